@@ -1,0 +1,1 @@
+"""Problems, results, errors, progress and the parallel map."""

@@ -1,0 +1,23 @@
+"""The errors that samehand raises on purpose."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+
+class InputError(ValueError):
+    """Bad input or usage. The message names the file, the cause and the fix."""
+
+
+def unknown_choice(what: str, given: object, valid: Iterable[object]) -> InputError:
+    return InputError(f"Unknown {what} {given!r}. Choose from: {', '.join(map(str, valid))}.")
+
+
+@contextmanager
+def about(source: object) -> Iterator[None]:
+    """Put a file's name before the errors of code that sees only its content."""
+    try:
+        yield
+    except InputError as error:
+        if str(error).startswith(str(source)):
+            raise
+        raise InputError(f"{source}: {error}") from error

@@ -1,0 +1,16 @@
+"""Compares people's names as they are really typed."""
+
+import re
+import unicodedata
+
+
+def name_words(name: str) -> frozenset[str]:
+    """The words of a name, without order, letter case or accents."""
+    letters = "".join(c for c in unicodedata.normalize("NFKD", name.casefold()) if not unicodedata.combining(c))
+    return frozenset(re.findall(r"[^\W_]+", letters))
+
+
+def same_person(first: str, second: str) -> bool:
+    """Whether one name is the other, or part of it: "Dickens" and "charles-dickens"."""
+    shorter, longer = sorted((name_words(first), name_words(second)), key=len)
+    return bool(shorter) and shorter <= longer

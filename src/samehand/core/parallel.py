@@ -1,0 +1,111 @@
+"""One ordered, streaming parallel map."""
+
+import os
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from itertools import islice
+from typing import Any, Generic, Self, TypeVar
+
+from samehand.core.errors import InputError
+from samehand.core.progress import listening, track
+
+Shared = TypeVar("Shared")
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+# Starting workers costs a second or two, so a job first runs in this process for about that long.
+SECONDS_BEFORE_WORKERS = 1.0
+
+_shared_in_worker: Any = None
+
+
+def count_jobs(jobs: int | None) -> int:
+    if jobs is None:
+        return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    if jobs < 1:
+        raise InputError(f"--jobs must be 1 or more, not {jobs}.")
+    return jobs
+
+
+def batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
+    remaining = iter(items)
+    while batch := list(islice(remaining, size)):
+        yield batch
+
+
+class Workers(Generic[Shared]):
+    """Runs ``function(shared, item)`` over items. ``shared`` goes to each worker once."""
+
+    def __init__(self, shared: Shared, jobs: int | None) -> None:
+        self._shared = shared
+        self._jobs = count_jobs(jobs)
+        self._seconds_alone = 0.0
+        self._submit: Callable[..., Any] | None = None
+        self._cleanup = ExitStack()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._cleanup.close()
+
+    def map(self, function: Callable[[Shared, Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+        """Results in the items' order, with only a few items in memory at once."""
+        pending: deque[Any] = deque()
+        for item in items:
+            if self._submit is None and self._jobs > 1 and self._seconds_alone >= SECONDS_BEFORE_WORKERS:
+                self._submit = self._start_processes()
+            if self._submit is None:
+                yield self._run_here(function, item)
+                continue
+            pending.append(self._submit(function, item))
+            if len(pending) >= 4 * self._jobs:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+
+    def _run_here(self, function: Callable[[Shared, Item], Result], item: Item) -> Result:
+        started = time.monotonic()
+        with listening(None):
+            result = function(self._shared, item)
+        self._seconds_alone += time.monotonic() - started
+        return result
+
+    def _start_processes(self) -> Callable[..., Any]:
+        # loky spawns fresh interpreters on every system, and needs no __main__ guard in users' scripts.
+        from joblib.externals.loky import ProcessPoolExecutor
+
+        one_thread = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+        pool = ProcessPoolExecutor(self._jobs, initializer=_enter_worker, initargs=(self._shared,), env=one_thread)
+        self._cleanup.callback(pool.shutdown)
+        return lambda function, item: pool.submit(_run_in_worker, function, item)
+
+
+def parallel_map(
+    function: Callable[[Shared, Item], Result],
+    shared: Shared,
+    items: Sequence[Item],
+    jobs: int | None,
+    task: str,
+) -> list[Result]:
+    with Workers(shared, jobs) as workers:
+        return list(track(workers.map(function, items), task, len(items)))
+
+
+def _enter_worker(shared: object) -> None:
+    global _shared_in_worker
+    _shared_in_worker = shared
+    threading.Thread(target=_exit_with_parent, args=(os.getppid(),), daemon=True).start()
+
+
+def _exit_with_parent(parent: int) -> None:
+    while os.getppid() == parent:
+        time.sleep(1)
+    os._exit(1)
+
+
+def _run_in_worker(function: Callable[[Any, Item], Result], item: Item) -> Result:
+    return function(_shared_in_worker, item)

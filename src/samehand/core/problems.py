@@ -1,0 +1,77 @@
+"""Texts, the problems made of them, and corpora."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+
+from samehand.core.notices import Notice
+
+
+@dataclass(frozen=True, init=False)
+class Problem:
+    """Did the author of ``known`` write ``questioned``?
+
+    Each side is one text or several, with hard boundaries between them. ``same`` is the truth, where
+    there is one. ``authors`` names the questioned and the known writer, which keeps folds honest.
+    """
+
+    questioned: tuple[str, ...]
+    known: tuple[str, ...]
+    same: bool | None
+    id: str
+    language: str | None
+    authors: tuple[str, str] | None
+
+    def __init__(
+        self,
+        questioned: str | Iterable[str],
+        known: str | Iterable[str],
+        same: bool | None = None,
+        id: str = "",
+        language: str | None = None,
+        authors: tuple[str, str] | None = None,
+    ) -> None:
+        # Sorted, so that nothing downstream can depend on the order of files.
+        sides = [(side,) if isinstance(side, str) else tuple(sorted(side)) for side in (questioned, known)]
+        vars(self).update(questioned=sides[0], known=sides[1], same=same, id=id, language=language, authors=authors)
+
+    @property
+    def texts(self) -> tuple[str, ...]:
+        return self.questioned + self.known
+
+    def blind(self) -> "Problem":
+        """This problem without anything that gives its answer away."""
+        return replace(self, same=None, id="", authors=None)
+
+
+@dataclass(frozen=True)
+class Document:
+    """One text, with where it came from."""
+
+    text: str
+    name: str
+    author: str | None = None
+    sha256: str = ""
+    left_out: dict[str, int] = field(default_factory=dict)
+    """Words that reading removed, by kind."""
+    doubt: str = ""
+    """Why the author may be wrong, when it was worked out from a file's name."""
+
+
+@dataclass
+class Corpus:
+    """Either ready-made ``problems`` or ``documents``, with or without authors."""
+
+    source: str
+    form: str
+    problems: Sequence[Problem] = ()
+    documents: Sequence[Document] = ()
+    notices: list[Notice] = field(default_factory=list)
+    skipped: dict[str, str] = field(default_factory=dict)
+    """Why each file that is not among the documents was passed over."""
+
+    def by_author(self) -> dict[str, list[Document]]:
+        authors: dict[str, list[Document]] = {}
+        for document in self.documents:
+            if document.author is not None:
+                authors.setdefault(document.author, []).append(document)
+        return dict(sorted(authors.items()))

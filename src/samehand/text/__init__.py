@@ -1,0 +1,1 @@
+"""Normalising, tokens, tags, masking and n-gram counts."""

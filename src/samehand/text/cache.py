@@ -1,0 +1,44 @@
+"""The one cache of analysed texts, bounded in bytes."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+# Holds the largest PAN 2014 training set with every view.
+CACHE_BYTES = 256 * 2**20
+
+
+class Cache:
+    """Forgets the least recently used values first."""
+
+    def __init__(self, limit: int) -> None:
+        self.limit = limit
+        self.size = 0
+        self._entries: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def get(self, key: Hashable, compute: Callable[[], T], size: Callable[[T], int]) -> T:
+        with self._lock:
+            if key in self._entries:
+                self._entries.move_to_end(key)
+                kept: T = self._entries[key][0]
+                return kept
+        value = compute()
+        with self._lock:
+            if key not in self._entries:
+                self._entries[key] = (value, size(value))
+                self.size += size(value)
+            while self.size > self.limit:
+                self.size -= self._entries.popitem(last=False)[1][1]
+        return value
+
+    def clear(self) -> None:
+        with self._lock:
+            self._entries.clear()
+            self.size = 0
+
+
+CACHE = Cache(CACHE_BYTES)

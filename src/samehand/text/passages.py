@@ -1,0 +1,63 @@
+"""Cutting texts: passages that they share, and pieces of a given length."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from samehand.core.arrays import Array
+from samehand.text.repeats import SHINGLE_WORDS, shingles_in_order
+from samehand.text.symbols import is_among
+from samehand.text.tokens import tokenise
+
+# Shorter runs are often set phrases, which are style. A guess.
+LEAST_COPIED_WORDS = 12
+
+
+def split_off(text: str, shared: Array, language: str) -> tuple[list[str], list[str]]:
+    """The text's own stretches, and its passages whose 8-grams are all in sorted ``shared``."""
+    tokens = tokenise(text, language)
+    edges = np.flatnonzero(np.diff(is_among(shingles_in_order(text, language), shared), prepend=False, append=False))
+    own, passages, done = [], [], 0
+    for first, last in edges.reshape(-1, 2).tolist():
+        end = last + SHINGLE_WORDS - 1
+        if end - first >= LEAST_COPIED_WORDS:
+            if first > done:
+                own.append((done, first))
+            passages.append((max(first, done), end))
+            done = end
+    if not passages:
+        return [text], []
+    if done < tokens.words:
+        own.append((done, tokens.words))
+    return [tokens.excerpt(*span) for span in own], [tokens.excerpt(*span) for span in passages]
+
+
+def even_pieces(texts: Sequence[str], most_words: int, language: str) -> list[list[str]]:
+    """All of ``texts``, in as few equal pieces as keeps each within ``most_words``."""
+    ordered = sorted((tokenise(text, language) for text in texts), key=lambda tokens: tokens.text)
+    total = sum(tokens.words for tokens in ordered)
+    count = -(-total // most_words)
+    if count <= 1:
+        return [list(texts)]
+    pieces: list[list[str]] = [[] for _ in range(count)]
+    bounds, before = np.arange(count + 1) * total // count, 0
+    for tokens in ordered:
+        inside = (bounds - before).clip(0, tokens.words)
+        for piece in np.flatnonzero(np.diff(inside)):
+            pieces[piece].append(tokens.excerpt(inside[piece], inside[piece + 1]))
+        before += tokens.words
+    return pieces
+
+
+def halves(texts: Sequence[str], language: str) -> list[list[str]]:
+    """``texts`` in two parts of about equal length. Each text is always cut at the same place."""
+    cut: list[tuple[str, int]] = []
+    for tokens in sorted((tokenise(text, language) for text in texts), key=lambda tokens: tokens.text):
+        middle = tokens.words // 2
+        cut += [
+            (tokens.excerpt(0, middle), middle),
+            (tokens.excerpt(middle, tokens.words), tokens.words - middle),
+        ]
+    words = np.cumsum([count for _, count in cut])
+    first = int(np.abs(2 * words[:-1] - words[-1]).argmin()) + 1
+    return [[text for text, _ in part] for part in (cut[:first], cut[first:])]

@@ -1,0 +1,55 @@
+"""The ways of reading a text as a sequence of integer symbols."""
+
+from functools import cache
+from typing import Literal
+
+import numpy as np
+
+from samehand.core.arrays import Array, look_up
+from samehand.text.language import get_language
+from samehand.text.ngrams import MULTIPLIER, code_of, code_points
+from samehand.text.tagger import TAGS, tag
+from samehand.text.tokens import Tokens, tokenise
+
+Source = Literal["tokens", "masked", "characters", "shape", "tags", "grammar"]
+
+MASK = np.uint64(code_of("<masked>"))
+TAG_CODES = np.array([code_of(f"<{name}>") for name in TAGS], np.uint64)
+_KIND_CODES = np.array([code_of(f"<kind {kind}>") for kind in range(5)], np.uint64)
+_CLOSED_CLASS = np.isin(TAGS, ["ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ"])
+
+
+def symbols(text: str, language: str, source: Source, kept: Array) -> Array:
+    """One symbol a token, or a character for ``characters``. ``masked`` hides words outside ``kept``."""
+    tokens = tokenise(text, language)
+    match source:
+        case "tokens":
+            return tokens.codes
+        case "masked":
+            return np.where(is_among(tokens.codes, kept) | ~tokens.is_word, tokens.codes, MASK)
+        case "characters":
+            return code_points(tokens.text)
+        case "shape":
+            return _shape(tokens)
+        case "tags":
+            return np.asarray(TAG_CODES[tag(text, language)])
+        case "grammar":
+            tags = tag(text, language)
+            shown = _CLOSED_CLASS[tags] | ~tokens.is_word | is_among(tokens.codes, _function_words(language))
+            return np.where(shown, tokens.codes, TAG_CODES[tags])
+
+
+def is_among(codes: Array, sorted_codes: Array) -> Array:
+    return look_up(sorted_codes, np.ones(len(sorted_codes), bool), codes)
+
+
+def _shape(tokens: Tokens) -> Array:
+    """Marks as they are and words by their letter case, each with whether a space comes before."""
+    shapes = np.where(tokens.is_word, _KIND_CODES[tokens.kinds], tokens.codes)
+    return np.where(tokens.records["spaced"], shapes, shapes * MULTIPLIER)
+
+
+@cache
+def _function_words(language: str) -> Array:
+    words = get_language(language).function_words.split()
+    return np.sort(np.array([code_of(word) for word in words], np.uint64))

@@ -1,0 +1,153 @@
+"""Tokens and sentences, in any script."""
+
+import struct
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cache, cached_property, lru_cache
+
+import numpy as np
+import regex
+
+from samehand.core.arrays import Array
+from samehand.text.cache import CACHE
+from samehand.text.language import UNDETERMINED, get_language
+from samehand.text.ngrams import code_of
+from samehand.text.normalise import normalise
+
+
+class Kind(IntEnum):
+    LOWER = 0
+    CAPITALISED = 1
+    UPPER = 2
+    NUMBER = 3
+    MARK = 4
+
+
+# In scripts without spaces each character is a token, and n-grams stand in for words.
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_LETTER = rf"[\p{{L}}--[{_UNSPACED}]]"
+_WORD = rf"[a-zA-Z]++(?![^\x00-\x7f])|{_LETTER}[{_LETTER}\p{{M}}\u200c\u200d]*+"
+_OTHER = r"\d+(?:[.,]\d+)*|\.{2,}|[=_*~#+]{2,}|\X"
+_TOKEN = {
+    False: regex.compile(rf" ?(?:(?:{_WORD})(?:'(?:{_WORD}))*|{_OTHER})", regex.V1),
+    True: regex.compile(rf" ?(?:(?:{_WORD})(?:'(?={_LETTER}))?|{_OTHER})", regex.V1),
+}
+_SENTENCE_END = regex.compile(r"\p{Sentence_Terminal}+")
+_RECORD = np.dtype([("code", "<u8"), ("length", "<u4"), ("kind", "u1"), ("spaced", "?"), ("stop", "?")])
+_FULL_STOP = code_of(".")
+_CLOSERS = np.array([code_of(mark) for mark in "\"')]」』"], np.uint64)
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """A normalised text on one line, and a record for each of its tokens."""
+
+    text: str
+    language: str
+    records: Array
+
+    @cached_property
+    def codes(self) -> Array:
+        """The code of each token in lower case."""
+        return np.ascontiguousarray(self.records["code"])
+
+    @property
+    def kinds(self) -> Array:
+        return self.records["kind"]
+
+    @property
+    def is_word(self) -> Array:
+        """Words and numbers, as opposed to punctuation and symbols."""
+        return np.asarray(self.kinds != Kind.MARK)
+
+    @cached_property
+    def words(self) -> int:
+        return int(self.is_word.sum())
+
+    @property
+    def ends(self) -> Array:
+        return np.cumsum(self.records["length"] + self.records["spaced"], dtype=np.int64)
+
+    @property
+    def starts(self) -> Array:
+        return np.asarray(self.ends - self.records["length"])
+
+    def forms(self) -> list[str]:
+        bounds = zip(self.starts.tolist(), self.ends.tolist(), strict=True)
+        return [self.text[start:end] for start, end in bounds]
+
+    def sentence_ends(self) -> Array:
+        """For each sentence, the index after its last token."""
+        records, codes = self.records, self.codes
+        if not len(codes):
+            return np.zeros(0, np.int64)
+        attached = ~records["spaced"]
+        initial = (records["length"] == 1) & (self.kinds == Kind.CAPITALISED)
+        abbreviated = initial | np.isin(codes, _abbreviations(self.language))
+        stop = records["stop"].copy()
+        stop[1:] &= ~((codes[1:] == _FULL_STOP) & abbreviated[:-1])
+        stop[:-1] &= ~((codes[:-1] == _FULL_STOP) & attached[1:] & (self.kinds[1:] == Kind.LOWER))
+        # A sentence takes along the marks that trail its stop: closing quotes, and "!!!".
+        trailing = stop | (attached & np.isin(codes, _CLOSERS))
+        run = np.cumsum(~trailing)
+        stopped_runs = np.unique(run[stop])
+        return np.union1d(np.searchsorted(run, stopped_runs, side="right"), [len(codes)])
+
+    @cached_property
+    def word_starts(self) -> Array:
+        """Where each word starts in ``text``, and last of all where the text ends."""
+        return np.append(self.starts[self.is_word], len(self.text))
+
+    def excerpt(self, first_word: int, end_word: int) -> str:
+        """The text from one word up to another, counting words from 0."""
+        start = self.word_starts[min(first_word, self.words)] if first_word else 0
+        return self.text[start : self.word_starts[min(end_word, self.words)]].strip()
+
+
+def tokenise(text: str, language: str = UNDETERMINED) -> Tokens:
+    return CACHE.get(
+        (text, language), lambda: _tokenise(text, language), lambda t: 4 * len(text) + 2 * t.records.nbytes
+    )
+
+
+def count_words(texts: Iterable[str], language: str = UNDETERMINED) -> int:
+    return sum(tokenise(text, language).words for text in texts)
+
+
+def _tokenise(text: str, language: str) -> Tokens:
+    # PDFs and many corpora have lost their paragraph breaks, so no analysis may use them.
+    line = normalise(text).replace("\n\n", " ")
+    pieces = _TOKEN[get_language(language).elides].findall(line)
+    records = np.frombuffer(bytearray().join(map(_record, pieces)), _RECORD)
+    for mark in get_language(language).sentence_ends:
+        records["stop"] |= records["code"] == code_of(mark)
+    return Tokens(line, language, records)
+
+
+@lru_cache(maxsize=2**16)
+def _record(piece: str) -> bytes:
+    token = piece.removeprefix(" ")
+    stop = _SENTENCE_END.fullmatch(token) is not None
+    return struct.pack("<QIB??", code_of(token.lower()), len(token), _kind(token), token != piece, stop)
+
+
+def _kind(token: str) -> Kind:
+    if token[:1].isdecimal():
+        return Kind.NUMBER
+    if not token[:1].isalpha():
+        return Kind.MARK
+    if sum(map(str.isupper, token)) > 1:
+        return Kind.UPPER
+    return Kind.CAPITALISED if token[0].isupper() else Kind.LOWER
+
+
+@cache
+def _abbreviations(language: str) -> Array:
+    return np.array([code_of(word) for word in get_language(language).abbreviations.split()], np.uint64)
+
+
+def forget_texts() -> None:
+    """Drop every text and word that analysis has kept."""
+    CACHE.clear()
+    _record.cache_clear()

@@ -1,0 +1,93 @@
+"""Views: fixed lists of frequent n-grams, which turn any text into a vector of counts."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import blake2b
+from itertools import accumulate, pairwise
+from typing import Self
+
+import numpy as np
+
+from samehand.core.arrays import Array
+from samehand.core.progress import track
+from samehand.text.cache import CACHE
+from samehand.text.ngrams import Counts, commonest, count_ngrams, pool, tally
+from samehand.text.symbols import Source, symbols
+from samehand.text.tagger import has_tagger
+from samehand.text.tokens import tokenise
+
+COMMON_TOKENS = 300
+# A phrase from one or two texts is content, not habit, and has no place in a model file.
+LEAST_TEXTS = 3
+
+
+@dataclass(frozen=True)
+class View:
+    name: str
+    source: Source
+    shortest: int
+    longest: int
+    size: int
+
+    @property
+    def needs_tags(self) -> bool:
+        return self.source in ("tags", "grammar")
+
+    def count(self, text: str, language: str, kept: Array) -> Counts:
+        return count_ngrams(symbols(text, language, self.source, kept), self.shortest, self.longest)
+
+
+@dataclass
+class Vocabulary:
+    """The features of several views, side by side in one vector."""
+
+    language: str
+    views: list[View]
+    kept: Array
+    """The common tokens that masking leaves."""
+    codes: list[Array]
+
+    @classmethod
+    def choose(cls, views: Iterable[View], texts: Sequence[str], language: str) -> Self:
+        """Each view's commonest features. Views that need a missing tagger are left out."""
+        usable = [view for view in views if has_tagger(language) or not view.needs_tags]
+        kept = commonest(pool(tally(tokenise(text, language).codes) for text in texts), COMMON_TOKENS)
+        codes = []
+        for view in track(usable, "Choosing features", len(usable)):
+            found = [view.count(text, language, kept) for text in texts]
+            # Square roots, so that a word from one text's subject counts for less than a common habit.
+            total = pool(Counts(each.codes, np.sqrt(each.counts)) for each in found)
+            shared = tally(np.concatenate([each.codes for each in found])).counts >= LEAST_TEXTS
+            codes.append(commonest(Counts(total.codes[shared], total.counts[shared]), view.size))
+        return cls(language, usable, kept, codes)
+
+    @cached_property
+    def slices(self) -> list[slice]:
+        return [slice(*ends) for ends in pairwise(accumulate(map(len, self.codes), initial=0))]
+
+    def slice_of(self, name: str) -> slice:
+        """Where a view lies in the vector. Empty if it was left out."""
+        return dict(zip((view.name for view in self.views), self.slices, strict=True)).get(name, slice(0, 0))
+
+    @property
+    def size(self) -> int:
+        return sum(map(len, self.codes))
+
+    @cached_property
+    def _identity(self) -> bytes:
+        return blake2b(np.concatenate([self.kept, *self.codes]).tobytes()).digest()
+
+    def count(self, texts: Iterable[str]) -> Array:
+        """The pooled counts of one side. No n-gram spans two texts."""
+        total = np.zeros(self.size, np.float32)
+        for text in texts:
+            total += self._count_text(text)
+        return total
+
+    def _count_text(self, text: str) -> Array:
+        def compute() -> Array:
+            pairs = zip(self.views, self.codes, strict=True)
+            return np.concatenate([v.count(text, self.language, self.kept).of(codes) for v, codes in pairs])
+
+        return CACHE.get((text, self.language, self._identity), compute, lambda c: c.nbytes + len(text))

@@ -1,0 +1,1 @@
+"""Builds the taggers and the built-in models from the corpora."""
