@@ -1,0 +1,1 @@
+"""Measures, folds, calibration and the verbal scale."""

@@ -1,0 +1,128 @@
+"""From raw scores to bounded likelihood ratios."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from samehand.core.arrays import Array, ratio
+from samehand.evaluation.logistic import balanced, fit_logistic
+
+NOVELTY_COLUMNS = 2
+_TERMS = 4 + NOVELTY_COLUMNS
+_LN10 = np.log(10)
+_THRESHOLDS = np.arange(1, 601) / 100
+# With a ceiling, even small ratios are shrunk this much. Chosen so that no left-out English genre costs
+# more than answering 1, on cases drawn with another seed than the benchmark's.
+_TEMPER = 0.85
+
+
+class Context(NamedTuple):
+    """What a calibration may know of each case besides its score."""
+
+    words: Array
+    """Questioned and known, shape (cases, 2)."""
+    novelty: Array
+
+    @classmethod
+    def of_lengths(cls, words: Array) -> Self:
+        return cls(words, np.zeros((len(words), NOVELTY_COLUMNS)))
+
+    def columns(self) -> Array:
+        """Both lengths, their harmonic mean (which sets the sampling noise), and the novelty."""
+        words = np.maximum(self.words, 1)
+        return np.column_stack([np.log(words), np.log(2 / (1 / words).sum(axis=1)), self.novelty])
+
+    def at(self, positions: Array) -> "Context":
+        return Context(self.words[positions], self.novelty[positions])
+
+
+@dataclass
+class Calibration:
+    """ln LR = slope * score + intercept, where both are linear in the context.
+
+    The context is clipped to the range seen in validation, and the result to ``lowest`` and ``highest``.
+    """
+
+    slopes: Array
+    intercepts: Array
+    least: Array
+    most: Array
+    lowest: float = 0.0
+    highest: float = 0.0
+    ceiling: float | None = None
+    """A log10 ratio to approach smoothly, where a whole kind of text may be off in one direction."""
+
+    def __post_init__(self) -> None:
+        sizes = [part.shape for part in (self.slopes, self.intercepts, self.least, self.most)]
+        if sizes != [(_TERMS,)] * 2 + [(_TERMS - 1,)] * 2 or not -12 <= self.lowest <= 0 <= self.highest <= 12:
+            raise ValueError("the calibration is malformed")
+
+    @classmethod
+    def fit(
+        cls, scores: Array, context: Context, truth: Array, *, use_context: bool, weights: Array | None = None
+    ) -> Self:
+        """Logistic regression on held-out scores, without bounds yet."""
+        least, most = np.quantile(context.columns(), [0.002, 0.998], axis=0)
+        inputs = np.column_stack([scores, context.columns().clip(least, most)])
+        mean, spread = inputs.mean(axis=0), inputs.std(axis=0)
+        scale = ratio(np.append(1, [use_context] * (_TERMS - 1)), np.where(spread > 1e-9, spread, 0))
+        score, *terms = ((inputs - mean) * scale).T
+        basis = np.column_stack([np.ones(len(scores)), *terms])
+        # The context may move the intercept fairly freely, and the slope only on much evidence.
+        penalty = np.diag([1e-3, *[5] * len(terms), 0.25, *[50] * len(terms)])
+        design = np.hstack([basis, basis * score[:, None]])
+        rising = np.arange(2 * _TERMS) == _TERMS
+        fitted = fit_logistic(design, truth, penalty, non_negative=rising, case_weights=weights)
+        # Undo the standardising, so that the stored numbers apply to plain inputs.
+        plain = np.diag([1, *scale[1:]])
+        plain[0, 1:] = -(mean * scale)[1:]
+        slopes = plain @ fitted[_TERMS:] * scale[0]
+        return cls(slopes, plain @ fitted[:_TERMS] - slopes * mean[0], least, most)
+
+    def _log_lr(self, scores: Array, context: Context) -> Array:
+        basis = np.column_stack([np.ones(len(scores)), context.columns().clip(self.least, self.most)])
+        return np.asarray(np.maximum(basis @ self.slopes, 0) * scores + basis @ self.intercepts)
+
+    def unbounded(self, scores: Array, context: Context) -> Array:
+        log10_lrs = self._log_lr(scores, context) / _LN10
+        if self.ceiling:
+            log10_lrs = self.ceiling * np.tanh(_TEMPER * log10_lrs / self.ceiling)
+        return np.asarray(log10_lrs)
+
+    def log10_lr(self, scores: Array, context: Context) -> Array:
+        # Nothing vouches for texts shorter than those validated, so their evidence is discounted.
+        shortfall = np.minimum(context.columns()[:, :2] - self.least[:2], 0).min(axis=1)
+        return np.asarray(self.unbounded(scores, context).clip(self.lowest, self.highest) * np.exp(shortfall))
+
+    def bounded(self, log10_lrs: Array, truth: Array, authors: int, cap: float = np.inf) -> Self:
+        """With the bounds that these validation results support, and none wider than ``cap``."""
+        lowest, highest = -elub(-log10_lrs, ~truth, authors), elub(log10_lrs, truth, authors)
+        return replace(self, lowest=max(lowest, -cap) + 0.0, highest=min(highest, cap))
+
+    def adjusted(self, scores: Array, context: Context, truth: Array, authors: int) -> Self:
+        """Rescaled and shifted to fit new cases, the more so the more authors they come from."""
+        inputs = np.column_stack([np.ones(len(scores)), self._log_lr(scores, context)])
+        # Cases cut from one author's texts are worth about four independent ones. A guess.
+        weights = balanced(truth) * min(1, 4 * authors / len(truth))
+        unchanged, rising = np.array([0, 1]), np.array([False, True])
+        shift, scale = fit_logistic(
+            inputs, truth, np.diag([0.5, 4.0]), centre=unchanged, non_negative=rising, case_weights=weights
+        )
+        intercepts = self.intercepts * scale + shift * np.eye(_TERMS)[0]
+        return replace(self, slopes=self.slopes * scale, intercepts=intercepts)
+
+
+def elub(log10_lrs: Array, truth: Array, authors: int) -> float:
+    """The empirical upper bound, in log10. Vergeer, van Es, de Jongh, Alberink and Stoel (2016).
+
+    A ratio t is supported while deciding "same" above every threshold up to t costs less than ignoring
+    the evidence: P(LR <= t | same) + t * P(LR > t | different) < 1. One misleading case is added among as
+    many as there are independent authors, since any number of cases can be cut from a few people.
+    """
+    same, different = np.sort(log10_lrs[truth]), np.sort(log10_lrs[~truth])
+    misses = np.searchsorted(same, _THRESHOLDS, side="right") / len(same)
+    false_alarms = 1 - np.searchsorted(different, _THRESHOLDS, side="right") / len(different)
+    count = min(authors, len(different))
+    useful = misses + 10**_THRESHOLDS * (false_alarms * count + 1) / (count + 1) < 1
+    return float(np.append(0, _THRESHOLDS)[np.cumprod(useful).sum()])

@@ -1,0 +1,1 @@
+"""Files to texts, corpora to problems, and answer files."""

@@ -1,0 +1,52 @@
+"""Bytes and plain text from files, within stated limits."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import charset_normalizer
+
+from samehand.core.errors import InputError
+
+MAX_FILE_BYTES = 100 * 2**20
+# Without this short list the detector misreads Spanish and Dutch.
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1253"]
+
+
+@contextmanager
+def reading_from(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except FileNotFoundError as error:
+        raise InputError(f"{path}: no such file or folder. Check the name and the path.") from error
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read ({error.strerror}). Check the path and its rights.") from error
+
+
+def read_bytes(path: Path) -> bytes:
+    with reading_from(path), path.open("rb") as file:
+        size = path.stat().st_size
+        data = b"" if size > MAX_FILE_BYTES else file.read(size or MAX_FILE_BYTES + 1)
+    if max(size, len(data)) > MAX_FILE_BYTES:
+        raise InputError(f"{path}: is larger than the limit of {MAX_FILE_BYTES >> 20} MB. Split it up.")
+    return data
+
+
+def decode(data: bytes, name: object, encoding: str | None = None) -> str:
+    try:
+        match = (
+            data.decode(encoding) if encoding else charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS).best()
+        )
+    except LookupError as error:
+        raise InputError(f"{name}: unknown encoding {encoding!r}. Try utf-8, utf-16 or cp1252.") from error
+    except UnicodeError as error:
+        raise InputError(f"{name}: is not valid {encoding}. Give another --encoding, or none.") from error
+    if match is None or "\x00" in (text := str(match)):
+        raise InputError(
+            f"{name}: is a binary file, or text in an unusual encoding. Save it as UTF-8 text, or give --encoding."
+        )
+    return text.removeprefix("\ufeff")
+
+
+def read_text(path: Path, encoding: str | None = None) -> str:
+    return decode(read_bytes(path), path, encoding)
