@@ -1,0 +1,55 @@
+"""Checks that a method keeps samehand's contract."""
+
+import tempfile
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from samehand import api
+from samehand.core.problems import Problem
+from samehand.methods import is_storable, make_method
+from samehand.methods.training import Judgement
+
+
+def check_method(method: Any, training: Sequence[Problem], unseen: Sequence[Problem]) -> None:
+    """Raise AssertionError, naming the broken rule, unless ``method`` keeps the contract.
+
+    ``method`` is a name or an unfitted estimator. A few dozen small problems are enough.
+    """
+    from sklearn.base import clone
+
+    fresh = make_method(method, 1, {})
+    model = api.train(training, fresh, jobs=1)
+    fitted = model.method
+    expected = fitted.judge(unseen)
+    _require(bool(np.isfinite(expected.scores).all()), "scores are finite")
+    _require(expected.scores.shape == expected.answers.shape == (len(unseen),), "each problem gets one answer")
+
+    def same(found: Judgement, rule: str) -> None:
+        _require(np.allclose(found[:2], expected[:2], rtol=1e-6, atol=2e-6), rule)
+
+    same(
+        Judgement.join([fitted.judge([problem]) for problem in unseen]),
+        "an answer ignores the rest of its batch",
+    )
+    disguised = [
+        replace(problem, id=f"other-{at}", known=problem.known[::-1], same=not problem.same)
+        for at, problem in enumerate(unseen)
+    ]
+    backwards = fitted.judge(disguised[::-1])
+    same(Judgement(*(column[::-1] for column in backwards)), "an answer ignores order, names and the truth")
+    again = api.train(training[::-1], clone(fresh), jobs=2)
+    same(again.method.judge(unseen), "a seed fixes the result for any number of jobs and any order")
+    if is_storable(fitted):
+        with tempfile.TemporaryDirectory() as folder:
+            model.save(Path(folder, "model.samehand"))
+            loaded = api.load(Path(folder, "model.samehand")).trained.weigh(unseen)
+        _require(np.array_equal(loaded, model.trained.weigh(unseen)), "saving and loading changes nothing")
+
+
+def _require(holds: bool, rule: str) -> None:
+    if not holds:
+        raise AssertionError(f"The method breaks the rule that {rule}.")

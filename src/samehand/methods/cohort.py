@@ -1,0 +1,155 @@
+"""A cohort: other people's texts, as counts, against which a case is weighed."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+import numpy as np
+
+from samehand.core.arrays import Array
+from samehand.core.errors import InputError
+from samehand.core.names import same_person
+from samehand.core.problems import Problem
+from samehand.core.progress import track
+from samehand.evaluation.groups import AuthorGroups, Joins
+from samehand.text.repeats import RepeatIndex, fingerprint, without_repeats
+from samehand.text.views import Vocabulary
+
+# Past this, accuracy on the PAN training sets is flat while time and file size still grow.
+MAX_COHORT_TEXTS = 700
+_LEAST_USABLE = 3
+
+
+@dataclass
+class Reference:
+    """A change to a cohort: other texts, with the author of each where that is known, and people to leave out."""
+
+    texts: list[str]
+    authors: Sequence[str | None] = ()
+    blend: bool = False
+    """Whether the texts join the cohort, and do not replace it."""
+    excluded: Sequence[str] = ()
+
+    @property
+    def replaces(self) -> bool:
+        return bool(self.texts) and not self.blend
+
+
+@dataclass
+class Roster:
+    """Whose texts a cohort holds, without the texts."""
+
+    groups: Array
+    """For each text, a number that it shares with the texts known to have its author."""
+    fingerprints: RepeatIndex
+    """Of every text that was offered to the cohort, chosen or not."""
+    fingerprint_groups: Array
+    names: dict[str, int] = field(default_factory=dict)
+
+    def groups_named(self, name: str) -> list[int]:
+        return [group for known, group in self.names.items() if same_person(name, known)]
+
+    def usable(self, problems: Sequence[Problem], language: str) -> Array:
+        """Which texts may stand for other people in each problem, shape (problems, texts).
+
+        Not the problem's own texts, nor any that is known to share an author with them.
+        """
+        usable = np.ones((len(problems), len(self.groups)), bool)
+        for row, problem in zip(usable, problems, strict=True):
+            others = ~np.isin(self.groups, self.groups_of(problem.texts, language))
+            if others.sum() >= _LEAST_USABLE:
+                row &= others
+        return usable
+
+    def groups_of(self, texts: Iterable[str], language: str) -> Array:
+        found = [self.fingerprints.same_as(fingerprint(text, language)) for text in texts]
+        return np.unique(self.fingerprint_groups[np.concatenate([np.zeros(0, int), *found])])
+
+
+@dataclass
+class Members:
+    """The texts that were chosen for a cohort."""
+
+    texts: list[str]
+    roster: Roster
+
+    @classmethod
+    def choose(
+        cls,
+        texts: Sequence[str],
+        groups: Array,
+        names: dict[str, int],
+        language: str,
+        most: int = MAX_COHORT_TEXTS,
+    ) -> Self:
+        """Distinct texts. Where there are too many, pairs from as many authors as possible."""
+        distinct = sorted(without_repeats(texts, language), key=lambda at: (groups[at], texts[at]))
+        kept = np.array(distinct, int)
+        rank_in_group = np.arange(len(kept)) - np.searchsorted(groups[kept], groups[kept])
+        kept = kept[np.sort(np.argsort(rank_in_group // 2, kind="stable")[:most])]
+        roster = Roster(groups[kept], RepeatIndex.of_fingerprints(texts, language), groups, names)
+        return cls([texts[at] for at in kept], roster)
+
+    @classmethod
+    def of_training(cls, groups: AuthorGroups, language: str) -> Self:
+        return cls.choose(groups.texts, groups.of_text, groups.names, language)
+
+    @classmethod
+    def of_reference(cls, reference: Reference, language: str, most: int = MAX_COHORT_TEXTS) -> Self:
+        authors = reference.authors or [None] * len(reference.texts)
+        owned = sorted(zip(reference.texts, authors, strict=True), key=lambda pair: pair[0])
+        groups = Joins().numbered([at if author is None else author for at, (_, author) in enumerate(owned)])
+        names = {author: int(group) for (_, author), group in zip(owned, groups, strict=True) if author}
+        return cls.choose([text for text, _ in owned], groups, names, language, most)
+
+
+@dataclass
+class Cohort:
+    vocabulary: Vocabulary
+    counts: Array
+    """Shape (texts, features)."""
+    roster: Roster
+
+    def __post_init__(self) -> None:
+        if self.counts.shape != (len(self.roster.groups), self.vocabulary.size):
+            raise ValueError("the cohort's counts do not fit its features")
+
+    @classmethod
+    def count(cls, members: Members, vocabulary: Vocabulary) -> Self:
+        counts = np.array([vocabulary.count([text]) for text in track(members.texts, "Counting", len(members.texts))])
+        return cls(vocabulary, counts.astype(np.min_scalar_type(int(counts.max(initial=0)))), members.roster)
+
+    def revised(self, reference: Reference) -> "Cohort":
+        if not reference.texts:
+            return self._without(reference.excluded)
+        new = Cohort.count(Members.of_reference(reference, self.language), self.vocabulary)
+        return self._without(reference.excluded)._joined(new) if reference.blend else new
+
+    def _without(self, names: Sequence[str]) -> "Cohort":
+        kept = ~np.isin(self.roster.groups, [group for name in names for group in self.roster.groups_named(name)])
+        if kept.sum() < _LEAST_USABLE:
+            raise InputError("--exclude-author leaves the model too few other writers. Give --reference as well.")
+        return Cohort(self.vocabulary, self.counts[kept], replace(self.roster, groups=self.roster.groups[kept]))
+
+    def _joined(self, other: "Cohort") -> "Cohort":
+        ours, theirs = self.roster, other.roster
+        shift = int(ours.fingerprint_groups.max()) + 1
+        roster = Roster(
+            np.append(ours.groups, theirs.groups + shift),
+            ours.fingerprints.joined(theirs.fingerprints),
+            np.append(ours.fingerprint_groups, theirs.fingerprint_groups + shift),
+            ours.names | {name: group + shift for name, group in theirs.names.items()},
+        )
+        return Cohort(self.vocabulary, np.vstack([self.counts, other.counts]), roster)
+
+    @property
+    def language(self) -> str:
+        return self.vocabulary.language
+
+    def sides(self, problems: Sequence[Problem]) -> tuple[Array, Array]:
+        """The questioned and the known counts, each of shape (problems, features)."""
+        count = self.vocabulary.count
+        return np.array([count(p.questioned) for p in problems]), np.array([count(p.known) for p in problems])
+
+    def usable(self, problems: Sequence[Problem]) -> Array:
+        return self.roster.usable(problems, self.language)

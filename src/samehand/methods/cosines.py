@@ -1,0 +1,33 @@
+"""Cosines that are exact, and their normalisation against a cohort."""
+
+import numpy as np
+
+from samehand.core.arrays import Array, ratio
+
+# Products of unit vectors on this grid, and all their partial sums, are exact in float32. A score then
+# cannot depend on the order of adding, and so not on the batch or the number of threads.
+_GRID = 2**11
+
+
+def unit_rows(vectors: Array, length: float = 1.0) -> Array:
+    """Scale each row to ``length`` and round it to the grid, in place."""
+    norms = np.sqrt(np.einsum("ij,ij->i", vectors, vectors, dtype=np.float64))
+    vectors *= ratio(np.array(length * _GRID), norms).astype(np.float32)[:, None]
+    np.rint(vectors, out=vectors)
+    vectors /= _GRID
+    return vectors
+
+
+def s_norm(questioned: Array, known: Array, usable: Array) -> tuple[Array, Array]:
+    """The scale and offset that turn a score into the mean of two z-scores, one for each side.
+
+    ``questioned`` and ``known`` are that side's scores against the cohort, shape (problems, texts).
+    """
+    scale, offset = np.zeros(len(usable)), np.zeros(len(usable))
+    for scores in (questioned.astype(float), known.astype(float)):
+        mean = scores.mean(axis=1, where=usable)
+        # A floor, since a handful of cohort texts can agree by chance.
+        spread = np.maximum(scores.std(axis=1, where=usable), 0.005)
+        scale += 0.5 / spread
+        offset -= 0.5 * mean / spread
+    return scale, offset

@@ -1,0 +1,95 @@
+"""The quick method: cosines over four views, normalised against a cohort."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from samehand.core.arrays import Array, ratio
+from samehand.core.parallel import batches
+from samehand.core.problems import Problem
+from samehand.methods.base import BATCH_PROBLEMS, Method
+from samehand.methods.cohort import Cohort, Members, Reference, Roster
+from samehand.methods.cosines import s_norm, unit_rows
+from samehand.methods.fusion import Fusion, fuse_out_of_fold
+from samehand.methods.training import Judgement, Training
+from samehand.text.views import View, Vocabulary
+
+VIEWS = [
+    View("common words", "tokens", 1, 1, 300),
+    View("word patterns", "masked", 1, 3, 5000),
+    View("character sequences", "characters", 4, 4, 5000),
+    View("punctuation and capitals", "shape", 1, 5, 1000),
+]
+
+
+@dataclass
+class CosineSpace:
+    """Square roots of relative frequencies, standardised on the cohort, one unit vector a view."""
+
+    cohort: Cohort
+
+    @cached_property
+    def _standard(self) -> tuple[Array, Array]:
+        roots = self._roots(self.cohort.counts)
+        return roots.mean(axis=0), ratio(np.ones(1, np.float32), roots.std(axis=0))
+
+    @cached_property
+    def _others(self) -> list[Array]:
+        return self.embed(self.cohort.counts)
+
+    def _roots(self, counts: Array) -> Array:
+        views = [counts[:, view].astype(np.float32) for view in self.cohort.vocabulary.slices]
+        return np.hstack([np.sqrt(ratio(view, view.sum(axis=1, keepdims=True))) for view in views])
+
+    def embed(self, counts: Array) -> list[Array]:
+        mean, scale = self._standard
+        standard = (self._roots(counts) - mean) * scale
+        return [unit_rows(standard[:, view].copy()) for view in self.cohort.vocabulary.slices]
+
+    def members(self, problems: Sequence[Problem]) -> Array:
+        """Each view's normalised cosine, shape (problems, views)."""
+        usable = self.cohort.usable(problems)
+        scores = []
+        for both, others in zip(self.embed(np.vstack(self.cohort.sides(problems))), self._others, strict=True):
+            questioned, known = np.split(both, 2)
+            against = np.split(both @ others.T, 2)
+            scale, offset = s_norm(against[0], against[1], usable)
+            scores.append((questioned * known).sum(axis=1) * scale + offset)
+        return np.column_stack(scores)
+
+
+@dataclass
+class FittedSimilarity:
+    space: CosineSpace
+    fusion: Fusion
+
+
+@dataclass(eq=False, kw_only=True)
+class Similarity(Method[FittedSimilarity]):
+    """Cosines over four views, normalised against a cohort. Quick, and needs no tagger."""
+
+    name = "similarity"
+    fitted_type = FittedSimilarity
+
+    def _fit(self, training: Training) -> FittedSimilarity:
+        chosen = Members.of_training(training.groups, training.language)
+        space = CosineSpace(Cohort.count(chosen, Vocabulary.choose(VIEWS, chosen.texts, training.language)))
+        members = np.vstack([space.members(batch) for batch in batches(training.problems, BATCH_PROBLEMS)])
+        names = [view.name for view in VIEWS]
+        self.held_out_ = fuse_out_of_fold(names, members, training.truth, training.folds(self.seed))
+        return FittedSimilarity(space, Fusion.fit(names, members, training.truth))
+
+    def _judge(self, problems: Sequence[Problem]) -> Judgement:
+        return self.fitted_.fusion.judge(self.fitted_.space.members(problems))
+
+    def _with_reference(self, reference: Reference) -> FittedSimilarity:
+        return FittedSimilarity(CosineSpace(self.fitted_.space.cohort.revised(reference)), self.fitted_.fusion)
+
+    @property
+    def roster(self) -> Roster:
+        return self.fitted_.space.cohort.roster
+
+    def describe(self) -> list[str]:
+        return self.fitted_.fusion.describe()

@@ -1,0 +1,174 @@
+"""A space in which the ways that one author's texts differ from each other count for less.
+
+Texts become unit vectors over several views. Directions along which the cohort's authors vary from text
+to text (subject, genre, dialogue) are then shrunk: within-class covariance normalisation (Hatch, Kajarekar
+and Stolcke 2006). It is solved on the cohort's Gram matrix, so that any author can be left out exactly.
+"""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from samehand.core.arrays import Array, ratio
+from samehand.methods.cohort import Cohort
+from samehand.methods.cosines import s_norm, unit_rows
+from samehand.text.views import View, Vocabulary
+
+VIEWS = [
+    View("common words", "tokens", 1, 1, 300),
+    View("word patterns", "masked", 1, 3, 4000),
+    View("grammar", "grammar", 1, 3, 3500),
+    View("vocabulary", "tokens", 1, 2, 4500),
+    View("character sequences", "characters", 4, 4, 4000),
+    View("letters", "characters", 1, 3, 1800),
+    View("punctuation and capitals", "shape", 1, 4, 700),
+]
+
+# Chosen by held-out AUC on the ten PAN training sets, where all four optima are broad.
+_SPREAD_POWER = 0.75
+_SQUASH_AT = 1.5
+_RIDGE = 0.2
+_BETWEEN_AUTHORS = 0.02
+
+_ROWS_AT_ONCE = 32
+
+
+def surprises(counts: Array, rates: Array) -> Array:
+    """How far each root frequency in one view is from what ``rates`` predict for a text of that length.
+
+    Anscombe's root, less its expected value, so that short texts do not look alike for their many zeros.
+    """
+    counts = counts.astype(np.float32)
+    total = counts.sum(axis=1, keepdims=True) + 1
+    expected = total * rates
+    shifted = expected + 0.375
+    found = np.sqrt(counts + 0.375) - np.sqrt(shifted) * (1 - expected / (8 * shifted * shifted))
+    return np.asarray(found / np.sqrt(total))
+
+
+@dataclass
+class Embedding:
+    rates: Array
+    """Each feature's usual share of its view."""
+    scales: Array
+    weights: Array
+    emphasis: dict[str, float] = field(default_factory=dict)
+    """The views that count for more or less than 1."""
+
+    @classmethod
+    def fit(cls, counts: Array, vocabulary: Vocabulary, shares: Array | None = None) -> Self:
+        """``shares`` says how much each text counts, and sums to 1."""
+        shares = np.full(len(counts), 1 / len(counts), np.float32) if shares is None else shares.astype(np.float32)
+        rates, scales = np.zeros((2, vocabulary.size), np.float32)
+        for view in vocabulary.slices:
+            totals = counts[:, view].sum(axis=1, dtype=np.float32) + 1
+            rates[view] = np.einsum("i,ij->j", shares / totals, counts[:, view].astype(np.float32)) + 1e-6
+            spread = np.einsum("i,ij->j", shares, surprises(counts[:, view], rates[view]) ** 2)
+            scales[view] = (spread + 0.025 / totals.mean()) ** (-_SPREAD_POWER / 2)
+        return cls(rates, scales, np.ones_like(rates))
+
+    def apply(self, counts: Array, vocabulary: Vocabulary) -> Array:
+        vectors = np.zeros(counts.shape, np.float32)
+        pairs = zip(vocabulary.slices, vocabulary.views, strict=True)
+        views = [(place, self.emphasis.get(view.name, 1.0)) for place, view in pairs if place.stop > place.start]
+        total = sum(weight for _, weight in views)
+        for start in range(0, len(counts), _ROWS_AT_ONCE):
+            rows = slice(start, start + _ROWS_AT_ONCE)
+            for view, weight in views:
+                found = surprises(counts[rows, view], self.rates[view]) * self.scales[view]
+                # Squashed, so that a few words from the subject cannot carry a text.
+                found /= _SQUASH_AT * found.std(axis=1, keepdims=True) + 1e-12
+                vectors[rows, view] = unit_rows(np.tanh(found) * self.weights[view], (weight / total) ** 0.5)
+        return vectors
+
+
+@dataclass
+class Placed:
+    """Texts in the space."""
+
+    vectors: Array
+    cohort_cosines: Array
+
+    def at(self, rows: Array | slice) -> "Placed":
+        return Placed(self.vectors[rows], self.cohort_cosines[rows])
+
+
+@dataclass
+class Comparison:
+    likeness: Array
+    """The cosine, after shrinking what varies within authors."""
+    scale: Array
+    offset: Array
+    """``likeness * scale + offset`` is the likeness normalised against the cohort."""
+    loadings: tuple[Array, Array]
+    """For each side, the mix of cohort vectors that the shrinking takes away."""
+    norms: Array
+
+    @property
+    def normalised(self) -> Array:
+        return np.asarray(self.likeness * self.scale + self.offset)
+
+
+@dataclass
+class StyleSpace:
+    cohort: Cohort
+    embedding: Embedding
+    gram: Array
+    """The upper triangle of the cohort's cosines, stored since it is the slowest part of loading."""
+
+    @classmethod
+    def fit(cls, cohort: Cohort, embedding: Embedding | None = None) -> Self:
+        embedding = embedding or Embedding.fit(cohort.counts, cohort.vocabulary)
+        space = cls(cohort, embedding, np.zeros(0))
+        space.gram = np.triu(space.others @ space.others.T)
+        return space
+
+    @cached_property
+    def others(self) -> Array:
+        return self.embedding.apply(self.cohort.counts, self.cohort.vocabulary)
+
+    @cached_property
+    def _shrinking(self) -> tuple[Array, Array, Array, Array]:
+        gram, groups = (self.gram + np.triu(self.gram, 1).T).astype(float), self.cohort.roster.groups
+        together = groups[:, None] == groups
+        deviations = np.eye(len(groups)) - (1 - np.sqrt(_BETWEEN_AUTHORS)) * together / together.sum(axis=1)
+        mixed = deviations @ gram
+        inverse = np.linalg.inv(mixed @ deviations + _RIDGE * np.eye(len(groups)))
+        norms = np.sqrt(np.maximum(np.diag(gram) - ((inverse @ mixed) * mixed).sum(axis=0), 1e-6))
+        return gram, deviations, inverse, norms
+
+    def place(self, counts: Array) -> Placed:
+        vectors = self.embedding.apply(counts, self.cohort.vocabulary)
+        return Placed(vectors, (vectors @ self.others.T).astype(float))
+
+    def compare(self, questioned: Placed, known: Placed, usable: Array) -> Comparison:
+        """Row by row, as if the cohort held only each row's ``usable`` texts, which are whole groups."""
+        gram, deviations, inverse, cohort_norms = self._shrinking
+        sides = (questioned, known)
+        solved = np.stack([side.cohort_cosines @ deviations @ inverse for side in sides])
+        for row in np.flatnonzero(~usable.all(axis=1)):
+            # The inverse without some rows and columns follows from the whole one.
+            out = ~usable[row]
+            solved[:, row] -= np.linalg.solve(inverse[np.ix_(out, out)], solved[:, row, out].T).T @ inverse[out]
+        loadings = solved @ deviations
+
+        def product(first: int, second: int) -> Array:
+            plain = np.einsum("ij,ij->i", sides[first].vectors, sides[second].vectors)
+            return np.asarray(plain - (loadings[first] * sides[second].cohort_cosines).sum(axis=1))
+
+        norms = np.sqrt(np.maximum([product(0, 0), product(1, 1)], 1e-9))
+        against = [
+            (side.cohort_cosines - loading @ gram) / norm[:, None] / cohort_norms
+            for side, loading, norm in zip(sides, loadings, norms, strict=True)
+        ]
+        scale, offset = s_norm(against[0], against[1], usable)
+        both = norms.prod(axis=0)
+        return Comparison(product(0, 1) / both, scale, offset, (loadings[0], loadings[1]), both)
+
+    def likeness_by_feature(self, questioned: Placed, known: Placed, comparison: Comparison) -> Array:
+        """Terms that add up to each row's likeness, shape (rows, features)."""
+        first, second = questioned.vectors, known.vectors
+        taken = [loading.astype(np.float32) @ self.others for loading in comparison.loadings]
+        return ratio(first * (second - taken[1]) + second * (first - taken[0]), 2 * comparison.norms[:, None])

@@ -1,0 +1,124 @@
+"""A trained method with its calibration, and how that is saved and loaded."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from samehand.core.arrays import Array, sigmoid
+from samehand.core.errors import InputError
+from samehand.core.packing import pack, unpack
+from samehand.core.problems import Problem
+from samehand.core.version import __version__
+from samehand.evaluation.calibration import Context
+from samehand.evaluation.record import Calibrated
+from samehand.methods import STORED_METHODS, is_storable, method_class
+from samehand.methods.base import Method
+from samehand.models.archive import read_archive, reporting_damage, require_known_version, write_archive
+from samehand.models.card import Card
+from samehand.models.familiarity import Familiarity
+from samehand.text.normalise import ANALYSIS_VERSION
+from samehand.text.repeats import RepeatIndex, fingerprint
+from samehand.text.tagger import TAGGER_VERSION
+from samehand.text.tokens import count_words
+
+_PROBE = Problem("One short text, to see that the parts fit.", "And here is another; it is just as short.")
+
+
+class Weighed(NamedTuple):
+    scores: Array
+    answers: Array
+    log10_lrs: Array
+
+
+@dataclass
+class Trained:
+    method: Method[Any]
+    card: Card
+    calibrated: Calibrated
+    familiarity: Familiarity
+    seen: RepeatIndex
+    """Fingerprints of the texts that it learned from."""
+    with_reference: Calibrated | None = None
+    """For use when a user's reference is the cohort, if that was validated apart."""
+
+    @property
+    def language(self) -> str:
+        return self.card.language
+
+    def weigh(self, problems: Sequence[Problem]) -> Weighed:
+        scores, answers, novelty = self.method.judge(problems)
+        context = Context(word_counts(problems, self.language), novelty)
+        log10_lrs = self.calibrated.calibration.log10_lr(scores, context)
+        return Weighed(scores, sigmoid(log10_lrs * np.log(10)).round(6) if self.card.built_in else answers, log10_lrs)
+
+    def answers(self, problems: Sequence[Problem]) -> Array:
+        """A built-in model's answers come from its calibration, which allows for length and genre."""
+        return (self.weigh(problems) if self.card.built_in else self.method.judge(problems)).answers
+
+    def with_jobs(self, jobs: int | None) -> "Trained":
+        return replace(self, method=replace(self.method, jobs=jobs).restore(self.method.fitted_))
+
+    def has_seen(self, problem: Problem) -> bool:
+        return any(len(self.seen.same_as(fingerprint(text, self.language))) for text in problem.texts)
+
+    def settings(self) -> dict[str, Any]:
+        return {k: value for k, value in self.method.get_params().items() if k not in self.method.run_settings}
+
+
+def word_counts(problems: Sequence[Problem], language: str) -> Array:
+    """Questioned and known, shape (problems, 2)."""
+    counts = [[count_words(side, language) for side in (p.questioned, p.known)] for p in problems]
+    return np.array(counts, np.int32).reshape(-1, 2)
+
+
+def save_model(model: Trained, path: Path) -> None:
+    require_storable(model.method, path)
+    arrays: list[Array] = []
+    manifest = {
+        "samehand_version": __version__,
+        "analysis_version": ANALYSIS_VERSION,
+        "tagger_version": TAGGER_VERSION,
+        "method": model.method.name,
+        "settings": model.settings(),
+        "language": model.language,
+        "card": model.card,
+        "calibrated": model.calibrated,
+        "familiarity": model.familiarity,
+        "seen": model.seen,
+        "with_reference": model.with_reference,
+        "fitted": model.method.fitted_,
+    }
+    write_archive(path, pack(manifest, arrays), arrays)
+
+
+def require_storable(method: Method[Any], path: Path) -> None:
+    if not is_storable(method):
+        raise InputError(
+            f"{path}: a model file holds no code, so it cannot hold your own method. "
+            "Use `samehand validate`, or train and predict in one Python process."
+        )
+
+
+def load_model(path: Path) -> Trained:
+    manifest, arrays = read_archive(path)
+    with reporting_damage(path), np.errstate(all="ignore"):
+        require_known_version(path, "text analysis", manifest["analysis_version"], ANALYSIS_VERSION)
+        require_known_version(path, "tagger", manifest["tagger_version"], TAGGER_VERSION)
+        # Only names from the product's own list: a model file must never choose what is imported.
+        method = method_class(manifest["method"], STORED_METHODS)().set_params(**manifest["settings"])
+        model = Trained(
+            method.restore(unpack(method.fitted_type, manifest["fitted"], arrays)),
+            unpack(Card, manifest["card"], arrays),
+            unpack(Calibrated, manifest["calibrated"], arrays),
+            unpack(Familiarity, manifest["familiarity"], arrays),
+            unpack(RepeatIndex, manifest["seen"], arrays),
+            unpack(Calibrated | None, manifest["with_reference"], arrays),
+        )
+        model.familiarity.doubts(_PROBE)
+        model.has_seen(_PROBE)
+        if not np.isfinite(model.weigh([_PROBE])).all():
+            raise ValueError("its scores are not numbers")
+    return model
