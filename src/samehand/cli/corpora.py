@@ -1,0 +1,103 @@
+"""Commands that train and measure on corpora."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from samehand import api
+from samehand.cli import options as o
+from samehand.cli.console import Command, Output
+from samehand.core.output import require_writable
+from samehand.methods import make_method
+from samehand.models.trained import require_storable
+from samehand.report import plain
+from samehand.report.models import card_json, card_text, measures_text
+from samehand.workflows.problems import skipped_notices
+
+
+def train(
+    corpus: o.CorpusPath,
+    output: Annotated[Path, Option("--output", "-o", metavar="MODEL", help="The model file to write.")],
+    method: o.MethodName = None,
+    settings: o.Settings = None,
+    seed: o.Seed = 0,
+    language: o.Language = None,
+    encoding: o.Encoding = None,
+    jobs: o.Jobs = None,
+    json: o.Json = False,
+) -> Output:
+    """Fit a method to a corpus, calibrate it, and save the model."""
+    chosen = make_method(method, jobs, {"seed": seed, **o.read_settings(settings)})
+    require_storable(chosen, output)
+    require_writable(output)
+    read = api.read_corpus(corpus, encoding=encoding)
+    model = api.train(read, chosen, language=language, jobs=jobs)
+    model.save(output)
+    skipped = skipped_notices(read.skipped)
+    if json:
+        warnings = [asdict(notice) for notice in (*model.card.notices, *skipped)]
+        return card_json(model.trained) | {"path": str(output), "warnings": warnings}
+    return plain.sections(card_text(model.trained), plain.warnings(skipped), plain.harmless(f"Saved {output}"))
+
+
+def predict(
+    corpus: o.CorpusPath,
+    output: Annotated[Path, Option("--output", "-o", metavar="DIR", help="The folder for the answers.")],
+    model: o.ModelFile = None,
+    resume: Annotated[bool, Option("--resume", help="Continue a run that was stopped.")] = False,
+    language: o.Language = None,
+    encoding: o.Encoding = None,
+    jobs: o.Jobs = None,
+    json: o.Json = False,
+) -> Output:
+    """Answer every problem, in PAN's answers.txt or answers.jsonl."""
+    read = api.read_corpus(corpus, encoding=encoding)
+    result = api.predict(read, output, model=model, language=language, jobs=jobs, resume=resume)
+    bad = f" Bad records, answered 0.5: {result.bad_records:,}." if result.bad_records else ""
+    summary = plain.harmless(f"Wrote {result.n:,} answers to {result.path}.{bad}")
+    return asdict(result) if json else plain.sections(summary, plain.warnings(result.warnings))
+
+
+def score(
+    answers: Annotated[Path, Argument(metavar="ANSWERS")],
+    truth: Annotated[Path, Argument(metavar="TRUTH", help="A truth file or a corpus folder.")],
+    json: o.Json = False,
+) -> Output:
+    """Give PAN's measures for an answer file."""
+    result = api.score(answers, truth)
+    if json:
+        return asdict(result.measures) | {"warnings": [asdict(notice) for notice in result.warnings]}
+    return plain.sections(measures_text(result.measures), plain.warnings(result.warnings))
+
+
+def validate(
+    corpus: o.CorpusPath,
+    method: o.MethodName = None,
+    model: Annotated[Path | None, Option("--model", "-m", metavar="FILE", help="Test this model.")] = None,
+    folds: Annotated[str, Option(metavar="N|loo|oob", help="Folds by author, leave-one-out or out-of-bag.")] = "5",
+    settings: o.Settings = None,
+    seed: o.Seed = 0,
+    language: o.Language = None,
+    encoding: o.Encoding = None,
+    jobs: o.Jobs = None,
+    json: o.Json = False,
+) -> Output:
+    """Cross-validate a method, or test a trained model."""
+    cross_validating = model is None or method or settings
+    chosen = make_method(method, jobs, {"seed": seed, **o.read_settings(settings)}) if cross_validating else None
+    read = api.read_corpus(corpus, encoding=encoding)
+    seed = chosen.seed if chosen else seed
+    result = api.validate(read, chosen, model=model, folds=folds, language=language, seed=seed, jobs=jobs)
+    if json:
+        warnings = [asdict(notice) for notice in result.warnings]
+        return asdict(result.measures) | {
+            "title": result.title,
+            "language": result.language,
+            "warnings": warnings,
+        }
+    return plain.sections(plain.harmless(result.title), measures_text(result.measures), plain.warnings(result.warnings))
+
+
+COMMANDS: list[Command] = [train, predict, score, validate]

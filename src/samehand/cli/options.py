@@ -1,0 +1,34 @@
+"""Options that mean the same in every command."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from samehand.core.errors import InputError
+
+CorpusPath = Annotated[Path, Argument(metavar="CORPUS", help="A PAN corpus, or texts labelled by author.")]
+ModelFile = Annotated[
+    Path | None, Option("--model", "-m", metavar="FILE", help="A trained model. Default: the built-in one.")
+]
+Language = Annotated[str | None, Option(metavar="CODE", help="The texts' language. Default: detected.")]
+Encoding = Annotated[str | None, Option(metavar="NAME", help="The encoding of text files. Default: detected.")]
+Jobs = Annotated[int | None, Option(metavar="N", min=1, help="Processes to use. Default: all cores.")]
+Json = Annotated[bool, Option("--json", help="Print JSON.")]
+Seed = Annotated[int, Option(metavar="N", min=0, help="Fixes every random choice.")]
+MethodName = Annotated[str | None, Option("--method", metavar="NAME", help="A method that `samehand info` lists.")]
+Settings = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="A setting of the method.")]
+Prior = Annotated[float, Option(metavar="P", help="The probability of one author before this evidence.")]
+Reference = Annotated[
+    Path | None, Option(metavar="CORPUS", help="Other people's texts of the same kind, to compare against.")
+]
+Excluded = Annotated[
+    list[str] | None, Option("--exclude-author", metavar="NAME", help="Take a person out of the cohort.")
+]
+
+
+def read_settings(settings: list[str] | None) -> dict[str, str]:
+    pairs = [setting.partition("=") for setting in settings or ()]
+    if wrong := [key for key, sign, _ in pairs if not sign]:
+        raise InputError(f"--set {wrong[0]}: has no value. Write it as --set KEY=VALUE.")
+    return {key.strip().lower().replace("-", "_"): value for key, _, value in pairs}

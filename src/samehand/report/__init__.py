@@ -1,0 +1,1 @@
+"""Results rendered for a terminal, JSON or HTML."""

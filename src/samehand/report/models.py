@@ -1,0 +1,111 @@
+"""Model cards and measures, for a terminal and for JSON."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+from samehand.core.results import ErrorRates
+from samehand.core.version import __version__
+from samehand.evaluation.measures import Measures
+from samehand.methods import DEFAULT_METHOD, METHODS, method_class
+from samehand.models.archive import FORMAT_VERSION
+from samehand.models.builtin import builtin_languages
+from samehand.models.trained import Trained
+from samehand.report import plain
+from samehand.report.wording import ratio_text
+from samehand.text.language import get_language
+
+MEASURE_NAMES = {
+    "n": "n",
+    "auc": "AUC",
+    "c_at_1": "c@1",
+    "final": "AUC x c@1",
+    "f1": "F1",
+    "f05u": "F0.5u",
+    "brier": "Brier",
+    "overall": "overall",
+    "cllr": "Cllr",
+}
+RATES_HEADER = ["cases", "AUC", "Cllr", "two authors, LR > 10", "one author, LR < 1/10"]
+
+
+def measures_row(measures: Measures) -> list[object]:
+    return [getattr(measures, key) for key in MEASURE_NAMES]
+
+
+def measures_text(measures: Measures) -> str:
+    return plain.table(list(MEASURE_NAMES.values()), [measures_row(measures)])
+
+
+def rates_row(rates: ErrorRates) -> list[object]:
+    return [
+        rates.cases,
+        rates.auc,
+        rates.cllr,
+        f"{rates.different_above_10:.1%}",
+        f"{rates.same_below_tenth:.1%}",
+    ]
+
+
+def rates_text(title: str, rows: dict[str, ErrorRates]) -> str:
+    return plain.table([title, *RATES_HEADER], ([name, *rates_row(rates)] for name, rates in rows.items()))
+
+
+def card_json(model: Trained) -> dict[str, Any]:
+    calibration = model.calibrated.calibration
+    return asdict(model.card) | {
+        "method": model.method.name,
+        "settings": model.settings(),
+        "format_version": FORMAT_VERSION,
+        "log10_lr_bounds": [calibration.lowest, calibration.highest],
+        "learned": model.method.describe(),
+    }
+
+
+def card_text(model: Trained) -> str:
+    card, calibration = model.card, model.calibrated.calibration
+    settings = {key: value for key, value in model.settings().items() if value is not None}
+    facts = {
+        "Model": card.name,
+        "Language": f"{get_language(card.language).name} ({card.language})",
+        "Method": f"{model.method.name} ({', '.join(f'{key}={value}' for key, value in settings.items())})",
+        "Trained on": f"{card.trained_on}: {card.problems:,} problems, {card.texts:,} texts, "
+        f"{card.authors:,} authors or groups of texts",
+        "Ratios": f"bounded to {ratio_text(calibration.lowest)} .. {ratio_text(calibration.highest)}",
+    }
+    return plain.sections(
+        plain.facts(facts),
+        "Held-out results\n" + measures_text(card.held_out),
+        *(rates_text(title, rows) for title, rows in card.breakdowns.items()),
+        plain.bullets("Where it is weak", card.cautions),
+        plain.bullets("What it learned", model.method.describe()),
+        plain.bullets("Sources", (f"{s.corpus}: {s.credit}. Terms: {s.terms}." for s in card.sources)),
+        plain.warnings(card.notices),
+    )
+
+
+def overview_json() -> dict[str, Any]:
+    methods = {name: method_class(name) for name in METHODS}
+    return {
+        "version": __version__,
+        "models": [{"language": code, "name": get_language(code).name} for code in builtin_languages()],
+        "default_method": DEFAULT_METHOD,
+        "methods": [
+            {"name": name, "summary": method.summary(), "settings": method().get_params()}
+            for name, method in methods.items()
+        ],
+    }
+
+
+def overview_text(overview: dict[str, Any]) -> str:
+    def method_line(method: dict[str, Any]) -> str:
+        default = " (the default)" if method["name"] == DEFAULT_METHOD else ""
+        keys: Sequence[str] = [key for key in method["settings"] if key not in ("seed", "jobs")]
+        return f"{method['name']}{default}: {method['summary']}" + (f" Settings: {', '.join(keys)}." if keys else "")
+
+    models = ", ".join(f"{model['name']} ({model['language']})" for model in overview["models"])
+    return plain.sections(
+        f"samehand {overview['version']}",
+        plain.paragraph(f"Built-in models: {models}. For a model's card, run: samehand info en"),
+        plain.bullets("Methods for train and validate", map(method_line, overview["methods"])),
+    )

@@ -1,0 +1,66 @@
+"""Plain text for a terminal: paragraphs and tables in which users' text stays text."""
+
+import re
+import shutil
+import textwrap
+from collections.abc import Iterable, Sequence
+
+from samehand.core.notices import Notice
+
+_CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_WIDEST = 96
+_NUMBER = re.compile(r"[-+]?[\d.,/]+%?( \(.*\))?")
+
+
+def harmless(text: str) -> str:
+    """Spell out the characters that a terminal would obey."""
+    return _CONTROLS.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+
+
+def paragraph(text: str, indent: str = "") -> str:
+    width = min(_WIDEST, max(40, shutil.get_terminal_size((_WIDEST, 24)).columns))
+    return textwrap.fill(
+        harmless(text),
+        width,
+        initial_indent=indent,
+        subsequent_indent=" " * len(indent),
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+
+
+def bullets(title: str, items: Iterable[str]) -> str:
+    lines = [paragraph(item, "  - ") for item in items]
+    return "\n".join([title, *lines]) if lines else ""
+
+
+def warnings(notices: Iterable[Notice]) -> str:
+    return bullets("Warnings", (f"{notice.message} [{notice.code}]" for notice in notices))
+
+
+def facts(pairs: dict[str, str]) -> str:
+    width = max(map(len, pairs)) + 2
+    return "\n".join(paragraph(value, name.ljust(width)) for name, value in pairs.items())
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    cells = [[_cell(value) for value in row] for row in (header, *rows)]
+    columns = list(zip(*cells, strict=True))
+    widths = [max(map(len, column)) for column in columns]
+    numeric = [all(not cell or _NUMBER.fullmatch(cell) for cell in column[1:]) for column in columns]
+    cells.insert(1, ["-" * width for width in widths])
+    return "\n".join(
+        "  ".join(
+            cell.rjust(width) if right else cell.ljust(width)
+            for cell, width, right in zip(row, widths, numeric, strict=True)
+        ).rstrip()
+        for row in cells
+    )
+
+
+def sections(*parts: str) -> str:
+    return "\n\n".join(filter(None, parts))
+
+
+def _cell(value: object) -> str:
+    return f"{value:.3f}" if isinstance(value, float) else harmless(str(value)).replace("\n", "\\n")

@@ -1,0 +1,72 @@
+"""The sentences that every view of a result shares."""
+
+from samehand.core.results import Verification
+
+INNOCENT_EXPLANATIONS = (
+    "One person's texts can also differ because of another genre, an editor or a writing aid, translation, "
+    "or years of change."
+)
+NOT_UNAIDED = "Support for one author does not mean that the text was written unaided."
+NO_EVIDENCE = "That is not a finding either way. More text, or a reference of similar texts, may help."
+NOT_A_DETECTOR = "samehand does not detect plagiarism or machine-written text, and its evidence is never proof."
+
+
+def ratio_text(log10_lr: float) -> str:
+    size = 10 ** abs(log10_lr)
+    # Never rounded up across a step of the verbal scale.
+    shown = f"{int(size * 10 + 1e-9) / 10:g}" if size < 10 else f"{int(size + 1e-9):,}"
+    return f"1/{shown}" if log10_lr < 0 and shown != "1" else shown
+
+
+def finding(result: Verification) -> str:
+    if result.supports == "neither":
+        return "The style of these texts supports neither one author nor different authors."
+    who = "the same person wrote" if result.supports == "same" else "different people wrote"
+    return f"The style gives {result.strength} support for the view that {who} the questioned and the known texts."
+
+
+def ratio_meaning(log10_lr: float) -> str:
+    if ratio_text(log10_lr) == "1":
+        return "these texts are as likely from one author as from two"
+    likelier, rarer = ("one author", "two") if log10_lr > 0 else ("two authors", "one")
+    return f"these texts are {ratio_text(abs(log10_lr))} times as likely from {likelier} as from {rarer}"
+
+
+def caveat(result: Verification) -> str:
+    return {"same": NOT_UNAIDED, "different": INNOCENT_EXPLANATIONS, "neither": NO_EVIDENCE}[result.supports]
+
+
+def how_often_wrong(result: Verification) -> str:
+    found = result.misleading
+    kind, view = ("different-author", "one author") if result.log10_lr >= 0 else ("same-author", "two authors")
+    return (
+        f"{found.misleading:,} of {found.cases:,} {kind} validation cases of about this length ({found.rate:.1%}) "
+        f"got this much support for {view}, or more"
+    )
+
+
+def facts(result: Verification) -> dict[str, str]:
+    """The figures behind the finding, each with a label."""
+    found = {
+        "Likelihood ratio": f"{ratio_text(result.log10_lr)}: {ratio_meaning(result.log10_lr)}",
+        "How often wrong": how_often_wrong(result),
+        "Probability": f"{result.probability:.1%} for one author, if it was {result.prior * 100:g}% beforehand",
+        "Words": f"{result.words.questioned:,} questioned, {result.words.known:,} known",
+    }
+    if len(result.pieces) > 1:
+        spread = f"{ratio_text(min(result.pieces))} to {ratio_text(max(result.pieces))}"
+        found["Pieces"] = f"long texts were weighed in {len(result.pieces)} pairs of pieces, with ratios from {spread}"
+    found |= {"Model": result.model["name"], "Compared with": result.population.description}
+    if rates := result.population.error_rates:
+        found["On the reference"] = (
+            f"in {rates.cases} test cases, {rates.false_support:.0%} of different-author cases got a ratio above 1 "
+            f"and {rates.false_opposition:.0%} of same-author cases one below 1 "
+            f"(AUC {rates.auc:.2f}, Cllr {rates.cllr:.2f})"
+        )
+    if removed := [f"{file['name']}: {left_out_text(file['left_out'])}" for file in result.files if file["left_out"]]:
+        found["Left out"] = "; ".join(removed)
+    return found
+
+
+def left_out_text(left_out: dict[str, int]) -> str:
+    return ", ".join(f"{kind} ({words:,} word{'s' * (words != 1)})" for kind, words in left_out.items())

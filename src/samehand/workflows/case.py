@@ -1,0 +1,145 @@
+"""Makes a case fit to weigh: no duplicates, no copied passages, one language, enough words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from samehand.core.arrays import Array
+from samehand.core.errors import InputError
+from samehand.core.notices import Notice
+from samehand.core.problems import Document
+from samehand.text.language import UNDETERMINED, detect_language, get_language
+from samehand.text.passages import split_off
+from samehand.text.repeats import RepeatIndex, shingles, without_repeats
+from samehand.text.tokens import count_words
+
+LEAST_WORDS = 50
+MOST_WORDS = 2_000_000
+# On less text than this the language detector is too often wrong to act on.
+_WORDS_TO_DETECT = 40
+_QUOTED_CHARACTERS = 80
+
+
+@dataclass
+class Case:
+    questioned: list[Document]
+    known: list[Document]
+    language: str
+    notices: list[Notice] = field(default_factory=list)
+    comparable: bool = True
+    """False when the sides are in different languages."""
+
+
+def texts_of(documents: Sequence[Document]) -> list[str]:
+    return [document.text for document in documents]
+
+
+def names_of(documents: Sequence[Document]) -> str:
+    names = list(dict.fromkeys(document.name for document in documents))
+    return ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")
+
+
+def require_words(
+    documents: Sequence[Document], side: str, language: str = UNDETERMINED, after: str = "", names: str = ""
+) -> None:
+    if sum(len(document.text) for document in documents) > 10 * MOST_WORDS:
+        raise InputError(
+            f"{names_of(documents)}: the {side} text is over the limit of about {MOST_WORDS:,} words. Use a part."
+        )
+    if (words := count_words(texts_of(documents), language)) < LEAST_WORDS:
+        raise InputError(
+            f"{names or names_of(documents)}: the {side} text is too short, with {words} words in all{after}. "
+            f"At least {LEAST_WORDS} words are needed, and 500 or more are much better."
+        )
+
+
+def build_case(questioned: list[Document], known: list[Document], language: str) -> Case:
+    case = Case(questioned, known, language)
+    case.questioned, case.known = (distinct(side, language, case.notices) for side in (questioned, known))
+    _check_languages(case)
+    _remove_copied(case)
+    after = " once duplicates and passages copied between the two sides are left out"
+    require_words(case.questioned, "questioned", language, after, names_of(questioned))
+    require_words(case.known, "known", language, after, names_of(known))
+    return case
+
+
+def distinct(documents: list[Document], language: str, notices: list[Notice]) -> list[Document]:
+    """Without repeats. A short message may well be sent twice, so those stay."""
+    long = [d for d in documents if count_words([d.text], language) >= LEAST_WORDS // 2]
+    kept = set(without_repeats(texts_of(long), language))
+    repeats = [document for at, document in enumerate(long) if at not in kept]
+    if repeats:
+        notices.append(Notice("duplicate", f"{names_of(repeats)}: repeats another text, and was counted once."))
+    dropped = set(map(id, repeats))
+    return [document for document in documents if id(document) not in dropped]
+
+
+def _check_languages(case: Case) -> None:
+    def language_of(documents: Sequence[Document]) -> str:
+        enough = count_words(texts_of(documents), case.language) >= _WORDS_TO_DETECT
+        return detect_language(texts_of(documents)) if enough else UNDETERMINED
+
+    questioned = language_of(case.questioned)
+    found = [language_of([document]) for document in case.known]
+    foreign = [UNDETERMINED not in (code, questioned) and code != questioned for code in found]
+    known = language_of([d for d, other in zip(case.known, foreign, strict=True) if not other] or case.known)
+    if UNDETERMINED not in (questioned, known) and questioned != known:
+        case.comparable = False
+        message = (
+            f"The questioned text is in {get_language(questioned).name} and the known texts are in "
+            f"{get_language(known).name}. Style cannot be compared across languages, so the ratio is 1."
+        )
+        case.notices.append(Notice("language_mismatch", message))
+        return
+    if any(foreign):
+        names = names_of([d for d, other in zip(case.known, foreign, strict=True) if other])
+        case.notices.append(Notice("language_mismatch", f"{names}: is in another language, and was left out."))
+        case.known = [d for d, other in zip(case.known, foreign, strict=True) if not other]
+    if questioned not in (case.language, UNDETERMINED) and case.language != UNDETERMINED:
+        message = (
+            f"The texts seem to be in {get_language(questioned).name}, but were analysed as "
+            f"{get_language(case.language).name}. The ratio cannot be relied on, and is limited to weak."
+        )
+        case.notices.append(Notice("wrong_language", message))
+
+
+def _remove_copied(case: Case) -> None:
+    language = case.language
+    sides = [np.concatenate([shingles(d.text, language) for d in side]) for side in (case.questioned, case.known)]
+    shared = np.intersect1d(sides[0], sides[1])
+    if not len(shared):
+        return
+    ours = RepeatIndex.build([shingles(document.text, language) for document in case.questioned])
+    twins = [d for d in case.known if _is_twin(d, ours, language)]
+    if twins and len(twins) < len(case.known):
+        message = f"{names_of(twins)}: is the questioned text itself, or nearly, and was left out of the known texts."
+        case.notices.append(Notice("duplicate", message))
+        case.known = [document for document in case.known if not any(document is twin for twin in twins)]
+        _remove_copied(case)
+        return
+    case.questioned, passages = without_passages(case.questioned, shared, language)
+    case.known, _ = without_passages(case.known, shared, language)
+    if passages:
+        message = (
+            f"{count_words(passages, language):,} words of the questioned text are also in the known texts, "
+            f'starting "{passages[0][:_QUOTED_CHARACTERS]}". That shows copying and not style, so they were left out.'
+        )
+        case.notices.append(Notice("copied_passage", message))
+
+
+def _is_twin(document: Document, questioned: RepeatIndex, language: str) -> bool:
+    return count_words([document.text], language) >= LEAST_WORDS // 2 and bool(
+        len(questioned.same_as(shingles(document.text, language)))
+    )
+
+
+def without_passages(documents: Sequence[Document], shared: Array, language: str) -> tuple[list[Document], list[str]]:
+    """The documents' own stretches, each as a document, and the passages that were cut out."""
+    own, passages = [], []
+    for document in documents:
+        stretches, found = split_off(document.text, shared, language)
+        own += [replace(document, text=stretch) for stretch in stretches]
+        passages += found
+    return own, passages

@@ -1,0 +1,77 @@
+"""Warnings about a case that has been weighed."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from samehand.core.notices import Notice
+from samehand.core.problems import Document, Problem
+from samehand.core.results import Words
+from samehand.evaluation.scale import WEAK_AT_MOST
+from samehand.models.trained import Trained
+from samehand.text.tokens import count_words
+from samehand.workflows.case import names_of, texts_of
+from samehand.workflows.weighing import in_pieces, weigh_cases
+
+# Below this the English card's Cllr, with the genre left out, is near or above 0.9.
+SHORT_WORDS = 400
+# A known text is doubted when the others make it this unlikely to be theirs (about 1 to 5).
+_DISAGREES_BELOW = -0.7
+_MOST_KNOWN_CHECKED = 12
+_LIMITING = {"different_kinds", "unfamiliar_kind", "wrong_language"}
+
+
+def length_notices(words: Words) -> list[Notice]:
+    short = [f"the {side} text has {count} words" for side, count in vars(words).items() if count < SHORT_WORDS]
+    message = f"There is little to go on: {' and '.join(short)}. Style shows poorly under {SHORT_WORDS} words."
+    return [Notice("short_text", message)] if short else []
+
+
+def kind_notices(model: Trained, pieces: Sequence[Problem]) -> list[Notice]:
+    unfamiliar, mismatched = np.mean([model.familiarity.doubts(piece) for piece in pieces], axis=0) > 0.5
+    notices = []
+    if unfamiliar:
+        message = (
+            "These texts are of a kind that the model has not seen, and such texts can look alike whoever wrote "
+            "them. The ratio is limited to weak. Other people's texts of this kind, as a reference, would help."
+        )
+        notices.append(Notice("unfamiliar_kind", message))
+    if mismatched:
+        message = (
+            "The questioned and known texts seem to be of different kinds, and one person writes differently in "
+            "each. The ratio is limited to weak. Known texts of the questioned text's kind would help."
+        )
+        notices.append(Notice("different_kinds", message))
+    return notices
+
+
+def limited(log10_lr: float, notices: Sequence[Notice]) -> float:
+    """Validation does not cover a case with one of these warnings, so its evidence is weak at most."""
+    if any(notice.code in _LIMITING for notice in notices):
+        return float(np.clip(log10_lr, -WEAK_AT_MOST, WEAK_AT_MOST))
+    return log10_lr
+
+
+def disagreement_notices(model: Trained, known: Sequence[Document]) -> list[Notice]:
+    """Weigh each of the longer known files against the rest."""
+    files: dict[str, list[Document]] = {}
+    for document in known:
+        files.setdefault(document.name, []).append(document)
+    words = {name: count_words(texts_of(parts), model.language) for name, parts in files.items()}
+    checked = [name for name in sorted(files, key=lambda n: -words[n]) if words[name] >= SHORT_WORDS // 2]
+    if len(checked) < 2:
+        return []
+    checked = checked[:_MOST_KNOWN_CHECKED]
+    cases = [
+        in_pieces(model, texts_of(files[name]), [d.text for other in checked if other != name for d in files[other]])[
+            :2
+        ]
+        for name in checked
+    ]
+    odd = [
+        files[n][0]
+        for n, found in zip(checked, weigh_cases(model, cases), strict=True)
+        if found.log10_lr < _DISAGREES_BELOW
+    ]
+    message = f"{names_of(odd)}: does not read like the other known texts. Check that one person wrote them all."
+    return [Notice("known_text_disagrees", message)] if odd else []

@@ -1,0 +1,135 @@
+"""Writes PAN answers for a corpus, as a stream that a later run can continue."""
+
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from hashlib import sha256
+from pathlib import Path
+
+from samehand.core.errors import InputError
+from samehand.core.notices import Notice
+from samehand.core.output import write_text, writing_to
+from samehand.core.parallel import Workers, batches
+from samehand.core.problems import Corpus, Problem
+from samehand.core.progress import report
+from samehand.evaluation.measures import NO_ANSWER
+from samehand.methods.base import BATCH_PROBLEMS
+from samehand.models.trained import Trained
+from samehand.reading.answers import answer_line
+from samehand.reading.pairs import PairLine, PairsFile
+from samehand.text.language import detect_language, get_language
+
+_MOST_LISTED = 20
+# What a run that was killed leaves beside the answers: those so far, and what they were made from.
+_PARTIAL, _ORIGIN = ".partial", ".partial-origin"
+
+
+@dataclass
+class Prediction:
+    path: str
+    n: int = 0
+    bad_records: int = 0
+    resumed: int = 0
+    warnings: list[Notice] = field(default_factory=list)
+
+
+def predict(corpus: Corpus, model: Trained, folder: Path, jobs: int | None, resume: bool) -> Prediction:
+    """Answers go to a partial file as they come, which replaces the earlier answers only when complete."""
+    streamed = isinstance(corpus.problems, PairsFile)
+    target = folder / ("answers.jsonl" if streamed else "answers.txt")
+    partial, origin = (target.with_name(target.name + ending) for ending in (_PARTIAL, _ORIGIN))
+    result = Prediction(str(target), warnings=_language_notices(corpus, model))
+    signature = _signature(corpus, model)
+    with writing_to(target):
+        if resume and partial.exists():
+            if not origin.exists() or origin.read_text(encoding="utf-8") != signature:
+                raise InputError(f"{partial}: was made from another corpus or model. Run without --resume.")
+            result.n = result.resumed = _keep_whole_lines(partial)
+        else:
+            partial.write_bytes(b"")
+            write_text(origin, signature)
+        total = corpus.problems.count_lines() if isinstance(corpus.problems, PairsFile) else len(corpus.problems)
+        remaining = (item for number, item in enumerate(_items(corpus)) if number >= result.resumed)
+        with Workers(model, jobs) as workers, partial.open("a", encoding="utf-8", newline="\n") as file:
+            for answers in workers.map(_answer, batches(remaining, BATCH_PROBLEMS)):
+                file.writelines(answer_line(id, answer, as_json=streamed) for id, answer, _ in answers)
+                file.flush()
+                _count(result, [fault for _, _, fault in answers])
+                report("Predicting", result.n, total)
+        partial.replace(target)
+        origin.unlink()
+    return result
+
+
+def _items(corpus: Corpus) -> Iterable[Problem | PairLine]:
+    return corpus.problems.lines() if isinstance(corpus.problems, PairsFile) else corpus.problems
+
+
+def _readable(corpus: Corpus) -> Iterator[Problem]:
+    return (problem for problem, fault in map(_parse, _items(corpus)) if not fault)
+
+
+def _parse(item: Problem | PairLine) -> tuple[Problem, str]:
+    """The problem, or an empty one with its id and the fault."""
+    if isinstance(item, Problem):
+        return item, ""
+    try:
+        return item.parse(), ""
+    except InputError as error:
+        return Problem((), (), id=item.salvaged_id()), str(error)
+
+
+def _answer(model: Trained, items: list[Problem | PairLine]) -> list[tuple[str, float, str]]:
+    parsed = [_parse(item) for item in items]
+    answers = iter(model.answers([problem for problem, fault in parsed if not fault]).tolist())
+    return [(problem.id, NO_ANSWER if fault else next(answers), fault) for problem, fault in parsed]
+
+
+def _count(result: Prediction, faults: list[str]) -> None:
+    result.n += len(faults)
+    for fault in filter(None, faults):
+        result.bad_records += 1
+        if result.bad_records <= _MOST_LISTED:
+            result.warnings.append(Notice("bad_record", f"{fault} It was answered 0.5."))
+
+
+def sample_of(corpus: Corpus) -> list[Problem]:
+    """The first few readable problems."""
+    if corpus.documents:
+        raise InputError(f"{corpus.source}: holds texts, not problems to answer. Use `validate` on it.")
+    sample = next(batches(_readable(corpus), BATCH_PROBLEMS), [])
+    if not sample:
+        fault = next((fault for _, fault in map(_parse, _items(corpus))), "")
+        raise InputError(fault or f"{corpus.source}: is empty. It needs a line for each pair.")
+    return sample
+
+
+def corpus_language(corpus: Corpus) -> str:
+    sample = sample_of(corpus)
+    return sample[0].language or detect_language(text for problem in sample for text in problem.texts)
+
+
+def _language_notices(corpus: Corpus, model: Trained) -> list[Notice]:
+    if (found := corpus_language(corpus)) == model.language:
+        return []
+    names = get_language(found).name, get_language(model.language).name
+    return [Notice("language_mismatch", "The corpus is in {}, but the model is for {}.".format(*names))]
+
+
+def _signature(corpus: Corpus, model: Trained) -> str:
+    """Tells apart runs on other data or with another model, without reading a large corpus twice."""
+    problems, sample = corpus.problems, sample_of(corpus)
+    size = problems.path.stat().st_size if isinstance(problems, PairsFile) else [p.id for p in problems]
+    scores = model.method.decision_function(sample[:4])
+    return sha256(json.dumps([size, [p.texts for p in sample], scores.round(6).tolist()]).encode()).hexdigest()
+
+
+def _keep_whole_lines(partial: Path) -> int:
+    """Cut off a line that was only half written, and count the rest."""
+    count = size = 0
+    with partial.open("r+b") as file:
+        for line in file:
+            if line.endswith(b"\n"):
+                count, size = count + 1, size + len(line)
+        file.truncate(size)
+    return count

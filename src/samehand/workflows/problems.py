@@ -1,0 +1,89 @@
+"""The labelled problems of a corpus, in one language."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from samehand.core.errors import InputError
+from samehand.core.notices import Notice
+from samehand.core.problems import Corpus, Problem
+from samehand.evaluation.folds import DEFAULT_FOLDS
+from samehand.reading.drawing import Lengths, deal_authors, distinct_works, draw_problems
+from samehand.text.language import UNDETERMINED, detect_language
+
+# Training holds its problems in memory, so a larger corpus is sampled down to both of these.
+MAX_PROBLEMS = 2000
+MAX_CHARACTERS = 30_000_000
+_MOST_DRAWN = 400
+_DRAWN_PER_TEXT = 3
+# Fewer texts than this in a second language are put down to the detector.
+_STRAY_SHARE = 0.1
+
+
+@dataclass
+class Labelled:
+    problems: list[Problem]
+    language: str
+    notices: list[Notice] = field(default_factory=list)
+
+
+def labelled_problems(corpus: Corpus, language: str | None, seed: int) -> Labelled:
+    """The corpus's own problems, or problems drawn from its authors."""
+    notices = [*corpus.notices, *skipped_notices(corpus.skipped)]
+    if corpus.documents:
+        owned = [(d.author, d.text) for d in corpus.documents if d.author is not None]
+        language, kept = choose_language([detect_language([text]) for _, text in owned], language, notices)
+        works: dict[str, list[str]] = {}
+        for author, text in (owned[at] for at in kept):
+            works.setdefault(author, []).append(text)
+        return Labelled(draw_from(works, language, seed), language, notices)
+    problems = sample_problems(corpus.problems, seed, notices)
+    answered = [problem for problem in problems if problem.same is not None]
+    if not answered:
+        raise InputError("has no problems with known answers. Put truth.txt or truth.jsonl in its folder.")
+    if left := len(problems) - len(answered):
+        notices.append(Notice("no_truth", f"{left} problems have no known answer, and were left out."))
+    found = [problem.language or detect_language(problem.texts) for problem in answered]
+    language, kept = choose_language(found, language, notices)
+    return Labelled([replace(answered[at], language=language) for at in kept], language, notices)
+
+
+def draw_from(works: dict[str, list[str]], language: str, seed: int) -> list[Problem]:
+    rng = np.random.default_rng(seed)
+    distinct = distinct_works(works, language)
+    count = min(_MOST_DRAWN, _DRAWN_PER_TEXT * sum(map(len, distinct.values())))
+    return draw_problems(deal_authors(distinct, DEFAULT_FOLDS, rng), count, Lengths(), language, rng)
+
+
+def choose_language(found: Sequence[str], wanted: str | None, notices: list[Notice]) -> tuple[str, list[int]]:
+    """One language for a corpus whose items are in the languages ``found``, and the items to use."""
+    counts = Counter(code for code in found if code != UNDETERMINED)
+    major = [code for code, count in counts.most_common() if count > max(1, _STRAY_SHARE * len(found))]
+    if len(major) < 2:
+        return wanted or (counts.most_common(1)[0][0] if counts else UNDETERMINED), list(range(len(found)))
+    if wanted not in major:
+        raise InputError(
+            f"mixes languages ({', '.join(f'{code}: {counts[code]}' for code in major)}), and a model serves "
+            f"one. Run this once for each, with --language {major[0]} and so on."
+        )
+    kept = [at for at, code in enumerate(found) if code == wanted]
+    notices.append(Notice("other_language", f"{len(found) - len(kept)} items not in {wanted} were left out."))
+    return wanted, kept
+
+
+def skipped_notices(skipped: dict[str, str]) -> list[Notice]:
+    return [Notice("skipped_file", f"Skipped {name}: {reason}") for name, reason in skipped.items()]
+
+
+def sample_problems(problems: Sequence[Problem], seed: int, notices: list[Notice]) -> list[Problem]:
+    taken, characters = {}, 0
+    for at in np.random.default_rng(seed).permutation(len(problems))[:MAX_PROBLEMS].tolist():
+        taken[at] = problems[at]
+        if (characters := characters + sum(map(len, taken[at].texts))) > MAX_CHARACTERS:
+            break
+    if len(taken) < len(problems):
+        message = f"To bound memory, a random sample of {len(taken):,} of the {len(problems):,} problems was used."
+        notices.append(Notice("sampled", message))
+    return [taken[at] for at in sorted(taken)]

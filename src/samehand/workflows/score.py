@@ -1,0 +1,37 @@
+"""Scores answer files against the truth."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from samehand.core.arrays import Array
+from samehand.core.errors import InputError, about
+from samehand.core.notices import Notice
+from samehand.evaluation.measures import NO_ANSWER, Measures, measure
+from samehand.reading.answers import read_answers, read_truth
+
+
+@dataclass
+class Scored:
+    name: str
+    measures: Measures
+    warnings: list[Notice]
+    truth: Array
+    answers: Array
+
+
+def score(answer_file: Path, truth_file: Path) -> Scored:
+    answers, truth = read_answers(answer_file), read_truth(truth_file)
+    if not answers.keys() & truth.keys():
+        raise InputError(
+            f"{answer_file}: answers none of the problems in {truth_file}. Check that they belong together."
+        )
+    warnings = []
+    if missing := len(truth.keys() - answers.keys()):
+        warnings.append(Notice("missing_answers", f"{missing} problems have no answer, and count as 0.5."))
+    if extra := len(answers.keys() - truth.keys()):
+        warnings.append(Notice("extra_answers", f"{extra} answers are for problems that the truth does not list."))
+    labels, values = np.array(list(truth.values())), np.array([answers.get(id, NO_ANSWER) for id in truth])
+    with about(truth_file):
+        return Scored(str(answer_file), measure(labels, values), warnings, labels, values)

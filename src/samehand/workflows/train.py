@@ -1,0 +1,60 @@
+"""Fits a method, and calibrates it on held-out scores."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from samehand.core.arrays import Array
+from samehand.core.errors import about
+from samehand.core.notices import Notice
+from samehand.core.problems import Corpus
+from samehand.evaluation.calibration import Calibration, Context
+from samehand.evaluation.measures import measure
+from samehand.evaluation.record import Calibrated
+from samehand.methods.base import Method
+from samehand.methods.training import HeldOut, Training
+from samehand.models.card import Card
+from samehand.models.familiarity import Familiarity
+from samehand.models.trained import Trained, word_counts
+from samehand.text.repeats import RepeatIndex
+from samehand.workflows.problems import labelled_problems
+
+# With fewer cases, length has no say in the calibration: it would be fitted to noise.
+_CASES_FOR_LENGTH = 300
+
+
+def train(corpus: Corpus, method: Method[Any], language: str | None) -> Trained:
+    with about(corpus.source):
+        labelled = labelled_problems(corpus, language, method.seed)
+        training = Training.of(labelled.problems)
+        method = replace(method).fit(training)
+        held_out = method.held_out_ or method.cross_validate(training, training.folds(method.seed))
+    calibrated = calibrate(training, held_out)
+    notices = [*labelled.notices, *method.cautions(training), *held_out.notices]
+    if calibrated.calibration.lowest == calibrated.calibration.highest:
+        message = "Validation found no reliable evidence in these problems, so every likelihood ratio will be 1."
+        notices.append(Notice("no_evidence", message))
+    name = Path(corpus.source).resolve().name
+    card = Card(
+        name=f"{method.name} on {name}",
+        language=training.language,
+        trained_on=f"{name} ({corpus.form})",
+        problems=len(training.problems),
+        texts=len(training.groups.texts),
+        authors=calibrated.record.authors,
+        held_out=measure(calibrated.record.truth, held_out.answers, calibrated.record.log10_lrs),
+        notices=[notice for notice in notices if notice.code != "skipped_file"],
+    )
+    seen = RepeatIndex.of_fingerprints(training.groups.texts, training.language)
+    return Trained(method, card, calibrated, Familiarity.fit([training.problems], training.language), seen)
+
+
+def calibrate(training: Training, held_out: HeldOut) -> Calibrated:
+    at, scores = held_out.positions, held_out.scores
+    truth = training.truth[at]
+    context = Context.of_lengths(word_counts(training.problems, training.language)[at])
+
+    def fit(rows: Array) -> Calibration:
+        return Calibration.fit(scores[rows], context.at(rows), truth[rows], use_context=len(at) >= _CASES_FOR_LENGTH)
+
+    return Calibrated.cross_fit(fit, scores, context, truth, training.groups.of_problem[at])

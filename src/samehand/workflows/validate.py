@@ -1,0 +1,80 @@
+"""Cross-validates a method, or tests a model."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from samehand.core.arrays import Array
+from samehand.core.errors import InputError, about, unknown_choice
+from samehand.core.notices import Notice
+from samehand.core.problems import Corpus, Problem
+from samehand.evaluation.folds import Folds, leave_one_out
+from samehand.evaluation.measures import Measures, measure
+from samehand.evaluation.record import Record
+from samehand.methods.base import Method
+from samehand.methods.training import HeldOut, Training
+from samehand.models.trained import Trained, word_counts
+from samehand.workflows.problems import labelled_problems
+from samehand.workflows.train import calibrate
+
+LEAKY = Notice(
+    "leaky_folds",
+    "Leave-one-out and out-of-bag scores leak through repeated texts and authors. They are for repeating "
+    "a paper; use --folds 5 for an honest figure.",
+)
+
+
+@dataclass
+class Validation:
+    measures: Measures
+    title: str
+    language: str
+    warnings: list[Notice]
+    problems: list[Problem]
+    folds: Folds
+    held_out: HeldOut
+    record: Record
+
+
+def read_folds(folds: int | str) -> int | str:
+    scheme = str(folds).strip().lower()
+    if not scheme.isdecimal() and scheme not in ("loo", "oob"):
+        raise unknown_choice("--folds", folds, ["a number of folds", "loo", "oob"])
+    return int(scheme) if scheme.isdecimal() else scheme
+
+
+def cross_validate(corpus: Corpus, method: Method[Any], folds: int | str, language: str | None) -> Validation:
+    scheme = read_folds(folds)
+    with about(corpus.source):
+        labelled = labelled_problems(corpus, language, method.seed)
+        training = Training.of(labelled.problems)
+        if isinstance(scheme, int):
+            dealt = training.folds(method.seed, scheme)
+            title = f"{method.name}, {len(dealt.splits)} folds by author"
+        else:
+            dealt = replace(leave_one_out(len(training.problems)), notices=[LEAKY])
+            title = f"{method.name}, {'leave-one-out' if scheme == 'loo' else 'out-of-bag'}"
+        held_out = method.out_of_bag(training) if scheme == "oob" else method.cross_validate(training, dealt)
+    record = calibrate(training, held_out).record
+    warnings = [*labelled.notices, *method.cautions(training), *dealt.notices]
+    measures = measure(record.truth, held_out.answers, record.log10_lrs)
+    return Validation(measures, title, training.language, warnings, training.problems, dealt, held_out, record)
+
+
+def evaluate_model(corpus: Corpus, model: Trained, language: str | None, seed: int) -> Validation:
+    with about(corpus.source):
+        labelled = labelled_problems(corpus, language, seed)
+        if labelled.language != model.language:
+            raise InputError(f"is in {labelled.language}, but the model is for {model.language}. Use another model.")
+        tested = Training.of(labelled.problems)
+    scores, answers, log10_lrs = model.weigh(tested.problems)
+    everything: Array = np.arange(len(scores))
+    record = Record(log10_lrs, tested.truth, word_counts(tested.problems, model.language), tested.groups.count)
+    warnings = labelled.notices
+    if seen := sum(map(model.has_seen, tested.problems)):
+        message = f"{seen} of these problems share a text with the model's training, so the figures are optimistic."
+        warnings.append(Notice("seen_in_training", message))
+    folds = Folds([(everything[:0], everything)])
+    measures, held_out = measure(tested.truth, answers, log10_lrs), HeldOut(everything, scores, answers)
+    return Validation(measures, model.card.name, model.language, warnings, tested.problems, folds, held_out, record)

@@ -1,0 +1,69 @@
+import json
+import os
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+import samehand
+from samehand.cli import app
+from tests import writers
+
+ROOT = Path(__file__).parent.parent
+FIXTURES = ROOT / "tests" / "fixtures"
+KNOWN = ROOT / "examples" / "known"
+SAME = ROOT / "examples" / "questioned" / "same-voice.txt"
+OTHER = ROOT / "examples" / "questioned" / "other-voice.txt"
+
+
+def run(*arguments):
+    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+
+
+def run_json(*arguments):
+    result = run(*arguments, "--json")
+    assert result.exit_code == 0, result.stderr
+    return json.loads(result.stdout)
+
+
+def refusal(*arguments):
+    """The one message of a command that must exit 2."""
+    result = run(*arguments)
+    assert (result.exit_code, result.stdout) == (2, "")
+    (message,) = result.stderr.strip().splitlines()
+    return message
+
+
+def codes(result):
+    warnings = result["warnings"] if isinstance(result, dict) else map(vars, result.warnings)
+    return {warning["code"] for warning in warnings}
+
+
+@pytest.fixture(scope="session")
+def data():
+    folder = Path(os.environ.get("SAMEHAND_DATA", "none")).resolve()
+    if not (folder / "pan14").is_dir():
+        pytest.skip("needs the corpora: set SAMEHAND_DATA to their folder")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def training():
+    return writers.problems(30)
+
+
+@pytest.fixture(scope="session")
+def unseen():
+    return writers.problems(20, first_author=500)
+
+
+@pytest.fixture(scope="session")
+def pan(tmp_path_factory, training):
+    return writers.write_pan(tmp_path_factory.mktemp("pan"), training)
+
+
+@pytest.fixture(scope="session")
+def model_file(tmp_path_factory, training):
+    path = tmp_path_factory.mktemp("model") / "small.samehand"
+    samehand.train(training, "similarity", jobs=1).save(path)
+    return path

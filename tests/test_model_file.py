@@ -1,0 +1,100 @@
+import io
+import json
+import random
+import zipfile
+
+import numpy as np
+import pytest
+
+import samehand
+from samehand import InputError
+from tests import writers
+from tests.conftest import FIXTURES, KNOWN, SAME, refusal
+
+
+def rewritten(source, target, change):
+    with zipfile.ZipFile(source) as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    manifest = json.loads(members["manifest.json"])
+    change(manifest, members)
+    with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in (members | {"manifest.json": json.dumps(manifest)}).items():
+            archive.writestr(name, content)
+    return target
+
+
+@pytest.mark.parametrize("path", sorted(FIXTURES.glob("format-*/*.samehand")), ids=lambda path: path.stem)
+def test_a_released_format_still_gives_its_scores(path):
+    saved = json.loads((path.parent / "scores.json").read_text())
+    found = samehand.load(path).trained.weigh([samehand.Problem(*sides) for sides in saved["problems"]])
+    assert np.array(found) == pytest.approx(np.array(saved[path.stem]), abs=2e-3)
+
+
+def test_the_file_holds_plain_arrays_and_no_training_text(model_file):
+    with zipfile.ZipFile(model_file) as archive:
+        content = b"".join(map(archive.read, archive.namelist()))
+        arrays = [np.load(io.BytesIO(archive.read(name))) for name in archive.namelist() if name != "manifest.json"]
+    assert {array.dtype.kind for array in arrays} <= set("biuf")
+    assert not any(noun.encode() in content for noun in ("farmer", "basket", "kitchen"))
+
+
+def test_a_setting_that_is_not_the_default_survives(tmp_path, training):
+    samehand.train(training, "similarity", seed=7, jobs=1).save(tmp_path / "m")
+    assert samehand.load(tmp_path / "m").method.get_params()["seed"] == 7
+
+
+def pickled(_, members):
+    np.save(buffer := io.BytesIO(), np.array([{}], object))
+    members["arrays/0.npy"] = buffer.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda manifest, _: manifest.update(format_version=99), "newer"),
+        (lambda manifest, _: manifest.update(analysis_version=99), "newer"),
+        (lambda manifest, _: manifest.update(method="os:system"), "damaged"),
+        (lambda manifest, _: manifest.pop("fitted"), "damaged"),
+        (lambda _, members: members.pop("arrays/3.npy"), "damaged"),
+        (pickled, "damaged"),
+    ],
+)
+def test_a_bad_model_is_named(tmp_path, model_file, change, cause):
+    message = refusal("verify", SAME, KNOWN, "-m", rewritten(model_file, tmp_path / "bad.samehand", change))
+    assert "bad.samehand" in message
+    assert cause in message
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_damaged_bytes_are_refused_or_change_nothing(tmp_path, model_file, seed):
+    rng, content = random.Random(seed), bytearray(model_file.read_bytes())
+    # The archive's directory is at its end, so half the damage goes there.
+    at = rng.randrange(len(content) - 2000 if seed % 2 else 0, len(content))
+    content[at : at + rng.choice([1, 50, len(content)])] = rng.randbytes(1)
+    (tmp_path / "m").write_bytes(content)
+    case = writers.problems(1, 600)
+    try:
+        found = samehand.load(tmp_path / "m").predict(case)
+    except InputError as error:
+        assert str(tmp_path / "m") in str(error)
+    else:
+        assert found == samehand.load(model_file).predict(case)
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_an_edited_manifest_never_gives_a_traceback(tmp_path, model_file, seed):
+    rng = random.Random(seed)
+
+    def edit(node, _):
+        key = rng.choice(list(node) if isinstance(node, dict) else range(len(node)))
+        if isinstance(node[key], dict | list) and node[key] and rng.random() < 0.85:
+            edit(node[key], _)
+        else:
+            node[key] = rng.choice([None, -1, 0, 3, 10**9, 1e308, "x", [], {}, {"$array": rng.randrange(20)}])
+
+    try:
+        result = samehand.verify(SAME, KNOWN, model=rewritten(model_file, tmp_path / "m", edit), jobs=1)
+    except InputError as error:
+        assert str(tmp_path / "m") in str(error)
+    else:
+        assert np.isfinite(result.log10_lr)
