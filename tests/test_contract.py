@@ -12,7 +12,7 @@ from samehand.evaluation.measures import auc
 from samehand.methods import METHODS, make_method
 from tests import writers
 
-QUICK = {}
+QUICK = {"differential": {"trees": 20, "groups": "all"}}
 
 
 def quick(name):

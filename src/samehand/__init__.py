@@ -1,6 +1,6 @@
 """Did the person who wrote these known texts also write this questioned one?"""
 
-from samehand.api import Model, builtin, load, predict, read_corpus, score, train, validate, verify
+from samehand.api import Model, builtin, load, predict, read_corpus, score, study, train, validate, verify
 from samehand.conformance import check_method
 from samehand.core.errors import InputError
 from samehand.core.problems import Corpus, Document, Problem
@@ -23,6 +23,7 @@ __all__ = [
     "predict",
     "read_corpus",
     "score",
+    "study",
     "train",
     "validate",
     "verify",

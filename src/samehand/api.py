@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 from samehand.core.arrays import Array
 from samehand.core.errors import InputError
@@ -25,6 +25,9 @@ from samehand.workflows import train as training
 from samehand.workflows import validate as validating
 from samehand.workflows import verify as verifying
 from samehand.workflows.problems import skipped_notices
+
+if TYPE_CHECKING:
+    from samehand.workflows.study import Study
 
 Location = str | PathLike[str]
 CorpusLike = Corpus | Location | Sequence[Problem]
@@ -157,6 +160,22 @@ def validate(
     if method or settings:
         raise InputError("Give either --model, to test a trained model, or --method and --set, to cross-validate.")
     return validating.evaluate_model(_corpus(corpus), trained.with_jobs(jobs), _language(language), seed)
+
+
+def study(
+    corpus: CorpusLike,
+    *,
+    folds: int | str = "oob",
+    language: str | None = None,
+    jobs: int | None = None,
+    **settings: object,
+) -> "Study":
+    """Rerun the analysis of Bartoli et al. on a corpus. Other keywords are settings of ``differential``."""
+    from samehand.methods.differential import Differential
+    from samehand.workflows.study import study
+
+    method = Differential(groups="all", jobs=jobs).set_params(**settings)
+    return study(_corpus(corpus), method, folds, _language(language))
 
 
 def _language(language: str | None) -> str | None:

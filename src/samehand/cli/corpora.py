@@ -14,6 +14,7 @@ from samehand.methods import make_method
 from samehand.models.trained import require_storable
 from samehand.report import plain
 from samehand.report.models import card_json, card_text, measures_text
+from samehand.report.study import study_json, study_text
 from samehand.workflows.problems import skipped_notices
 
 
@@ -76,7 +77,7 @@ def validate(
     corpus: o.CorpusPath,
     method: o.MethodName = None,
     model: Annotated[Path | None, Option("--model", "-m", metavar="FILE", help="Test this model.")] = None,
-    folds: Annotated[str, Option(metavar="N|loo|oob", help="Folds by author, leave-one-out or out-of-bag.")] = "5",
+    folds: o.Folds = "5",
     settings: o.Settings = None,
     seed: o.Seed = 0,
     language: o.Language = None,
@@ -100,4 +101,22 @@ def validate(
     return plain.sections(plain.harmless(result.title), measures_text(result.measures), plain.warnings(result.warnings))
 
 
-COMMANDS: list[Command] = [train, predict, score, validate]
+def study(
+    corpus: o.CorpusPath,
+    folds: o.Folds = "oob",
+    settings: o.Settings = None,
+    seed: o.Seed = 0,
+    language: o.Language = None,
+    encoding: o.Encoding = None,
+    jobs: o.Jobs = None,
+    json: o.Json = False,
+) -> Output:
+    """Compare the differential method's variants and feature groups, with significance tests."""
+    chosen = make_method("differential", jobs, {"groups": "all", "seed": seed, **o.read_settings(settings)})
+    result = api.study(
+        api.read_corpus(corpus, encoding=encoding), folds=folds, language=language, **chosen.get_params()
+    )
+    return study_json(result) if json else study_text(result)
+
+
+COMMANDS: list[Command] = [train, predict, score, validate, study]

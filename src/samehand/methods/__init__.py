@@ -11,6 +11,7 @@ DEFAULT_METHOD = "similarity"
 # Imported on use, so that one verification loads one method.
 METHODS = {
     "similarity": "similarity:Similarity",
+    "differential": "differential:Differential",
 }
 # The built-in models' method learns from several genres at once, so `train` does not offer it.
 STORED_METHODS = METHODS | {"general": "general:General"}

@@ -1,0 +1,104 @@
+"""Fits one regressor for each group, on everything or in folds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from samehand.core.arrays import Array
+from samehand.core.parallel import batches, parallel_map
+from samehand.evaluation.folds import Folds, Split
+from samehand.methods.differential.features import Difference, GroupFeatures, Selector
+from samehand.methods.regressors import (
+    Regressor,
+    RegressorName,
+    bootstrap_bags,
+    fit_forest,
+    fit_svm,
+    fit_tree,
+    mean_where,
+)
+from samehand.methods.training import Training
+
+_TASKS_A_GROUP = 6
+
+
+class Variant(NamedTuple):
+    regressor: RegressorName
+    features: Difference
+
+    def __str__(self) -> str:
+        return f"{self.regressor} {self.features}"
+
+
+@dataclass
+class GroupModel:
+    features: GroupFeatures
+    regressor: Regressor
+
+
+Table = dict[Variant, dict[str, Array]]
+"""For each variant and group, a held-out prediction of each problem, or NaN if it was in no fold."""
+
+
+@dataclass
+class Plan:
+    training: Training
+    groups: Sequence[str]
+    keep: dict[str, int]
+    trees: int
+    seed: int
+    jobs: int | None
+    _selectors: dict[str, Selector] = field(default_factory=dict)
+
+    def fit(self, variant: Variant) -> list[GroupModel]:
+        tasks = [(group, variant) for group in self.groups]
+        return parallel_map(Plan._fit_group, self, tasks, self.jobs, "Fitting groups")
+
+    def held_out(self, variants: Sequence[Variant], folds: Folds | None) -> Table:
+        """Features are selected anew in each fold. With no folds, the forest's out-of-bag predictions."""
+        parts = list(batches(folds.splits, -(-len(folds.splits) // _TASKS_A_GROUP))) if folds else [[]]
+        tasks = [(group, variants, part) for group in self.groups for part in parts]
+        table: Table = {
+            v: {group: np.full(len(self.training.truth), np.nan) for group in self.groups} for v in variants
+        }
+        results = parallel_map(Plan._predict_group, self, tasks, self.jobs, "Validating groups")
+        for (group, _, _), found in zip(tasks, results, strict=True):
+            for variant, positions, predictions in found:
+                table[variant][group][positions] = predictions
+        return table
+
+    def _selector(self, group: str) -> Selector:
+        if group not in self._selectors:
+            # Tasks come group by group, so one at a time is enough.
+            self._selectors = {
+                group: Selector(group, self.training.problems, self.training.language, self.keep.get(group))
+            }
+        return self._selectors[group]
+
+    def _regressor(self, name: RegressorName, inputs: Array, truth: Array) -> Regressor:
+        if name == "forest":
+            return fit_forest(inputs, truth, bootstrap_bags(len(truth), self.trees, self.seed), self.seed)
+        return fit_svm(inputs, truth) if name == "svm" else fit_tree(inputs, truth, self.seed)
+
+    def _fit_group(self, task: tuple[str, Variant]) -> GroupModel:
+        group, variant = task
+        features, (inputs,) = self._selector(group).select(np.arange(len(self.training.truth)), [variant.features])
+        return GroupModel(features, self._regressor(variant.regressor, inputs, self.training.truth))
+
+    def _predict_group(self, task: tuple[str, Sequence[Variant], list[Split]]) -> list[tuple[Variant, Array, Array]]:
+        group, variants, splits = task
+        truth, kinds = self.training.truth, sorted({variant.features for variant in variants})
+        found = []
+        for train, test in splits or [(np.arange(len(truth)), np.arange(len(truth)))]:
+            by_kind = dict(zip(kinds, self._selector(group).select(train, kinds)[1], strict=True))
+            for variant in variants:
+                inputs = by_kind[variant.features]
+                if splits:
+                    predictions = self._regressor(variant.regressor, inputs[train], truth[train]).predict(inputs[test])
+                else:
+                    bags = bootstrap_bags(len(truth), self.trees, self.seed)
+                    predictions = mean_where(fit_forest(inputs, truth, bags, self.seed).each(inputs), bags.T == 0)
+                found.append((variant, test, predictions))
+        return found
