@@ -12,7 +12,8 @@ from samehand.evaluation.measures import auc
 from samehand.methods import METHODS, make_method
 from tests import writers
 
-QUICK = {"differential": {"trees": 20, "groups": "all"}}
+SHORT_SEARCH = {"generations": 3, "population": 12}
+QUICK = {"differential": {"trees": 20, "groups": "all"}, "fine-grained": SHORT_SEARCH, "mixed": SHORT_SEARCH}
 
 
 def quick(name):

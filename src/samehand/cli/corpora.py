@@ -9,6 +9,7 @@ from typer import Argument, Option
 from samehand import api
 from samehand.cli import options as o
 from samehand.cli.console import Command, Output
+from samehand.core.errors import InputError
 from samehand.core.output import require_writable
 from samehand.methods import make_method
 from samehand.models.trained import require_storable
@@ -24,6 +25,7 @@ def train(
     method: o.MethodName = None,
     settings: o.Settings = None,
     seed: o.Seed = 0,
+    resume: o.Resume = False,
     language: o.Language = None,
     encoding: o.Encoding = None,
     jobs: o.Jobs = None,
@@ -31,11 +33,17 @@ def train(
 ) -> Output:
     """Fit a method to a corpus, calibrate it, and save the model."""
     chosen = make_method(method, jobs, {"seed": seed, **o.read_settings(settings)})
+    checkpoint = output.with_name(f"{output.name}.search")
+    if "checkpoint" in chosen.get_params():
+        chosen.set_params(checkpoint=str(checkpoint), resume=resume)
+    elif resume:
+        raise InputError(f"--resume continues a genetic search, and {chosen.name} has none. Leave it out.")
     require_storable(chosen, output)
     require_writable(output)
     read = api.read_corpus(corpus, encoding=encoding)
     model = api.train(read, chosen, language=language, jobs=jobs)
     model.save(output)
+    checkpoint.unlink(missing_ok=True)
     skipped = skipped_notices(read.skipped)
     if json:
         warnings = [asdict(notice) for notice in (*model.card.notices, *skipped)]
@@ -47,7 +55,7 @@ def predict(
     corpus: o.CorpusPath,
     output: Annotated[Path, Option("--output", "-o", metavar="DIR", help="The folder for the answers.")],
     model: o.ModelFile = None,
-    resume: Annotated[bool, Option("--resume", help="Continue a run that was stopped.")] = False,
+    resume: o.Resume = False,
     language: o.Language = None,
     encoding: o.Encoding = None,
     jobs: o.Jobs = None,

@@ -19,6 +19,7 @@ Seed = Annotated[int, Option(metavar="N", min=0, help="Fixes every random choice
 MethodName = Annotated[str | None, Option("--method", metavar="NAME", help="A method that `samehand info` lists.")]
 Settings = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="A setting of the method.")]
 Folds = Annotated[str, Option(metavar="N|loo|oob", help="Folds by author, leave-one-out or out-of-bag.")]
+Resume = Annotated[bool, Option("--resume", help="Continue a run that was stopped.")]
 Prior = Annotated[float, Option(metavar="P", help="The probability of one author before this evidence.")]
 Reference = Annotated[
     Path | None, Option(metavar="CORPUS", help="Other people's texts of the same kind, to compare against.")

@@ -12,6 +12,9 @@ DEFAULT_METHOD = "similarity"
 METHODS = {
     "similarity": "similarity:Similarity",
     "differential": "differential:Differential",
+    "robust": "moreau.robust:Robust",
+    "fine-grained": "moreau.fine_grained:FineGrained",
+    "mixed": "moreau.mixed:Mixed",
 }
 # The built-in models' method learns from several genres at once, so `train` does not offer it.
 STORED_METHODS = METHODS | {"general": "general:General"}

@@ -35,7 +35,7 @@ class Method(ABC, Generic[Fitted]):
     name: ClassVar[str]
     fitted_type: ClassVar[type]
     run_settings: ClassVar[tuple[str, ...]] = ("jobs",)
-    """Settings that cannot change a result, and that a model file leaves out."""
+    """Settings of one run on one machine, which a model file leaves out."""
 
     seed: int = 0
     jobs: int | None = 1
@@ -63,6 +63,10 @@ class Method(ABC, Generic[Fitted]):
 
     def out_of_bag(self, training: Training) -> HeldOut:
         raise InputError("--folds oob needs --method differential with its forest. Use a number of folds, or loo.")
+
+    def configuration(self) -> dict[str, Any]:
+        """What a search found, in the form that ``--set config=FILE`` reads."""
+        raise InputError("has no configuration to export. Only the fine-grained strategy searches for one.")
 
     def describe(self) -> list[str]:
         """What was learned, in words."""

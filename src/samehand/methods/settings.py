@@ -6,11 +6,12 @@ from typing import Any, Literal, Union, get_args, get_origin
 
 from samehand.core.errors import InputError, unknown_choice
 
+_MAY_BE_ZERO = {"seed", "mutation", "elite", "newcomers"}
 _BOOLEANS = {"true": True, "yes": True, "false": False, "no": False}
 
 
 def read_setting(key: str, kind: Any, value: object) -> Any:
-    """``value``, or what it spells, as the type ``kind``. Numbers must be above 0, and seeds at least 0."""
+    """``value``, or what it spells, as the type ``kind``. No number may be below 0."""
     word = str(value).strip().lower()
     if get_origin(kind) in (Union, UnionType):
         (inner,) = (option for option in get_args(kind) if option is not NoneType)
@@ -26,7 +27,8 @@ def read_setting(key: str, kind: Any, value: object) -> Any:
         number = kind(word)
     except ValueError:
         number = -1
-    if not 0 <= number < math.inf or (number == 0 and key != "seed"):
+    may_be_zero = key in _MAY_BE_ZERO
+    if not 0 <= number < math.inf or (number == 0 and not may_be_zero):
         wanted = "a whole number" if kind is int else "a number"
-        raise InputError(f"{key} must be {wanted} {'from' if key == 'seed' else 'above'} 0, not {value!r}.")
+        raise InputError(f"{key} must be {wanted} {'from' if may_be_zero else 'above'} 0, not {value!r}.")
     return number

@@ -100,7 +100,7 @@ def overview_json() -> dict[str, Any]:
 def overview_text(overview: dict[str, Any]) -> str:
     def method_line(method: dict[str, Any]) -> str:
         default = " (the default)" if method["name"] == DEFAULT_METHOD else ""
-        keys: Sequence[str] = [key for key in method["settings"] if key not in ("seed", "jobs")]
+        keys: Sequence[str] = [key for key in method["settings"] if key not in ("seed", "jobs", "checkpoint", "resume")]
         return f"{method['name']}{default}: {method['summary']}" + (f" Settings: {', '.join(keys)}." if keys else "")
 
     models = ", ".join(f"{model['name']} ({model['language']})" for model in overview["models"])

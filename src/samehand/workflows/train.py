@@ -4,6 +4,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from samehand.core.arrays import Array
 from samehand.core.errors import about
 from samehand.core.notices import Notice
@@ -11,8 +13,9 @@ from samehand.core.problems import Corpus
 from samehand.evaluation.calibration import Calibration, Context
 from samehand.evaluation.measures import measure
 from samehand.evaluation.record import Calibrated
+from samehand.evaluation.scale import WEAK_AT_MOST
 from samehand.methods.base import Method
-from samehand.methods.training import HeldOut, Training
+from samehand.methods.training import OPTIMISTIC, HeldOut, Training
 from samehand.models.card import Card
 from samehand.models.familiarity import Familiarity
 from samehand.models.trained import Trained, word_counts
@@ -57,4 +60,5 @@ def calibrate(training: Training, held_out: HeldOut) -> Calibrated:
     def fit(rows: Array) -> Calibration:
         return Calibration.fit(scores[rows], context.at(rows), truth[rows], use_context=len(at) >= _CASES_FOR_LENGTH)
 
-    return Calibrated.cross_fit(fit, scores, context, truth, training.groups.of_problem[at])
+    cap = WEAK_AT_MOST if any(notice.code == OPTIMISTIC for notice in held_out.notices) else np.inf
+    return Calibrated.cross_fit(fit, scores, context, truth, training.groups.of_problem[at], cap)
