@@ -23,6 +23,7 @@ from tests import writers
 from tests.conftest import codes, refusal, run, run_json
 
 FIRST = {gene: alleles[0] for gene, alleles in SPACE.items()}
+RELATIVE = {"frequencies compared": "relative to the reference"}
 # Two observations in a questioned text and three known ones. The second is in one known text only.
 FREQUENCIES = np.array([[0.3, 0.1], [0.1, 0], [0.2, 0], [0.6, 0.3]], np.float32)
 ROWS = dict(zip("uabc", range(4), strict=True))
@@ -104,7 +105,7 @@ def test_confidence(measure, expected):
 
 
 def ranked(confidence=(4, 1)):
-    rows = [(0.5, 0.25), (1, 3), confidence, (3, 4), (4, 3), (1, 0.5)]
+    rows = [(0.5, 0.25), (1, 3), confidence, (3, 4), (4, 3), (1, 0.5), (2, 4), (1, 0.5)]
     return measures.Ranked(*(np.array([row], np.float32) for row in rows))
 
 
@@ -117,6 +118,9 @@ def ranked(confidence=(4, 1)):
         ({"distance": "cosine", "distance weighting": "confidence"}, 15 / math.sqrt(13 * 18.25)),
         ({"distance": "Jaccard", "distance weighting": "root of confidence"}, 4.5 / 6),
         ({"distance": "cosine", "observations kept": 1}, 1),
+        (RELATIVE | {"distance": "cosine"}, 2 / math.sqrt(8)),
+        (RELATIVE | {"distance": "Jaccard"}, (3 + 6) / (4 + 8)),
+        (RELATIVE | {"distance": "normal likelihood"}, (1 / 2 + 1 / (1 + math.exp(2))) / 2),
     ],
 )
 def test_distance(genes, expected):

@@ -27,6 +27,8 @@ class Ranked(NamedTuple):
     questioned: Array
     mean: Array
     deviation: Array
+    reference_mean: Array
+    reference_deviation: Array
 
 
 def consistency(measure: str, known: ProblemStatistics) -> Array:
@@ -73,16 +75,32 @@ def confidence(measure: str, steady: Array, distinct: Array, weight: float) -> A
     return distinct
 
 
-def similarity(measure: str, best: Ranked, weights: Array) -> Array:
-    """The paper's "distance", higher for texts that are alike."""
+def similarity(measure: str, best: Ranked, weights: Array, *, relative: bool) -> Array:
+    """The paper's "distance", higher for texts that are alike.
+
+    ``relative`` measures frequencies in the reference's deviations: from its mean for the cosine, and from 0
+    for Jaccard. The likelihood then becomes its share of the sum with the reference's own.
+    """
     ours, theirs = best.questioned, best.mean
-    if measure == "cosine":
-        lengths = (weights * ours**2).sum(axis=1) * (weights * theirs**2).sum(axis=1, dtype=float)
-        return ratio((weights * ours * theirs).sum(axis=1), np.sqrt(lengths))
+    if measure == "normal likelihood":
+        likelihood = _bell(ours - theirs, best.deviation)
+        if relative:
+            other = _bell(ours - best.reference_mean, best.reference_deviation) * ratio(
+                best.deviation, best.reference_deviation
+            )
+            likelihood = ratio(likelihood, likelihood + other)
+        return ratio((weights * likelihood).sum(axis=1), weights.sum(axis=1))
+    if relative:
+        origin = best.reference_mean if measure == "cosine" else 0
+        ours, theirs = (ratio(side - origin, best.reference_deviation) for side in (ours, theirs))
     if measure == "Jaccard":
         return ratio(*((weights * extreme(ours, theirs)).sum(axis=1) for extreme in (np.minimum, np.maximum)))
-    likelihood = np.exp(-np.minimum(ratio(ours - theirs, best.deviation) ** 2, 100) / 2)
-    return ratio((weights * likelihood).sum(axis=1), weights.sum(axis=1))
+    lengths = (weights * ours**2).sum(axis=1) * (weights * theirs**2).sum(axis=1, dtype=float)
+    return ratio((weights * ours * theirs).sum(axis=1), np.sqrt(lengths))
+
+
+def _bell(gap: Array, deviation: Array) -> Array:
+    return np.asarray(np.exp(-(np.minimum(np.abs(ratio(gap, deviation)), 10) ** 2) / 2))
 
 
 def rank(genes: Configuration, known: ProblemStatistics, reference: ReferenceStatistics) -> Ranked:
@@ -98,7 +116,8 @@ def rank(genes: Configuration, known: ProblemStatistics, reference: ReferenceSta
             known.several, confidence(genes["confidence"], steady, distinct, genes["consistency weight"]), distinct
         )
     sure = (sure + np.float32(1e-12)) * passing
-    everything = Ranked(steady, distinct, sure, known.questioned, known.mean, known_deviation(known, reference))
+    usual = (np.broadcast_to(values, sure.shape) for values in (reference.mean, reference.deviation))
+    everything = Ranked(steady, distinct, sure, known.questioned, known.mean, known_deviation(known, reference), *usual)
     return _best(everything, max(SPACE["observations kept"]))
 
 
@@ -118,7 +137,8 @@ def features(genes: Configuration, rankings: Sequence[Ranked]) -> Array:
             weighting = genes["distance weighting"]
             scaled = ratio(best.confidence, best.confidence[:, :1])
             weights = filled if weighting == "none" else scaled if weighting == "confidence" else np.sqrt(scaled)
-            columns.append(similarity(genes["distance"], best, weights))
+            relative = genes["frequencies compared"] != "as they are"
+            columns.append(similarity(genes["distance"], best, weights, relative=relative))
     return np.array(columns, float).T
 
 

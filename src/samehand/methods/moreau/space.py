@@ -37,6 +37,7 @@ SPACE: Space = {
     "consistency weight": (0.25, 0.75, 0.9),
     "observations kept": (10, 25, 50, 100, 250, 500),
     "distance": ("cosine", "Jaccard", "normal likelihood"),
+    "frequencies compared": ("as they are", "relative to the reference"),
     "distance weighting": ("none", "confidence", "root of confidence"),
     "layout": ("per observation type", "global"),
     **{f"use {value}": (False, True) for value in VALUES},
@@ -69,7 +70,8 @@ def in_words(genes: Configuration) -> list[str]:
         f"{genes['least share of known texts']:.0%} of the known texts",
         f"consistency: {genes['consistency']}; distinctiveness: {genes['distinctiveness']}",
         f"confidence: {genes['confidence']}{weight}, keeping the best {genes['observations kept']} observations",
-        f"distance: {genes['distance']}, weighted by {genes['distance weighting'].replace('none', 'nothing')}",
+        f"distance: {genes['distance']} of frequencies {genes['frequencies compared']}, "
+        f"weighted by {genes['distance weighting'].replace('none', 'nothing')}",
         f"features, {genes['layout']}: {', '.join(value for value in VALUES if genes[f'use {value}'])}",
         *scoring_in_words(genes),
     ]
