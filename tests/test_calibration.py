@@ -55,7 +55,7 @@ def test_useless_ratios_are_bounded_to_one():
 
 def test_fusion_gives_no_negative_weight():
     members = np.column_stack([SCORES, -SCORES + RNG.normal(size=6000), np.ones(6000)])
-    fusion = Fusion.fit(["good", "backwards", "constant"], members, TRUTH)
+    fusion = Fusion.fit({"good": 1, "backwards": 1, "constant": 1}, members, TRUTH)
     assert fusion.weights == pytest.approx([2, 0, 0], abs=0.15)
     assert fusion.judge(np.array([[0.0, 0, 1], [3, 0, 1]])).answers.tolist() == [
         0.5,

@@ -13,7 +13,12 @@ from samehand.methods import METHODS, make_method
 from tests import writers
 
 SHORT_SEARCH = {"generations": 3, "population": 12}
-QUICK = {"differential": {"trees": 20, "groups": "all"}, "fine-grained": SHORT_SEARCH, "mixed": SHORT_SEARCH}
+QUICK = {
+    "lambdag": {"samples": 5},
+    "differential": {"trees": 20, "groups": "all"},
+    "fine-grained": SHORT_SEARCH,
+    "mixed": SHORT_SEARCH,
+}
 
 
 def quick(name):
@@ -29,6 +34,12 @@ def fitted(request, training):
 def test_conformance(name, training, unseen, monkeypatch):
     monkeypatch.setattr(parallel, "SECONDS_BEFORE_WORKERS", 0)
     samehand.check_method(quick(name), training, unseen)
+
+
+def test_the_ensemble_conforms_with_every_member(training, unseen):
+    samehand.check_method(
+        make_method("ensemble", 1, {"members": "likeness+impostors+lambdag"}), training[:12], unseen[:4]
+    )
 
 
 def test_it_tells_writers_apart(fitted, unseen):

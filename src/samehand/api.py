@@ -17,8 +17,10 @@ from samehand.models.card import Card
 from samehand.models.trained import Trained, load_model, save_model
 from samehand.reading import corpus as corpus_reader
 from samehand.reading.documents import ReadOptions
+from samehand.reading.pairs import PairsFile
 from samehand.reading.sides import Side, read_side
 from samehand.text.language import language_code
+from samehand.workflows import export as exporting
 from samehand.workflows import predict as predicting
 from samehand.workflows import score as scoring
 from samehand.workflows import train as training
@@ -151,15 +153,27 @@ def validate(
     language: str | None = None,
     seed: int = 0,
     jobs: int | None = None,
+    export: Location | None = None,
     **settings: object,
 ) -> validating.Validation:
-    """Cross-validate a method, or test a ``model``."""
+    """Cross-validate a method, or test a ``model``. ``export`` is a folder for problems, folds and answers."""
+    read = _corpus(corpus)
+    if (
+        export
+        and isinstance(read.problems, PairsFile)
+        and read.problems.path.parent.resolve() == Path(export).resolve()
+    ):
+        raise InputError(f"{export}: holds the corpus, which the export would overwrite. Choose another folder.")
     if (trained := _trained(model, language)) is None:
         chosen = make_method(method, jobs, {"seed": seed, **settings})
-        return validating.cross_validate(_corpus(corpus), chosen, folds, _language(language))
-    if method or settings:
+        result = validating.cross_validate(read, chosen, folds, _language(language))
+    elif method or settings:
         raise InputError("Give either --model, to test a trained model, or --method and --set, to cross-validate.")
-    return validating.evaluate_model(_corpus(corpus), trained.with_jobs(jobs), _language(language), seed)
+    else:
+        result = validating.evaluate_model(read, trained.with_jobs(jobs), _language(language), seed)
+    if export:
+        exporting.export(result, Path(export))
+    return result
 
 
 def study(

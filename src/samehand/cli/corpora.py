@@ -14,9 +14,11 @@ from samehand.core.output import require_writable
 from samehand.methods import make_method
 from samehand.models.trained import require_storable
 from samehand.report import plain
-from samehand.report.models import card_json, card_text, measures_text
+from samehand.report.measures import scores_json, scores_text, validation_json, validation_text
+from samehand.report.models import card_json, card_text
 from samehand.report.study import study_json, study_text
 from samehand.workflows.problems import skipped_notices
+from samehand.workflows.score import differences
 
 
 def train(
@@ -70,15 +72,14 @@ def predict(
 
 
 def score(
-    answers: Annotated[Path, Argument(metavar="ANSWERS")],
+    answers: Annotated[list[Path], Argument(metavar="ANSWERS...", help="Several are compared with the first.")],
     truth: Annotated[Path, Argument(metavar="TRUTH", help="A truth file or a corpus folder.")],
     json: o.Json = False,
 ) -> Output:
-    """Give PAN's measures for an answer file."""
-    result = api.score(answers, truth)
-    if json:
-        return asdict(result.measures) | {"warnings": [asdict(notice) for notice in result.warnings]}
-    return plain.sections(measures_text(result.measures), plain.warnings(result.warnings))
+    """Give PAN's measures for answer files, and paired bootstrap differences between them."""
+    systems = [api.score(file, truth) for file in answers]
+    gaps = differences(systems) if len(systems) > 1 else []
+    return scores_json(systems, gaps) if json else scores_text(systems, gaps)
 
 
 def validate(
@@ -86,6 +87,7 @@ def validate(
     method: o.MethodName = None,
     model: Annotated[Path | None, Option("--model", "-m", metavar="FILE", help="Test this model.")] = None,
     folds: o.Folds = "5",
+    export: Annotated[Path | None, Option(metavar="DIR", help="Write the problems, folds and answers.")] = None,
     settings: o.Settings = None,
     seed: o.Seed = 0,
     language: o.Language = None,
@@ -98,15 +100,10 @@ def validate(
     chosen = make_method(method, jobs, {"seed": seed, **o.read_settings(settings)}) if cross_validating else None
     read = api.read_corpus(corpus, encoding=encoding)
     seed = chosen.seed if chosen else seed
-    result = api.validate(read, chosen, model=model, folds=folds, language=language, seed=seed, jobs=jobs)
-    if json:
-        warnings = [asdict(notice) for notice in result.warnings]
-        return asdict(result.measures) | {
-            "title": result.title,
-            "language": result.language,
-            "warnings": warnings,
-        }
-    return plain.sections(plain.harmless(result.title), measures_text(result.measures), plain.warnings(result.warnings))
+    result = api.validate(
+        read, chosen, model=model, folds=folds, language=language, seed=seed, jobs=jobs, export=export
+    )
+    return validation_json(result) if json else validation_text(result)
 
 
 def study(

@@ -6,11 +6,15 @@ from typing import Any
 
 from samehand.core.errors import unknown_choice
 from samehand.methods.base import Method
+from samehand.methods.foreign import Foreign, import_estimator
 
-DEFAULT_METHOD = "similarity"
+DEFAULT_METHOD = "ensemble"
 # Imported on use, so that one verification loads one method.
 METHODS = {
+    "ensemble": "ensemble:Ensemble",
     "similarity": "similarity:Similarity",
+    "impostors": "impostors:Impostors",
+    "lambdag": "lambdag:LambdaG",
     "differential": "differential:Differential",
     "robust": "moreau.robust:Robust",
     "fine-grained": "moreau.fine_grained:FineGrained",
@@ -29,11 +33,13 @@ def method_class(name: str, among: dict[str, str] = METHODS) -> type[Method[Any]
 
 
 def make_method(method: object, jobs: int | None, settings: dict[str, object]) -> Method[Any]:
-    """A fresh method from a name or an estimator, with these settings."""
-    if isinstance(method, Method):
-        made = replace(method)
+    """A fresh method from a name, ``module:Class`` or an estimator, with these settings."""
+    if isinstance(method, str) and ":" in method:
+        method = import_estimator(method)
+    if method is None or isinstance(method, str):
+        made = method_class((method or DEFAULT_METHOD).strip().lower())()
     else:
-        made = method_class(str(method or DEFAULT_METHOD).strip().lower())()
+        made = replace(method) if isinstance(method, Method) else Foreign(estimator=method)
     return made.set_params(**{"jobs": jobs, **settings})
 
 

@@ -1,7 +1,7 @@
 """The contract that every method keeps."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any, ClassVar, Generic, Self, TypeVar, get_type_hints
 
@@ -12,6 +12,7 @@ from samehand.core.errors import InputError, unknown_choice
 from samehand.core.notices import Notice
 from samehand.core.parallel import batches, parallel_map
 from samehand.core.problems import Problem
+from samehand.core.progress import track
 from samehand.evaluation.folds import Folds, Split
 from samehand.evaluation.measures import NO_ANSWER, final
 from samehand.methods.cohort import Reference, Roster
@@ -19,6 +20,7 @@ from samehand.methods.settings import read_setting
 from samehand.methods.training import HeldOut, Judgement, Training
 
 Fitted = TypeVar("Fitted")
+T = TypeVar("T")
 
 BATCH_PROBLEMS = 16
 _ANSWER_DECIMALS = 6
@@ -115,6 +117,13 @@ class Method(ABC, Generic[Fitted]):
     def score(self, problems: Sequence[Problem], y: object) -> float:
         """AUC x c@1."""
         return final(np.asarray(y, bool), self.judge(problems).answers)
+
+    def _in_batches(
+        self, score: Callable[[T, Sequence[Problem]], Array], scorer: T, problems: Sequence[Problem]
+    ) -> Array:
+        """In this process, where the training texts are already analysed."""
+        parts = list(batches(problems, BATCH_PROBLEMS))
+        return np.vstack([score(scorer, part) for part in track(parts, "Scoring", len(parts))])
 
     def cross_validate(self, training: Training, folds: Folds) -> HeldOut:
         """Refit in every fold. This method itself is left as it is."""

@@ -49,6 +49,21 @@ class Roster:
     def groups_named(self, name: str) -> list[int]:
         return [group for known, group in self.names.items() if same_person(name, known)]
 
+    def without(self, names: Sequence[str]) -> "Roster":
+        kept = ~np.isin(self.groups, [group for name in names for group in self.groups_named(name)])
+        if kept.sum() < min(_LEAST_USABLE, len(kept)):
+            raise InputError("--exclude-author leaves the model too few other writers. Give --reference as well.")
+        return replace(self, groups=self.groups[kept])
+
+    def joined(self, other: "Roster") -> "Roster":
+        shift = int(self.fingerprint_groups.max()) + 1
+        return Roster(
+            np.append(self.groups, other.groups + shift),
+            self.fingerprints.joined(other.fingerprints),
+            np.append(self.fingerprint_groups, other.fingerprint_groups + shift),
+            self.names | {name: group + shift for name, group in other.names.items()},
+        )
+
     def usable(self, problems: Sequence[Problem], language: str) -> Array:
         """Which texts may stand for other people in each problem, shape (problems, texts).
 
@@ -120,27 +135,14 @@ class Cohort:
         return cls(vocabulary, counts.astype(np.min_scalar_type(int(counts.max(initial=0)))), members.roster)
 
     def revised(self, reference: Reference) -> "Cohort":
-        if not reference.texts:
-            return self._without(reference.excluded)
-        new = Cohort.count(Members.of_reference(reference, self.language), self.vocabulary)
-        return self._without(reference.excluded)._joined(new) if reference.blend else new
-
-    def _without(self, names: Sequence[str]) -> "Cohort":
-        kept = ~np.isin(self.roster.groups, [group for name in names for group in self.roster.groups_named(name)])
-        if kept.sum() < _LEAST_USABLE:
-            raise InputError("--exclude-author leaves the model too few other writers. Give --reference as well.")
-        return Cohort(self.vocabulary, self.counts[kept], replace(self.roster, groups=self.roster.groups[kept]))
-
-    def _joined(self, other: "Cohort") -> "Cohort":
-        ours, theirs = self.roster, other.roster
-        shift = int(ours.fingerprint_groups.max()) + 1
-        roster = Roster(
-            np.append(ours.groups, theirs.groups + shift),
-            ours.fingerprints.joined(theirs.fingerprints),
-            np.append(ours.fingerprint_groups, theirs.fingerprint_groups + shift),
-            ours.names | {name: group + shift for name, group in theirs.names.items()},
-        )
-        return Cohort(self.vocabulary, np.vstack([self.counts, other.counts]), roster)
+        if reference.replaces:
+            return Cohort.count(Members.of_reference(reference, self.language), self.vocabulary)
+        roster = self.roster.without(reference.excluded)
+        counts = self.counts[np.isin(self.roster.groups, roster.groups)]
+        if reference.texts:
+            new = self.revised(replace(reference, blend=False))
+            counts, roster = np.vstack([counts, new.counts]), roster.joined(new.roster)
+        return Cohort(self.vocabulary, counts, roster)
 
     @property
     def language(self) -> str:

@@ -1,20 +1,19 @@
 """Fuses members' scores into one, and turns that into PAN answers."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
 from samehand.core.arrays import Array, ratio, sigmoid
-from samehand.evaluation.folds import Folds
 from samehand.evaluation.logistic import fit_logistic
 from samehand.evaluation.measures import NO_ANSWER
-from samehand.methods.training import HeldOut, Judgement
+from samehand.methods.training import HeldOut, Judgement, Training
 
-# How hard standardised weights are pulled toward their mean, and toward 0: 100 problems fit no more.
-_PULL_TOGETHER = 10.0
-_PULL_TO_ZERO = 1.0
+# How hard standardised weights are pulled toward their expected shares, and toward 0: a hundred problems
+# fit no more. Chosen by cross-validation on the ten PAN training sets.
+_PULL_TO_SHARES = 5.0
+_PULL_TO_ZERO = 0.5
 _BANDS = np.linspace(0, 1.5, 16)
 
 
@@ -32,16 +31,27 @@ class Fusion:
             raise ValueError("the fusion's weights do not fit its members")
 
     @classmethod
-    def fit(cls, names: Sequence[str], members: Array, truth: Array) -> Self:
-        """Logistic regression with non-negative weights. ``members`` must be held-out scores."""
-        count = len(names)
+    def fit(cls, shares: dict[str, float], members: Array, truth: Array) -> Self:
+        """Logistic regression with non-negative weights, which stay near the proportions in ``shares``.
+
+        ``members`` must be held-out scores, with a column for each name in ``shares``.
+        """
+        count, expected = len(shares), np.array(list(shares.values())) + 1e-9
         mean, spread = members.mean(axis=0), members.std(axis=0)
-        penalty = np.zeros((count + 1, count + 1))
-        penalty[1:, 1:] = _PULL_TOGETHER * (np.eye(count) - 1 / count) + _PULL_TO_ZERO * np.eye(count)
+        departure = np.eye(count) - np.outer(expected, expected) / (expected @ expected)
+        penalty = np.pad(_PULL_TO_SHARES * departure + _PULL_TO_ZERO * np.eye(count), (1, 0))
         inputs = np.column_stack([np.ones(len(members)), ratio(members - mean, spread)])
         fitted = fit_logistic(inputs, truth, penalty, non_negative=np.arange(count + 1) > 0)
         weights = ratio(fitted[1:], spread)
-        return cls(list(names), weights, float(fitted[0] - mean @ weights), _best_band(inputs @ fitted))
+        return cls(list(shares), weights, float(fitted[0] - mean @ weights), _best_band(inputs @ fitted))
+
+    @classmethod
+    def fit_and_validate(
+        cls, shares: dict[str, float], members: Array, training: Training, seed: int
+    ) -> tuple[Self, HeldOut]:
+        folds, truth = training.folds(seed), training.truth
+        parts = [cls.fit(shares, members[train], truth[train]).judge(members[test]) for train, test in folds.splits]
+        return cls.fit(shares, members, truth), HeldOut.gather(folds, parts)
 
     def judge(self, members: Array) -> Judgement:
         scores = (members * self.weights).sum(axis=1) + self.bias
@@ -50,11 +60,6 @@ class Fusion:
     def describe(self) -> list[str]:
         weights = [f"{name}: weight {weight:.3g}" for name, weight in zip(self.names, self.weights, strict=True)]
         return [*weights, f"no answer when the score is within {self.band:.1f} of 0"]
-
-
-def fuse_out_of_fold(names: Sequence[str], members: Array, truth: Array, folds: Folds) -> HeldOut:
-    parts = [Fusion.fit(names, members[train], truth[train]).judge(members[test]) for train, test in folds.splits]
-    return HeldOut.gather(folds, parts)
 
 
 def _best_band(scores: Array) -> float:

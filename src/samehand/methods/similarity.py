@@ -7,12 +7,11 @@ from functools import cached_property
 import numpy as np
 
 from samehand.core.arrays import Array, ratio
-from samehand.core.parallel import batches
 from samehand.core.problems import Problem
-from samehand.methods.base import BATCH_PROBLEMS, Method
+from samehand.methods.base import Method
 from samehand.methods.cohort import Cohort, Members, Reference, Roster
 from samehand.methods.cosines import s_norm, unit_rows
-from samehand.methods.fusion import Fusion, fuse_out_of_fold
+from samehand.methods.fusion import Fusion
 from samehand.methods.training import Judgement, Training
 from samehand.text.views import View, Vocabulary
 
@@ -76,10 +75,9 @@ class Similarity(Method[FittedSimilarity]):
     def _fit(self, training: Training) -> FittedSimilarity:
         chosen = Members.of_training(training.groups, training.language)
         space = CosineSpace(Cohort.count(chosen, Vocabulary.choose(VIEWS, chosen.texts, training.language)))
-        members = np.vstack([space.members(batch) for batch in batches(training.problems, BATCH_PROBLEMS)])
-        names = [view.name for view in VIEWS]
-        self.held_out_ = fuse_out_of_fold(names, members, training.truth, training.folds(self.seed))
-        return FittedSimilarity(space, Fusion.fit(names, members, training.truth))
+        members = self._in_batches(CosineSpace.members, space, training.problems)
+        fusion, self.held_out_ = Fusion.fit_and_validate({view.name: 1 for view in VIEWS}, members, training, self.seed)
+        return FittedSimilarity(space, fusion)
 
     def _judge(self, problems: Sequence[Problem]) -> Judgement:
         return self.fitted_.fusion.judge(self.fitted_.space.members(problems))

@@ -31,6 +31,9 @@ _SPREAD_POWER = 0.75
 _SQUASH_AT = 1.5
 _RIDGE = 0.2
 _BETWEEN_AUTHORS = 0.02
+# With 0, unseen authors score higher than training ones, and with 1 lower. Chosen on the four PAN training
+# sets with the fewest authors, by folds that refit everything.
+_RECENTRING = 0.4
 
 _ROWS_AT_ONCE = 32
 
@@ -104,6 +107,7 @@ class Comparison:
     """``likeness * scale + offset`` is the likeness normalised against the cohort."""
     loadings: tuple[Array, Array]
     """For each side, the mix of cohort vectors that the shrinking takes away."""
+    shift: Array
     norms: Array
 
     @property
@@ -146,8 +150,11 @@ class StyleSpace:
     def compare(self, questioned: Placed, known: Placed, usable: Array) -> Comparison:
         """Row by row, as if the cohort held only each row's ``usable`` texts, which are whole groups."""
         gram, deviations, inverse, cohort_norms = self._shrinking
-        sides = (questioned, known)
-        solved = np.stack([side.cohort_cosines @ deviations @ inverse for side in sides])
+        # Leaving texts out moves the cohort's centre away from them, as it would be for authors it never saw.
+        shift = _RECENTRING * (usable / usable.sum(axis=1, keepdims=True) - 1 / usable.shape[1])
+        sides, moved = (questioned, known), shift @ gram
+        cosines = [side.cohort_cosines - moved for side in sides]
+        solved = np.stack([side @ deviations @ inverse for side in cosines])
         for row in np.flatnonzero(~usable.all(axis=1)):
             # The inverse without some rows and columns follows from the whole one.
             out = ~usable[row]
@@ -156,19 +163,21 @@ class StyleSpace:
 
         def product(first: int, second: int) -> Array:
             plain = np.einsum("ij,ij->i", sides[first].vectors, sides[second].vectors)
-            return np.asarray(plain - (loadings[first] * sides[second].cohort_cosines).sum(axis=1))
+            taken = shift * sides[first].cohort_cosines + (shift + loadings[first]) * cosines[second]
+            return np.asarray(plain - taken.sum(axis=1))
 
         norms = np.sqrt(np.maximum([product(0, 0), product(1, 1)], 1e-9))
         against = [
-            (side.cohort_cosines - loading @ gram) / norm[:, None] / cohort_norms
-            for side, loading, norm in zip(sides, loadings, norms, strict=True)
+            (side - loading @ gram) / norm[:, None] / cohort_norms
+            for side, loading, norm in zip(cosines, loadings, norms, strict=True)
         ]
         scale, offset = s_norm(against[0], against[1], usable)
         both = norms.prod(axis=0)
-        return Comparison(product(0, 1) / both, scale, offset, (loadings[0], loadings[1]), both)
+        return Comparison(product(0, 1) / both, scale, offset, (loadings[0], loadings[1]), shift, both)
 
     def likeness_by_feature(self, questioned: Placed, known: Placed, comparison: Comparison) -> Array:
         """Terms that add up to each row's likeness, shape (rows, features)."""
-        first, second = questioned.vectors, known.vectors
+        centre = comparison.shift.astype(np.float32) @ self.others if comparison.shift.any() else 0
+        first, second = questioned.vectors - centre, known.vectors - centre
         taken = [loading.astype(np.float32) @ self.others for loading in comparison.loadings]
         return ratio(first * (second - taken[1]) + second * (first - taken[0]), 2 * comparison.norms[:, None])

@@ -24,8 +24,12 @@ class PairLine:
     content: bytes
 
     def parse(self) -> Problem:
-        """The first text is taken as known and the second as questioned."""
+        """The first text is taken as known and the second as questioned, unless an export lists the sides."""
         match parse_json(self.content):
+            case {"id": str() as id, "known": [str(), *_] as several, "questioned": [str(), *_] as asked} if all(
+                isinstance(text, str) for text in (*several, *asked)
+            ):
+                return Problem(asked, several, id=id)
             case {"id": str() | int() as id, "pair": [str() as known, str() as questioned]}:
                 if known.strip() and questioned.strip():
                     return Problem(questioned, known, id=str(id))

@@ -1,54 +1,18 @@
-"""Model cards and measures, for a terminal and for JSON."""
+"""Model cards, for a terminal and for JSON."""
 
 from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from samehand.core.results import ErrorRates
 from samehand.core.version import __version__
-from samehand.evaluation.measures import Measures
 from samehand.methods import DEFAULT_METHOD, METHODS, method_class
 from samehand.models.archive import FORMAT_VERSION
 from samehand.models.builtin import builtin_languages
 from samehand.models.trained import Trained
 from samehand.report import plain
+from samehand.report.measures import measures_text, rates_text
 from samehand.report.wording import ratio_text
 from samehand.text.language import get_language
-
-MEASURE_NAMES = {
-    "n": "n",
-    "auc": "AUC",
-    "c_at_1": "c@1",
-    "final": "AUC x c@1",
-    "f1": "F1",
-    "f05u": "F0.5u",
-    "brier": "Brier",
-    "overall": "overall",
-    "cllr": "Cllr",
-}
-RATES_HEADER = ["cases", "AUC", "Cllr", "two authors, LR > 10", "one author, LR < 1/10"]
-
-
-def measures_row(measures: Measures) -> list[object]:
-    return [getattr(measures, key) for key in MEASURE_NAMES]
-
-
-def measures_text(measures: Measures) -> str:
-    return plain.table(list(MEASURE_NAMES.values()), [measures_row(measures)])
-
-
-def rates_row(rates: ErrorRates) -> list[object]:
-    return [
-        rates.cases,
-        rates.auc,
-        rates.cllr,
-        f"{rates.different_above_10:.1%}",
-        f"{rates.same_below_tenth:.1%}",
-    ]
-
-
-def rates_text(title: str, rows: dict[str, ErrorRates]) -> str:
-    return plain.table([title, *RATES_HEADER], ([name, *rates_row(rates)] for name, rates in rows.items()))
 
 
 def card_json(model: Trained) -> dict[str, Any]:

@@ -22,6 +22,10 @@ COMMON_TOKENS = 300
 LEAST_TEXTS = 3
 
 
+def common_tokens(texts: Sequence[str], language: str, how_many: int) -> Array:
+    return commonest(pool(tally(tokenise(text, language).codes) for text in texts), how_many)
+
+
 @dataclass(frozen=True)
 class View:
     name: str
@@ -52,7 +56,7 @@ class Vocabulary:
     def choose(cls, views: Iterable[View], texts: Sequence[str], language: str) -> Self:
         """Each view's commonest features. Views that need a missing tagger are left out."""
         usable = [view for view in views if has_tagger(language) or not view.needs_tags]
-        kept = commonest(pool(tally(tokenise(text, language).codes) for text in texts), COMMON_TOKENS)
+        kept = common_tokens(texts, language, COMMON_TOKENS)
         codes = []
         for view in track(usable, "Choosing features", len(usable)):
             found = [view.count(text, language, kept) for text in texts]

@@ -1,5 +1,6 @@
 """Scores answer files against the truth."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,7 +9,8 @@ import numpy as np
 from samehand.core.arrays import Array
 from samehand.core.errors import InputError, about
 from samehand.core.notices import Notice
-from samehand.evaluation.measures import NO_ANSWER, Measures, measure
+from samehand.evaluation.bootstrap import interval, resampled
+from samehand.evaluation.measures import NO_ANSWER, Measures, auc, c_at_1, final, measure
 from samehand.reading.answers import read_answers, read_truth
 
 
@@ -35,3 +37,25 @@ def score(answer_file: Path, truth_file: Path) -> Scored:
     labels, values = np.array(list(truth.values())), np.array([answers.get(id, NO_ANSWER) for id in truth])
     with about(truth_file):
         return Scored(str(answer_file), measure(labels, values), warnings, labels, values)
+
+
+@dataclass
+class Difference:
+    """How far one file's measure is above the first file's, on the same resampled problems."""
+
+    name: str
+    baseline: str
+    measure: str
+    difference: float
+    low: float
+    high: float
+
+
+def differences(systems: Sequence[Scored]) -> list[Difference]:
+    baseline, found = systems[0], []
+    for name, function in {"auc": auc, "c_at_1": c_at_1, "final": final}.items():
+        draws = [resampled(function, system.truth, system.answers) for system in systems]
+        for system, drawn in zip(systems[1:], draws[1:], strict=True):
+            gap = getattr(system.measures, name) - getattr(baseline.measures, name)
+            found.append(Difference(system.name, baseline.name, name, gap, *interval(drawn - draws[0])))
+    return found

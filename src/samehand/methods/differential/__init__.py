@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from samehand.core.arrays import Array
 from samehand.core.errors import InputError, unknown_choice
 from samehand.core.notices import Notice
 from samehand.core.problems import Problem
@@ -20,11 +21,19 @@ from samehand.text.language import get_language
 from samehand.text.tagger import has_tagger
 
 PRESETS = {"en": ("CG", "SL", "MG")}
+# The folds that calibrate a model grow smaller forests, which makes training three times as quick.
+_CALIBRATION_TREES = 100
 
 
 @dataclass
 class FittedDifferential:
     groups: list[GroupModel]
+
+    def by_group(self, problems: Sequence[Problem], kind: Difference) -> dict[str, Array]:
+        return {g.features.group: g.regressor.predict(g.features.differences(problems, kind)) for g in self.groups}
+
+    def scores(self, problems: Sequence[Problem], kind: Difference) -> Array:
+        return np.asarray(np.mean(list(self.by_group(problems, kind).values()), axis=0))
 
 
 @dataclass(eq=False, kw_only=True)
@@ -71,11 +80,13 @@ class Differential(Method[FittedDifferential]):
         return [Notice("no_tagger", f"There is no part-of-speech tagger for {name}, so the group PG was left out.")]
 
     def _fit(self, training: Training) -> FittedDifferential:
+        self.held_out_ = replace(self, trees=min(self.trees, _CALIBRATION_TREES)).cross_validate(
+            training, training.folds(self.seed)
+        )
         return FittedDifferential(self.plan(training).fit(Variant(self.regressor, self.features)))
 
     def _judge(self, problems: Sequence[Problem]) -> Judgement:
-        groups = self.fitted_.groups
-        scores = np.mean([g.regressor.predict(g.features.differences(problems, self.features)) for g in groups], axis=0)
+        scores = self.fitted_.scores(problems, self.features)
         return Judgement.of(scores, scores)
 
     def cross_validate(self, training: Training, folds: Folds) -> HeldOut:

@@ -1,0 +1,50 @@
+"""The ensemble's members, removed and added, on the ten PAN training sets: python -m benchmarks.ablation"""
+
+from pathlib import Path
+
+import numpy as np
+
+import samehand
+from benchmarks.measuring import print_table
+from samehand.core.parallel import parallel_map
+from samehand.evaluation.measures import final
+from samehand.methods.ensemble import MEMBERS, Ensemble
+from samehand.methods.fusion import Fusion
+from samehand.methods.style_space import VIEWS
+from samehand.methods.training import Training
+from training.data import data_folder
+
+LIKENESS = [view.name for view in VIEWS]
+DEFAULT = [*LIKENESS, "steadiness of punctuation", "forest"]
+CHOICES = {
+    "the default": DEFAULT,
+    "without likeness": DEFAULT[-2:],
+    **{f"without {name}": [other for other in DEFAULT if other != name] for name in DEFAULT},
+    **{f"with {name}": [*DEFAULT, name] for name in ("impostors", "lambdag")},
+}
+DEALINGS = 3
+
+
+def figures(_: None, path: Path) -> list[float]:
+    """Members are scored once, held out, and fused anew for each choice and each dealing of folds."""
+    training = Training.of(samehand.read_corpus(path).problems)
+    scores = Ensemble(members="+".join(MEMBERS)).fit(training).member_scores_
+
+    def fused(names: list[str], seed: int) -> float:
+        shares, members = {name: float(name in LIKENESS) for name in names}, np.column_stack([scores[n] for n in names])
+        _, held_out = Fusion.fit_and_validate(shares, members, training, seed)
+        return final(training.truth[held_out.positions], held_out.answers)
+
+    return [np.mean([fused(names, seed) for seed in range(DEALINGS)]) for names in CHOICES.values()]
+
+
+def main() -> None:
+    sets = sorted(data_folder().glob("pan1[45]/*-train"))
+    table = np.array(parallel_map(figures, None, sets, None, "Sets")).T
+    dutch = sets.index(data_folder() / "pan15" / "dutch-train")
+    rows = ([name, float(row.mean()), float(row[dutch])] for name, row in zip(CHOICES, table, strict=True))
+    print_table(["members", "mean AUC x c@1 of ten sets", "cross-genre Dutch"], rows)
+
+
+if __name__ == "__main__":
+    main()

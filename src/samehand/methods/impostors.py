@@ -1,0 +1,114 @@
+"""The impostors method (Koppel and Winter 2014), in the rank-based form of Potha and Stamatatos (2017)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from samehand.core.arrays import Array, ratio
+from samehand.core.errors import InputError
+from samehand.core.problems import Problem
+from samehand.methods.base import Method
+from samehand.methods.cohort import Cohort, Members, Reference, Roster
+from samehand.methods.cosines import unit_rows
+from samehand.methods.fusion import Fusion
+from samehand.methods.training import Judgement, Training
+from samehand.text.views import View, Vocabulary
+
+VIEW = View("word patterns", "masked", 1, 3, 5000)
+# Whole numbers that sum to this are added exactly in float32, in any order.
+_TOTAL = 2**20
+_MOST_DRAWS = 1_000_000
+
+
+@dataclass
+class LineUp:
+    cohort: Cohort
+    iterations: int = 100
+    nearest: int = 50
+    impostors: int = 25
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if min(self.iterations, self.nearest, self.impostors) < 1 or self.iterations * self.nearest > _MOST_DRAWS:
+            raise InputError(f"impostors needs iterations x nearest to be from 1 to {_MOST_DRAWS:,}.")
+
+    @cached_property
+    def _scales(self) -> Array:
+        counts = self.cohort.counts.astype(np.float32)
+        return ratio(np.ones(1, np.float32), ratio(counts, counts.sum(axis=1, keepdims=True)).std(axis=0))
+
+    def _profiles(self, counts: Array) -> Array:
+        scaled = counts * self._scales
+        return np.asarray(np.rint(ratio(scaled * _TOTAL, scaled.sum(axis=1, keepdims=True))), np.float32)
+
+    @cached_property
+    def _tables(self) -> tuple[Array, Array, Array, Array, Array]:
+        """Every problem gets the same halves of the features, so the cohort's sums are taken once."""
+        rng, profiles = np.random.default_rng(self.seed), self._profiles(self.cohort.counts)
+        halves = (rng.random((profiles.shape[1], self.iterations)) < 0.5).astype(np.float32)
+        turns = rng.random((self.nearest, self.iterations))
+        return profiles, unit_rows(np.sqrt(profiles)), halves, profiles @ halves, turns
+
+    def scores(self, problems: Sequence[Problem]) -> Array:
+        """The mean reciprocal rank of the known texts among the impostors, as the questioned text's match."""
+        profiles, directions, halves, sums, turns = self._tables
+        questioned, known = map(self._profiles, self.cohort.sides(problems))
+        closeness, usable = unit_rows(np.sqrt(questioned)) @ directions.T, self.cohort.usable(problems)
+        scores = np.zeros(len(problems))
+        for at, (ours, theirs) in enumerate(zip(questioned, known, strict=True)):
+            others = np.flatnonzero(usable[at])
+            nearest, present = (
+                others[np.argsort(-closeness[at, others], kind="stable")[: self.nearest]],
+                np.flatnonzero(ours),
+            )
+            line_up = np.vstack([ours[present], theirs[present], profiles[nearest].take(present, axis=1)])
+            minima = np.minimum(line_up, ours[present]) @ halves[present]
+            # Min-max similarity, where a sum of maxima is both sums less the sum of minima.
+            similarity = ratio(minima[1:], minima[0] + np.vstack([theirs @ halves, sums[nearest]]) - minima[1:])
+            draws = turns[: len(nearest)]
+            drawn = draws <= np.sort(draws, axis=0)[: self.impostors][-1]
+            scores[at] = np.mean(1 / (1 + ((similarity[1:] >= similarity[0]) & drawn).sum(axis=0)))
+        return scores[:, None]
+
+
+@dataclass
+class FittedImpostors:
+    line_up: LineUp
+    fusion: Fusion
+
+
+@dataclass(eq=False, kw_only=True)
+class Impostors(Method[FittedImpostors]):
+    """Koppel and Winter (2014): how the known texts rank among similar texts by others, on random features."""
+
+    name = "impostors"
+    fitted_type = FittedImpostors
+
+    iterations: int = 100
+    nearest: int = 50
+    """The cohort texts nearest to the questioned one, from which impostors are drawn."""
+    impostors: int = 25
+
+    def _fit(self, training: Training) -> FittedImpostors:
+        chosen = Members.of_training(training.groups, training.language)
+        cohort = Cohort.count(chosen, Vocabulary.choose([VIEW], chosen.texts, training.language))
+        line_up = LineUp(cohort, self.iterations, self.nearest, self.impostors, self.seed)
+        members = np.log(self._in_batches(LineUp.scores, line_up, training.problems))
+        fusion, self.held_out_ = Fusion.fit_and_validate({"log mean reciprocal rank": 1}, members, training, self.seed)
+        return FittedImpostors(line_up, fusion)
+
+    def _judge(self, problems: Sequence[Problem]) -> Judgement:
+        return self.fitted_.fusion.judge(np.log(self.fitted_.line_up.scores(problems)))
+
+    def _with_reference(self, reference: Reference) -> FittedImpostors:
+        line_up = self.fitted_.line_up
+        return replace(self.fitted_, line_up=replace(line_up, cohort=line_up.cohort.revised(reference)))
+
+    @property
+    def roster(self) -> Roster:
+        return self.fitted_.line_up.cohort.roster
+
+    def describe(self) -> list[str]:
+        return self.fitted_.fusion.describe()

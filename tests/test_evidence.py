@@ -1,0 +1,177 @@
+"""Evidence with no training data: the built-in models, references and warnings."""
+
+import numpy as np
+import pytest
+
+import samehand
+from samehand import Corpus, Document, InputError
+from samehand.models.builtin import builtin_languages
+from samehand.text.tokens import count_words
+from tests import writers
+from tests.conftest import KNOWN, OTHER, SAME, codes, refusal, run, run_json
+from tests.writers import text_by
+
+DUTCH = (
+    "Gisteren ben ik met mijn broer naar de markt gegaan, omdat we nog groente en kaas nodig hadden. Het regende "
+    "een beetje, maar dat vonden we niet erg. Daarna hebben we bij de bakker koffie gedronken en over de vakantie "
+    "gepraat. Hij wil graag naar het zuiden, terwijl ik liever thuis blijf om eindelijk de schuur op te ruimen."
+)
+RUSSIAN = (
+    "Вчера мы с братом ходили на рынок, потому что дома закончились овощи и сыр. Шёл небольшой дождь, но нам это "
+    "совсем не мешало. Потом мы выпили кофе в булочной и долго говорили об отпуске. Он хочет поехать на юг, а я "
+    "предпочитаю остаться дома и наконец навести порядок в старом сарае за нашим огородом."
+)
+WORDS = sorted({word for text in (text_by(author, 0, 200) for author in range(3)) for word in text.lower().split()})
+HANZI = (
+    "的一是不了人我在有他这中大来上国个到说们为子和你地出道也时年得就那要下以生会自着去之过家学对可她里后"
+    "小么心多天而能好都然没日于起还发成事只作当想看文无开手十用主行方又如前所本见经头面公同三已老从动两长"
+    "知民样现分将外但身些与高意进把法此实回二理美点月明其种声全工己话儿者向情部正名定女问力机给等几很业最"
+    "间新什打便位因重被走电四第门相次东政海口使教西再平真听世气信北少关并内加化由却代军产入先山五太水万市"
+)
+
+
+def in_chinese_characters(text):
+    return "".join(HANZI[WORDS.index(word)] if word in WORDS else "。" for word in text.lower().split())
+
+
+def reference(authors, works=3, labelled=True, convert=str):
+    documents = [
+        Document(convert(text_by(author, work, 45)), f"{author}-{work}", f"writer{author}" if labelled else None)
+        for author in authors
+        for work in range(works)
+    ]
+    return Corpus("class", "list", documents=documents)
+
+
+def verify_writers(questioned, known, convert=str, **options):
+    sides = convert(text_by(questioned, 9, 45)), [convert(text_by(known, work, 45)) for work in (7, 8)]
+    return samehand.verify(*sides, jobs=1, **options)
+
+
+@pytest.mark.parametrize("language", ["en", "nl", "es", "el", "de", "fr", "it", "pt"])
+def test_each_language_has_a_model_and_a_card(language):
+    assert language in builtin_languages()
+    card = run_json("info", language)
+    assert card["sources"]
+    assert not any("blogs" in source["corpus"] or "federalist" in source["corpus"] for source in card["sources"])
+    assert "questioned words" in card["breakdowns"]
+    assert ("older fiction," in " ".join(card["cautions"])) == (language in ("de", "fr", "it", "pt"))
+    if language != "en":
+        model = samehand.builtin(language).trained
+        for calibrated in (model.calibrated, model.with_reference):
+            assert -1 < calibrated.calibration.lowest < 0 < calibrated.calibration.highest < 1
+
+
+def test_an_unsupported_language_is_refused_with_the_ways_forward(tmp_path):
+    (tmp_path / "russian.txt").write_text(RUSSIAN, "utf-8")
+    message = refusal("verify", tmp_path / "russian.txt", tmp_path / "russian.txt")
+    assert all(part in message for part in ("russian.txt", "Russian", "--reference", "train"))
+
+
+@pytest.mark.parametrize("labelled", [False, True])
+def test_a_reference_makes_a_script_without_spaces_work(labelled):
+    others = reference(range(100, 114), labelled=labelled, convert=in_chinese_characters)
+    same, other = (verify_writers(who, 3, in_chinese_characters, reference=others) for who in (3, 4))
+    assert (same.language, same.supports, other.supports) == ("zh", "same", "different")
+    assert labelled or abs(same.log10_lr) < 1
+    with pytest.raises(InputError, match="at least 10"):
+        verify_writers(1, 1, in_chinese_characters, reference=reference([5], convert=in_chinese_characters))
+
+
+def test_a_labelled_reference_is_validated_and_bounded_by_its_authors():
+    same, other = (verify_writers(who, 1, reference=reference(range(100, 114))) for who in (1, 2))
+    assert (same.supports, other.supports) == ("same", "different")
+    assert same.population.description == "42 texts of the reference class"
+    assert same.population.error_rates.auc > 0.9
+    assert max(map(abs, same.model["log10_lr_bounds"])) <= np.log10(15)
+    assert not codes(same) & {"unfamiliar_kind", "small_reference", "reference_not_validated"}
+
+
+def test_a_kind_that_the_model_has_not_seen_is_said_and_limited():
+    result = verify_writers(2, 1)
+    assert "unfamiliar_kind" in codes(result)
+    assert result.strength in ("neither", "weak")
+
+
+def test_a_small_reference_is_blended():
+    result = verify_writers(1, 1, reference=reference(range(100, 103), labelled=False))
+    assert {"small_reference", "reference_not_validated"} <= codes(result)
+    assert "blended with" in result.population.description
+    assert result.score != verify_writers(1, 1).score
+
+
+def test_the_cases_own_authors_are_left_out_of_the_reference():
+    clean, tainted = reference(range(100, 111)), reference([1, *range(100, 111)])
+    tainted.documents = [*tainted.documents, Document(text_by(1, 9, 45), "the questioned text", "writer1")]
+    expected, found = (verify_writers(1, 1, reference=others) for others in (clean, tainted))
+    assert "case_in_reference" in codes(found)
+    assert found.log10_lr == expected.log10_lr
+    named = verify_writers(1, 1, reference=reference([1, *range(100, 111)]), exclude_authors=["Writer1"])
+    assert named.log10_lr == expected.log10_lr
+
+
+def test_a_person_can_be_taken_out_of_the_built_in_cohort():
+    plain, without = (run_json("verify", SAME, KNOWN, *more) for more in ((), ("--exclude-author", "Charles Dickens")))
+    assert without["score"] != plain["score"]
+    assert not codes(without)
+    assert codes(run_json("verify", SAME, KNOWN, "--exclude-author", "Nobody")) == {"author_not_found"}
+
+
+def test_a_trained_model_takes_a_reference(model_file, tmp_path):
+    folder = writers.write_authors(tmp_path / "class", range(100, 111))
+    assert verify_writers(1, 1, model=model_file, reference=folder).population.error_rates.cases > 50
+
+
+def test_a_copied_passage_is_reported_and_left_out():
+    passage = " ".join((KNOWN / "walking.txt").read_text().split()[:150])
+    result = samehand.verify(f"{OTHER.read_text()}\n\n{passage}", KNOWN)
+    assert "copied_passage" in codes(result)
+    assert result.words.questioned == count_words([OTHER.read_text()])
+    assert result.supports == "different"
+
+
+def test_the_questioned_text_among_the_known_ones():
+    result = samehand.verify(OTHER, [KNOWN, OTHER])
+    assert "duplicate" in codes(result)
+    assert result.score == samehand.verify(OTHER, KNOWN).score
+    assert "copied" in refusal("verify", OTHER, OTHER)
+
+
+def test_a_known_text_given_twice_counts_once():
+    result = samehand.verify(SAME, [KNOWN, KNOWN / "walking.txt"])
+    assert (codes(result), result.score) == ({"duplicate"}, samehand.verify(SAME, KNOWN).score)
+
+
+def test_a_known_text_that_disagrees_is_named():
+    texts = [Document(text_by(author, work, 60), f"text {work}") for work, author in enumerate((1, 1, 1, 2))]
+    result = samehand.verify(text_by(1, 9), texts, reference=reference(range(100, 120)), jobs=1)
+    assert [w.message.split(":")[0] for w in result.warnings if w.code == "known_text_disagrees"] == ["text 3"]
+
+
+def test_other_languages():
+    across = samehand.verify(DUTCH, KNOWN)
+    assert (across.log10_lr, "language_mismatch" in codes(across)) == (0, True)
+    among = samehand.verify(SAME, [KNOWN, DUTCH])
+    assert (among.score, codes(among)) == (samehand.verify(SAME, KNOWN).score, {"language_mismatch"})
+    assert "wrong_language" in codes(samehand.verify(SAME, KNOWN, language="nl"))
+
+
+def test_short_texts_and_different_kinds():
+    assert "short_text" in codes(samehand.verify(" ".join(SAME.read_text().split()[:80]), KNOWN))
+    assert "different_kinds" in codes(samehand.verify(text_by(1, 0, 60), KNOWN))
+
+
+def test_long_texts_are_weighed_in_pieces():
+    result = samehand.verify(text_by(1, 0, 500), text_by(1, 1, 100), jobs=1)
+    assert len(result.pieces) == 3
+    assert result.log10_lr == pytest.approx(np.mean(result.pieces))
+
+
+def test_the_prior_and_the_cautions():
+    result = run_json("verify", OTHER, KNOWN, "--prior", "0.9")
+    odds = 9 * 10 ** result["log10_lr"]
+    assert result["probability"] == pytest.approx(odds / (1 + odds))
+    assert result["misleading"]["rate"] == result["misleading"]["misleading"] / result["misleading"]["cases"] < 0.2
+    assert "translation" in result["caveat"]
+    assert "unaided" in run("verify", SAME, KNOWN).stdout
+    assert "between 0 and 1" in refusal("verify", SAME, KNOWN, "--prior", "50")

@@ -1,0 +1,109 @@
+"""The arithmetic of impostors, LambdaG and the style space, against plain or independent versions."""
+
+import numpy as np
+import pytest
+from lambdag.language_models.kneser_ney import KneserNeyLanguageModel
+
+from samehand import Problem
+from samehand.methods import style_space
+from samehand.methods.cohort import Cohort, Members, Reference
+from samehand.methods.excess import excess_by_feature
+from samehand.methods.impostors import VIEW, LineUp
+from samehand.methods.kneser_ney import END, SentenceTable
+from samehand.methods.lambdag import Grammars, masked_sentences
+from samehand.methods.style_space import VIEWS, StyleSpace
+from samehand.text.ngrams import code_of
+from samehand.text.views import Vocabulary
+from tests.conftest import KNOWN, OTHER, SAME
+from tests.writers import problems, text_by
+
+AUTHORS = [str(author) for author in range(100, 108) for _ in range(3)]
+REFERENCE = Reference([text_by(int(author), work % 3) for work, author in enumerate(AUTHORS)], AUTHORS)
+
+
+def cohort(views):
+    members = Members.of_reference(REFERENCE, "en")
+    return Cohort.count(members, Vocabulary.choose(views, members.texts, "en"))
+
+
+def sentences_of(stream):
+    return [tuple(part[:-1].tolist()) for part in np.split(stream, np.flatnonzero(stream == END) + 1)[:-1]]
+
+
+def their_log10(training, text, order):
+    model = KneserNeyLanguageModel(order=order, discount=0.75)
+    for sentence in training:
+        model.fit(sentence)
+    return np.log10(np.concatenate([model.probabilities(sentence) for sentence in text]))
+
+
+@pytest.mark.parametrize("order", [2, 3, 10])
+def test_kneser_ney_matches_the_lambdag_package(order):
+    text, known = (masked_sentences([path.read_text()], "en", np.zeros(0)) for path in (SAME, KNOWN / "letters.txt"))
+    sentences = sentences_of(known)
+    samples = np.random.default_rng(order).integers(len(sentences), size=(3, 12))
+    ours = SentenceTable(known, order).log10_probabilities(samples, SentenceTable(text, order), 0.75)
+    theirs = [their_log10([sentences[at] for at in sample], sentences_of(text), order) for sample in samples]
+    assert ours == pytest.approx(np.array(theirs), abs=1e-9)
+
+
+def test_lambda_g_matches_the_package_on_the_same_samples():
+    grammars = Grammars.of(Members.of_reference(REFERENCE, "en"), "en", seed=3)
+    grammars.samples = 4
+    problem = Problem(OTHER.read_text(), SAME.read_text())
+    text, known = (
+        sentences_of(masked_sentences(side, "en", grammars.kept)) for side in (problem.questioned, problem.known)
+    )
+    others, rng = sentences_of(grammars.table.symbols), np.random.default_rng(3)
+    samples = [[others[at] for at in rng.choice(len(others), len(known), replace=False)] for _ in range(4)]
+    expected = their_log10(known, text, 10).sum() - np.mean([their_log10(sample, text, 10).sum() for sample in samples])
+    assert grammars.scores([problem])[0, 0] == pytest.approx(expected)
+
+
+def test_content_words_are_masked_by_their_tags():
+    masked = masked_sentences(["However, the farmer bought a horse."], "en", np.zeros(0))
+    assert masked.tolist() == list(
+        map(code_of, ["however", ",", "the", "<NOUN>", "<VERB>", "a", "<NOUN>", ".", "</s>"])
+    )
+
+
+def test_impostors_match_a_plain_loop():
+    line_up, cases = LineUp(cohort([VIEW]), iterations=20, nearest=24, impostors=24), problems(4)
+    others, _, halves, _, _ = line_up._tables
+    expected = []
+    for ours, theirs in zip(*map(line_up._profiles, line_up.cohort.sides(cases)), strict=True):
+        ranks = []
+        for half in halves.T.astype(bool):
+            match, *rest = (
+                np.minimum(ours, x)[half].sum() / np.maximum(ours, x)[half].sum() for x in (theirs, *others)
+            )
+            ranks.append(1 + sum(score >= match for score in rest))
+        expected.append(np.mean(1 / np.array(ranks)))
+    assert line_up.scores(cases)[:, 0] == pytest.approx(expected)
+
+
+def test_leaving_an_author_out_equals_a_space_built_without_them(monkeypatch):
+    monkeypatch.setattr(style_space, "_RECENTRING", 0)
+    space = StyleSpace.fit(cohort(VIEWS))
+    smaller = StyleSpace.fit(space.cohort.revised(Reference([], excluded=["103"])), space.embedding)
+    counts = space.cohort.sides(problems(2))
+    usable = np.tile(space.cohort.roster.groups != space.cohort.roster.names["103"], (2, 1))
+    placed = list(map(space.place, counts))
+    found, expected = (
+        space.compare(*placed, usable),
+        smaller.compare(*map(smaller.place, counts), np.ones((2, 21), bool)),
+    )
+    assert found.likeness == pytest.approx(expected.likeness)
+    assert found.normalised == pytest.approx(expected.normalised, rel=0.02)
+    monkeypatch.undo()
+    found = space.compare(*placed, usable)
+    assert space.likeness_by_feature(*placed, found).sum(axis=1) == pytest.approx(found.likeness, abs=1e-5)
+
+
+@pytest.mark.parametrize("words", [300, 5000])
+def test_excess_is_zero_for_one_source_at_any_length(words):
+    rng = np.random.default_rng(words)
+    rates, other = rng.dirichlet(np.ones(100), 2)
+    first, second, third = (rng.multinomial(n, p, 300) for n, p in ((words, rates), (2000, rates), (2000, other)))
+    assert excess_by_feature(first, second, np.ones(1)).sum(axis=1).mean() == pytest.approx(0, abs=0.005)
+    assert excess_by_feature(first, third, np.ones(1)).sum(axis=1).mean() > 0.05
