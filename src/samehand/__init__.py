@@ -1,6 +1,6 @@
 """Did the person who wrote these known texts also write this questioned one?"""
 
-from samehand.api import Model, builtin, load, predict, read_corpus, score, study, train, validate, verify
+from samehand.api import Model, builtin, load, predict, read_corpus, read_texts, score, study, train, validate, verify
 from samehand.conformance import check_method
 from samehand.core.errors import InputError
 from samehand.core.problems import Corpus, Document, Problem
@@ -22,6 +22,7 @@ __all__ = [
     "load",
     "predict",
     "read_corpus",
+    "read_texts",
     "score",
     "study",
     "train",

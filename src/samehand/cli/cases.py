@@ -10,7 +10,9 @@ from samehand.cli import options as o
 from samehand.cli.console import Command, Output
 from samehand.report.verification import verification_json, verification_text
 
-Questioned = Annotated[Path, Argument(metavar="QUESTIONED", help="A file, or a folder pooled as one writer's.")]
+Questioned = Annotated[
+    Path, Argument(metavar="QUESTIONED", help="A file, - for standard input, or a folder pooled as one writer's.")
+]
 
 
 def verify(
@@ -20,6 +22,9 @@ def verify(
     reference: o.Reference = None,
     exclude_author: o.Excluded = None,
     prior: o.Prior = 0.5,
+    author: o.Speaker = None,
+    known_author: o.KnownSpeaker = None,
+    keep_all: o.KeepAll = False,
     language: o.Language = None,
     encoding: o.Encoding = None,
     jobs: o.Jobs = None,
@@ -27,12 +32,15 @@ def verify(
 ) -> Output:
     """Weigh the evidence that the author of KNOWN wrote QUESTIONED."""
     result = api.verify(
-        questioned,
-        known,
+        o.file_or_input(questioned),
+        map(o.file_or_input, known),
         prior=prior,
         model=model,
         reference=reference,
         exclude_authors=exclude_author or (),
+        author=author,
+        known_author=known_author,
+        keep_all=keep_all,
         language=language,
         encoding=encoding,
         jobs=jobs,

@@ -30,6 +30,7 @@ def train(
     resume: o.Resume = False,
     language: o.Language = None,
     encoding: o.Encoding = None,
+    keep_all: o.KeepAll = False,
     jobs: o.Jobs = None,
     json: o.Json = False,
 ) -> Output:
@@ -42,7 +43,7 @@ def train(
         raise InputError(f"--resume continues a genetic search, and {chosen.name} has none. Leave it out.")
     require_storable(chosen, output)
     require_writable(output)
-    read = api.read_corpus(corpus, encoding=encoding)
+    read = api.read_corpus(corpus, encoding=encoding, keep_all=keep_all)
     model = api.train(read, chosen, language=language, jobs=jobs)
     model.save(output)
     checkpoint.unlink(missing_ok=True)
@@ -92,13 +93,14 @@ def validate(
     seed: o.Seed = 0,
     language: o.Language = None,
     encoding: o.Encoding = None,
+    keep_all: o.KeepAll = False,
     jobs: o.Jobs = None,
     json: o.Json = False,
 ) -> Output:
     """Cross-validate a method, or test a trained model."""
     cross_validating = model is None or method or settings
     chosen = make_method(method, jobs, {"seed": seed, **o.read_settings(settings)}) if cross_validating else None
-    read = api.read_corpus(corpus, encoding=encoding)
+    read = api.read_corpus(corpus, encoding=encoding, keep_all=keep_all)
     seed = chosen.seed if chosen else seed
     result = api.validate(
         read, chosen, model=model, folds=folds, language=language, seed=seed, jobs=jobs, export=export
@@ -113,13 +115,17 @@ def study(
     seed: o.Seed = 0,
     language: o.Language = None,
     encoding: o.Encoding = None,
+    keep_all: o.KeepAll = False,
     jobs: o.Jobs = None,
     json: o.Json = False,
 ) -> Output:
     """Compare the differential method's variants and feature groups, with significance tests."""
     chosen = make_method("differential", jobs, {"groups": "all", "seed": seed, **o.read_settings(settings)})
     result = api.study(
-        api.read_corpus(corpus, encoding=encoding), folds=folds, language=language, **chosen.get_params()
+        api.read_corpus(corpus, encoding=encoding, keep_all=keep_all),
+        folds=folds,
+        language=language,
+        **chosen.get_params(),
     )
     return study_json(result) if json else study_text(result)
 

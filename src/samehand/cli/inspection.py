@@ -1,5 +1,6 @@
 """Commands that show what samehand sees."""
 
+import sys
 from json import dumps
 from pathlib import Path
 from typing import Annotated
@@ -12,7 +13,18 @@ from samehand.cli.console import Command, Output
 from samehand.core.errors import about
 from samehand.core.output import write_text
 from samehand.models.builtin import builtin_languages
+from samehand.reading.documents import Reader
+from samehand.reading.sides import read_side
+from samehand.report.listing import (
+    TEXT_BOUNDARY,
+    corpus_json,
+    corpus_text,
+    text_remarks,
+    texts_json,
+    write_corpus_table,
+)
 from samehand.report.models import card_json, card_text, overview_json, overview_text
+from samehand.report.plain import harmless
 
 
 def info(
@@ -37,4 +49,35 @@ def info(
     return card_json(loaded.trained) if json else card_text(loaded.trained)
 
 
-COMMANDS: list[Command] = [info]
+def text(
+    file: Annotated[Path, Argument(metavar="FILE", help="A file, a folder, or - for standard input.")],
+    author: o.Speaker = None,
+    keep_all: o.KeepAll = False,
+    encoding: o.Encoding = None,
+    json: o.Json = False,
+) -> Output:
+    """Print exactly what would be analysed. What was left out goes to stderr."""
+    reader = Reader(encoding, keep_all)
+    found = texts_json(read_side(o.file_or_input(file), "given", reader, author), reader.skipped)
+    if json:
+        return found
+    for remark in text_remarks(found):
+        print(remark, file=sys.stderr)
+    return harmless(TEXT_BOUNDARY.join(found["texts"]))
+
+
+def corpus(
+    path: o.CorpusPath,
+    write: Annotated[Path | None, Option(metavar="FILE.csv", help="Write the list as a table to edit and use.")] = None,
+    keep_all: o.KeepAll = False,
+    encoding: o.Encoding = None,
+    json: o.Json = False,
+) -> Output:
+    """List which file goes with which author."""
+    read = api.read_corpus(path, encoding=encoding, keep_all=keep_all)
+    if write:
+        write_corpus_table(read, write)
+    return corpus_json(read) if json else corpus_text(corpus_json(read))
+
+
+COMMANDS: list[Command] = [text, corpus, info]

@@ -1,13 +1,18 @@
 """Options that mean the same in every command."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 from samehand.core.errors import InputError
+from samehand.reading.files import MAX_FILE_BYTES, within_limit
+from samehand.reading.sides import Content
 
-CorpusPath = Annotated[Path, Argument(metavar="CORPUS", help="A PAN corpus, or texts labelled by author.")]
+CorpusPath = Annotated[
+    Path, Argument(metavar="CORPUS", help="A PAN corpus, or a folder, zip or table of texts by author.")
+]
 ModelFile = Annotated[
     Path | None, Option("--model", "-m", metavar="FILE", help="A trained model. Default: the built-in one.")
 ]
@@ -20,6 +25,11 @@ MethodName = Annotated[str | None, Option("--method", metavar="NAME", help="A me
 Settings = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="A setting of the method.")]
 Folds = Annotated[str, Option(metavar="N|loo|oob", help="Folds by author, leave-one-out or out-of-bag.")]
 Resume = Annotated[bool, Option("--resume", help="Continue a run that was stopped.")]
+KeepAll = Annotated[bool, Option("--keep-all", help="Keep quotations, references, page headers and the like.")]
+Speaker = Annotated[str | None, Option("--author", metavar="NAME", help="The speaker to take from messages.")]
+KnownSpeaker = Annotated[
+    str | None, Option("--known-author", metavar="NAME", help="The speaker on the known side, if another.")
+]
 Prior = Annotated[float, Option(metavar="P", help="The probability of one author before this evidence.")]
 Reference = Annotated[
     Path | None, Option(metavar="CORPUS", help="Other people's texts of the same kind, to compare against.")
@@ -27,6 +37,13 @@ Reference = Annotated[
 Excluded = Annotated[
     list[str] | None, Option("--exclude-author", metavar="NAME", help="Take a person out of the cohort.")
 ]
+
+
+def file_or_input(path: Path) -> Path | Content:
+    """A dash stands for standard input."""
+    if str(path) != "-":
+        return path
+    return Content("standard input", within_limit(sys.stdin.buffer.read(MAX_FILE_BYTES + 1), "standard input"))
 
 
 def read_settings(settings: list[str] | None) -> dict[str, str]:

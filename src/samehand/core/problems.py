@@ -55,6 +55,12 @@ class Document:
     """Words that reading removed, by kind."""
     doubt: str = ""
     """Why the author may be wrong, when it was worked out from a file's name."""
+    line: int | None = None
+    """Its row, if it came from a table."""
+
+    @property
+    def place(self) -> str:
+        return self.name if self.line is None else f"{self.name}, line {self.line}"
 
 
 @dataclass
@@ -68,6 +74,8 @@ class Corpus:
     notices: list[Notice] = field(default_factory=list)
     skipped: dict[str, str] = field(default_factory=dict)
     """Why each file that is not among the documents was passed over."""
+    skipped_authors: dict[str, str] = field(default_factory=dict)
+    """Whose each skipped file is, where its name or folder says."""
 
     def by_author(self) -> dict[str, list[Document]]:
         authors: dict[str, list[Document]] = {}

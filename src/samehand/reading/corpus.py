@@ -4,28 +4,82 @@ from dataclasses import replace
 from pathlib import Path
 
 from samehand.core.errors import InputError
-from samehand.core.problems import Corpus
-from samehand.reading.documents import ReadOptions, read_folder
+from samehand.core.notices import Notice
+from samehand.core.problems import Corpus, Document
+from samehand.reading.archives import Allowance, is_archive, unpack
+from samehand.reading.authorship import UNLABELLED, assign, author_of, form_of, reconcile
+from samehand.reading.documents import Reader
 from samehand.reading.folders import entries
-from samehand.reading.pairs import PAIRS_FILE, PairsFile
+from samehand.reading.pairs import PAIRS_FILE, PairsFile, holds_pairs
 from samehand.reading.pan import is_pan_folder, read_pan
+from samehand.reading.tables import TABLE_SUFFIXES
 
 
-def read_corpus(path: Path, options: ReadOptions) -> Corpus:
-    pairs = path if path.is_file() and path.suffix == ".jsonl" else entries(path).get(PAIRS_FILE)
-    if pairs:
-        return Corpus(str(path), "PAN pairs", problems=PairsFile(pairs))
-    if is_pan_folder(path):
-        return read_pan(path, options.encoding)
-    corpus = Corpus(str(path), "one folder an author")
-    documents = []
-    for document in read_folder(path, options, corpus.skipped):
-        author, *rest = Path(document.name).relative_to(path).parts
-        if rest:
-            documents.append(replace(document, author=author))
-        else:
-            corpus.skipped[document.name] = "lies outside the authors' folders"
-    if not documents:
-        raise InputError(f"{path}: is not a corpus. Give a PAN folder, or one folder for each author.")
-    corpus.documents = documents
+def read_corpus(path: Path, reader: Reader) -> Corpus:
+    reader = replace(reader, skipped={})
+    corpus = _from_archive(path, reader) if is_archive(path) else _read(path, reader)
+    corpus.skipped |= reader.skipped
+    if doubtful := sorted({document.author or "" for document in corpus.documents if document.doubt}):
+        message = f"These authors may be mixed up: {', '.join(doubtful[:10])}. Check them with `samehand corpus`."
+        corpus.notices.append(Notice("doubtful_authors", message))
     return corpus
+
+
+def _from_archive(path: Path, reader: Reader) -> Corpus:
+    unpacked = unpack(path, allowance := Allowance())
+    root = unpacked.folder
+    # People zip a folder as often as its content.
+    while len(inside := list(entries(root).values())) == 1 and inside[0].is_dir() and not _is_submission(inside[0]):
+        root = inside[0]
+    with unpacked.naming(reader.skipped), allowance.one_deeper():
+        corpus = _read(root, replace(reader, within=unpacked.folder, allowance=allowance))
+    if isinstance(corpus.problems, PairsFile):
+        corpus.problems.keep = unpacked
+    else:
+        unpacked.temporary.cleanup()
+    skipped = {unpacked.shown(name): why for name, why in corpus.skipped.items()}
+    owners = {unpacked.shown(name): who for name, who in corpus.skipped_authors.items()}
+    documents = unpacked.renamed(list(corpus.documents))
+    return replace(corpus, source=str(path), documents=documents, skipped=skipped, skipped_authors=owners)
+
+
+def _is_submission(folder: Path) -> bool:
+    return "_assignsubmission_" in folder.name or "unknown.txt" in entries(folder)
+
+
+def _read(path: Path, reader: Reader) -> Corpus:
+    if not path.is_dir():
+        return Corpus(str(path), "PAN pairs", PairsFile(path)) if holds_pairs(path) else _from_file(path, reader)
+    present = entries(path)
+    if PAIRS_FILE in present:
+        return Corpus(str(path), "PAN pairs", PairsFile(present[PAIRS_FILE]))
+    if is_pan_folder(path):
+        return read_pan(path, reader.encoding)
+    return _from_folder(path, reader)
+
+
+def _from_file(path: Path, reader: Reader) -> Corpus:
+    documents = reader.path(path)
+    is_table = path.suffix.lower() in TABLE_SUFFIXES
+    if not is_table and documents[0].author is None:
+        raise InputError(f"{path}: is one text, not a corpus. Give a folder, a zip, or a table with authors.")
+    form = "chat" if not is_table else UNLABELLED if documents[0].author is None else "table"
+    return Corpus(str(path), form, documents=reconcile(documents))
+
+
+def _from_folder(folder: Path, reader: Reader) -> Corpus:
+    found = reader.folder(folder)
+    listed = {document.name for document in found if document.author is not None}
+    # A table that lies among the files that it lists says whose they are.
+    found = [document for document in found if document.author is not None or document.name not in listed]
+    loose = [document.name for document in found if document.author is None]
+    form = form_of(loose, folder) if loose else "table"
+    documents: list[Document] = []
+    for document in assign(found, folder, form):
+        if document.author is None and (form != UNLABELLED or listed):
+            reader.skipped[document.name] = "nothing says who wrote it. Move it to its author's folder, or rename it."
+        else:
+            documents.append(document)
+    owners = {name: claim.author for name in reader.skipped if (claim := author_of(name, folder, form))}
+    form = "table" if form == UNLABELLED and listed else form
+    return Corpus(str(folder), form, documents=documents, skipped_authors=owners)

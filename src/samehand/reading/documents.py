@@ -1,39 +1,119 @@
-"""Files and folders to documents."""
+"""Files, folders and archives to documents."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from pathlib import Path
 
-from samehand.core.errors import InputError
+from samehand.core.errors import InputError, about
 from samehand.core.problems import Document
 from samehand.core.progress import track
+from samehand.reading.archives import Allowance, is_archive, unpack
 from samehand.reading.files import decode, read_bytes
 from samehand.reading.folders import walk
+from samehand.reading.formats import DOCUMENT_SUFFIXES, TEXT_SUFFIXES, read_decoded, read_document
+from samehand.reading.formats.fragments import Fragment
+from samehand.reading.formats.trimming import own_words
+from samehand.reading.messages import read_chat
+from samehand.reading.tables import TABLE_SUFFIXES, Row, read_table
+
+_READABLE = TEXT_SUFFIXES | DOCUMENT_SUFFIXES | TABLE_SUFFIXES | {".zip"}
 
 
 @dataclass(frozen=True)
-class ReadOptions:
+class Reader:
+    """Documents get an author only where their file names one: in a chat or a table."""
+
     encoding: str | None = None
+    keep_all: bool = False
+    within: Path | None = None
+    """For files that came from someone else, the folder outside which a table's paths may not point."""
+    skipped: dict[str, str] = field(default_factory=dict)
+    allowance: Allowance | None = None
+    _archives: dict[Path, list[Document]] = field(default_factory=dict)
 
+    def path(self, path: Path) -> list[Document]:
+        if path.is_dir():
+            return self.folder(path)
+        if is_archive(path):
+            unpacked = unpack(path, allowance := self.allowance or Allowance())
+            with unpacked.temporary, unpacked.naming(self.skipped), allowance.one_deeper():
+                return unpacked.renamed(
+                    replace(self, within=unpacked.folder, allowance=allowance).folder(unpacked.folder)
+                )
+        return self.content(read_bytes(path), str(path))
 
-def read_file(path: Path, options: ReadOptions) -> list[Document]:
-    data = read_bytes(path)
-    text = decode(data, path, options.encoding)
-    if not text.strip():
-        raise InputError(f"{path}: is empty. Leave it out, or use the file that has the text.")
-    return [Document(text, str(path), sha256=sha256(data).hexdigest())]
+    def folder(self, folder: Path) -> list[Document]:
+        """Every readable file below ``folder``. The others go into ``skipped`` with their reasons."""
+        documents, paths, failures = [], walk(folder, self.skipped), []
+        for path in track(paths, "Reading", len(paths)):
+            try:
+                if path.suffix.lower() not in _READABLE:
+                    raise InputError(f"{path}: is not a kind of file that samehand reads.")
+                documents += self.path(path)
+            except InputError as error:
+                self.skipped[str(path)] = str(error).removeprefix(f"{path}: ")
+                failures.append(f" {error}")
+        if not documents:
+            advice = failures[0] if failures else " The folder is empty: put the texts in it."
+            raise InputError(f"{folder}: holds no readable text.{advice}")
+        return documents
 
+    def content(self, data: bytes, name: str, *, tables: bool = True) -> list[Document]:
+        source, suffix = Document("", name, sha256=sha256(data).hexdigest()), Path(name).suffix.lower()
+        with about(name):
+            if not data:
+                raise InputError("is empty. Leave it out, or use the file that has the text.")
+            if (fragments := read_document(data, suffix)) is not None:
+                return [self._trimmed(fragments, source)]
+            text = decode(data, name, self.encoding)
+            if suffix not in TABLE_SUFFIXES:
+                return self.text(text, source, suffix)
+            if not tables:
+                raise InputError("is a table, and one table cannot list another. List the texts themselves.")
+            if documents := list(self._rows(read_table(text, suffix), source)):
+                return documents
+            raise InputError(f"has no row with a readable text. {list(self.skipped.items())[-1][1]}")
 
-def read_folder(folder: Path, options: ReadOptions, skipped: dict[str, str]) -> list[Document]:
-    """Every readable file below ``folder``. The others go into ``skipped`` with their reasons."""
-    documents, paths, failures = [], walk(folder, skipped), []
-    for path in track(paths, "Reading", len(paths)):
-        try:
-            documents += read_file(path, options)
-        except InputError as error:
-            skipped[str(path)] = str(error).removeprefix(f"{path}: ")
-            failures.append(f" {error}")
-    if not documents:
-        advice = failures[0] if failures else " The folder is empty: put the texts in it."
-        raise InputError(f"{folder}: holds no readable text.{advice}")
-    return documents
+    def text(self, text: str, source: Document, suffix: str = "") -> list[Document]:
+        with about(source.name):
+            return read_chat(text, source) or [self._trimmed(read_decoded(text, suffix), source)]
+
+    def _trimmed(self, fragments: list[Fragment], source: Document) -> Document:
+        text, left_out = own_words(fragments, self.keep_all)
+        if left_out and not text.strip():
+            raise InputError(f"holds only {' and '.join(left_out)}, which are left out. Use --keep-all to keep them.")
+        if not text.strip():
+            raise InputError("is empty. Leave it out, or use the file that has the text.")
+        return replace(source, text=text, left_out=left_out)
+
+    def _rows(self, rows: list[Row], table: Document) -> Iterator[Document]:
+        for row in track(rows, "Reading", len(rows)):
+            place = f"{table.name}, line {row.line}"
+            try:
+                if row.author == "" or not (row.text.strip() or row.path):
+                    raise InputError("has no author." if row.author == "" else "has no text.")
+                if row.text.strip():
+                    yield replace(table, text=row.text, author=row.author, line=row.line)
+                else:
+                    yield from self._listed(row, Path(table.name).parent)
+            except InputError as error:
+                self.skipped[place] = str(error)
+
+    def _listed(self, row: Row, folder: Path) -> list[Document]:
+        path = folder / row.path.replace("\\", "/").replace("\x00", "")
+        if self.within and not path.resolve().is_relative_to(self.within.resolve()):
+            raise InputError(f"{row.path}: lies outside the files that came with the table.")
+        # `samehand corpus --write` lists files inside archives as archive.zip/file.
+        archive = next((parent for parent in reversed(path.parents) if is_archive(parent) and parent.is_file()), None)
+        if archive is None:
+            found = self.content(read_bytes(path), str(path), tables=False)
+        else:
+            if archive not in self._archives:
+                self._archives[archive] = []
+                self._archives[archive] = replace(self, skipped={}).path(archive)
+            found = [document for document in self._archives[archive] if document.name == str(path)]
+        spoken = [document for document in found if document.author in (None, row.author)]
+        if not spoken:
+            raise InputError(f"{path}: has no text by {row.author}.")
+        return [replace(document, author=row.author) for document in spoken]

@@ -10,7 +10,7 @@ from samehand.core.errors import InputError
 
 MAX_FILE_BYTES = 100 * 2**20
 # Without this short list the detector misreads Spanish and Dutch.
-_ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1253"]
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1253", "cp1251"]
 
 
 @contextmanager
@@ -26,9 +26,13 @@ def reading_from(path: Path) -> Iterator[None]:
 def read_bytes(path: Path) -> bytes:
     with reading_from(path), path.open("rb") as file:
         size = path.stat().st_size
-        data = b"" if size > MAX_FILE_BYTES else file.read(size or MAX_FILE_BYTES + 1)
+        # A pipe or a device has no size, so it is read up to the limit.
+        return within_limit(b"" if size > MAX_FILE_BYTES else file.read(size or MAX_FILE_BYTES + 1), path, size)
+
+
+def within_limit(data: bytes, name: object, size: int = 0) -> bytes:
     if max(size, len(data)) > MAX_FILE_BYTES:
-        raise InputError(f"{path}: is larger than the limit of {MAX_FILE_BYTES >> 20} MB. Split it up.")
+        raise InputError(f"{name}: is larger than the limit of {MAX_FILE_BYTES >> 20} MB. Split it up.")
     return data
 
 

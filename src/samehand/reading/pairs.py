@@ -50,6 +50,8 @@ class PairsFile(Sequence[Problem]):
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.keep: object = None
+        """Whatever must live as long as the file is read, such as an unpacked archive."""
 
     def lines(self, offset: int = 0, number: int = 1) -> Iterator[PairLine]:
         with reading_from(self.path), self.path.open("rb") as file:
@@ -88,3 +90,12 @@ class PairsFile(Sequence[Problem]):
         truth, authors = self._truth
         two = authors.get(problem.id)
         return replace(problem, same=truth.get(problem.id), authors=(two[1], two[0]) if two else None)
+
+
+def holds_pairs(path: Path) -> bool:
+    """Tells PAN's pairs from a JSON Lines table of texts."""
+    if path.suffix.lower() != ".jsonl":
+        return False
+    first = next(PairsFile(path).lines(), None)
+    record = parse_json(first.content) if first else None
+    return path.name.lower() == PAIRS_FILE or (isinstance(record, dict) and "pair" in record)

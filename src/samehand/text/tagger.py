@@ -130,6 +130,11 @@ def _shipped(language: str) -> Tagger:
     return Tagger.load(TAGGER_FOLDER / f"{language}.npz")
 
 
+def is_known_word(word: str, language: str) -> bool:
+    """Whether the tagger's training text had this word. False if there is no tagger."""
+    return has_tagger(language) and bool(spellings([word])[0, 0] in _shipped(language).lexicon[0])
+
+
 def tag(text: str, language: str) -> Array:
     """The position in TAGS of each of the text's tokens."""
     return CACHE.get(

@@ -1,0 +1,77 @@
+"""What was read: the text of a file, and the authors of a corpus."""
+
+import os
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from samehand.core.errors import InputError
+from samehand.core.problems import Corpus, Document
+from samehand.report import plain
+from samehand.report.spreadsheet import write_csv
+from samehand.report.wording import left_out_text
+from samehand.text.normalise import normalise
+from samehand.text.tokens import count_words
+from samehand.workflows.problems import skipped_notices
+
+TEXT_BOUNDARY = "\n\n\n"
+
+
+def texts_json(documents: Sequence[Document], skipped: dict[str, str]) -> dict[str, Any]:
+    left_out: Counter[str] = sum((Counter(document.left_out) for document in documents), Counter())
+    return {
+        "texts": [normalise(document.text) for document in documents],
+        "words": count_words(document.text for document in documents),
+        "left_out": dict(left_out),
+        "warnings": list(map(asdict, skipped_notices(skipped))),
+    }
+
+
+def text_remarks(found: dict[str, Any]) -> list[str]:
+    left_out = [f"Left out: {left_out_text(found['left_out'])}"] if found["left_out"] else []
+    return [plain.harmless(remark) for remark in (*left_out, *(warning["message"] for warning in found["warnings"]))]
+
+
+def corpus_json(corpus: Corpus) -> dict[str, Any]:
+    files: dict[tuple[str, str | None], dict[str, Any]] = {}
+    for document in corpus.documents:
+        blank = {"author": document.author, "path": document.name, "texts": 0, "words": 0, "doubt": document.doubt}
+        file = files.setdefault((document.name, document.author), blank)
+        file["texts"] += 1
+        file["words"] += count_words([document.text])
+    return {
+        "form": corpus.form,
+        "problems": len(corpus.problems),
+        "authors": len(corpus.by_author()),
+        "files": sorted(files.values(), key=lambda file: (file["author"] or "", file["path"])),
+        "skipped": [{"path": path, "reason": reason} for path, reason in corpus.skipped.items()],
+    }
+
+
+def corpus_text(listing: dict[str, Any]) -> str:
+    files = listing["files"]
+    size = f"{listing['authors']:,} authors, {sum(file['texts'] for file in files):,} texts"
+    rows = ([f["author"] or "?", f["path"], f["texts"], f["words"], f["doubt"]] for f in files)
+    return plain.sections(
+        f"{listing['form']}: {size if files else format(listing['problems'], ',') + ' problems'}",
+        plain.table(["author", "path", "texts", "words", "doubt"], rows) if files else "",
+        plain.bullets("Skipped", (f"{file['path']}: {file['reason']}" for file in listing["skipped"])),
+    )
+
+
+def write_corpus_table(corpus: Corpus, target: Path) -> None:
+    """Paths are relative to the table. Rows and messages have no file of their own, so their text is written."""
+    if not corpus.documents:
+        raise InputError(f"{corpus.source}: holds PAN problems, which have no authors to list. Leave out --write.")
+    if target.resolve() in {Path(name).resolve() for name in (corpus.source, *(d.name for d in corpus.documents))}:
+        raise InputError(f"{target}: is part of the corpus, and would be overwritten. Choose another name.")
+    uses = Counter(document.name for document in corpus.documents)
+
+    def row(document: Document) -> list[object]:
+        whole_file = document.line is None and uses[document.name] == 1
+        path = Path(os.path.relpath(Path(document.name).absolute(), target.absolute().parent)).as_posix()
+        return [document.author or "", path if whole_file else "", "" if whole_file else document.text, document.doubt]
+
+    write_csv(target, ["author", "path", "text", "doubt"], map(row, corpus.documents))
