@@ -7,6 +7,9 @@ from samehand.core.arrays import Array, ratio
 # Products of unit vectors on this grid, and all their partial sums, are exact in float32. A score then
 # cannot depend on the order of adding, and so not on the batch or the number of threads.
 _GRID = 2**11
+_DEVIATIONS_FROM_10_TO_70 = 1.8
+# A handful of cohort texts can agree by chance.
+_LEAST_SPREAD = 0.005
 
 
 def unit_rows(vectors: Array, length: float = 1.0) -> Array:
@@ -18,16 +21,20 @@ def unit_rows(vectors: Array, length: float = 1.0) -> Array:
     return vectors
 
 
-def s_norm(questioned: Array, known: Array, usable: Array) -> tuple[Array, Array]:
+def s_norm(questioned: Array, known: Array, usable: Array, *, robust: bool = False) -> tuple[Array, Array]:
     """The scale and offset that turn a score into the mean of two z-scores, one for each side.
 
-    ``questioned`` and ``known`` are that side's scores against the cohort, shape (problems, texts).
+    ``questioned`` and ``known`` are that side's scores against the cohort, shape (problems, texts). ``robust``
+    ignores the highest of them, which in a PAN set are often the same author's without anything saying so.
     """
     scale, offset = np.zeros(len(usable)), np.zeros(len(usable))
     for scores in (questioned.astype(float), known.astype(float)):
-        mean = scores.mean(axis=1, where=usable)
-        # A floor, since a handful of cohort texts can agree by chance.
-        spread = np.maximum(scores.std(axis=1, where=usable), 0.005)
+        if robust:
+            low, centre, high = np.nanquantile(np.where(usable, scores, np.nan), [0.1, 0.4, 0.7], axis=1)
+            spread = (high - low) / _DEVIATIONS_FROM_10_TO_70
+        else:
+            centre, spread = scores.mean(axis=1, where=usable), scores.std(axis=1, where=usable)
+        spread = np.maximum(spread, _LEAST_SPREAD)
         scale += 0.5 / spread
-        offset -= 0.5 * mean / spread
+        offset -= 0.5 * centre / spread
     return scale, offset

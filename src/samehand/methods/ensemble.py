@@ -58,7 +58,7 @@ class Panel:
         found = []
         if self.likeness:
             placed = space.place(questioned), space.place(known)
-            comparison = space.compare(*placed, space.cohort.usable(problems))
+            comparison = space.compare(*placed, space.cohort.usable(problems), robust=True)
             terms = space.likeness_by_feature(*placed, comparison) * comparison.scale[:, None]
             found += [(view, terms[:, view], comparison.offset / len(vocabulary.slices)) for view in vocabulary.slices]
         if self.steadiness:

@@ -94,9 +94,6 @@ class Placed:
     vectors: Array
     cohort_cosines: Array
 
-    def at(self, rows: Array | slice) -> "Placed":
-        return Placed(self.vectors[rows], self.cohort_cosines[rows])
-
 
 @dataclass
 class Comparison:
@@ -147,7 +144,7 @@ class StyleSpace:
         vectors = self.embedding.apply(counts, self.cohort.vocabulary)
         return Placed(vectors, (vectors @ self.others.T).astype(float))
 
-    def compare(self, questioned: Placed, known: Placed, usable: Array) -> Comparison:
+    def compare(self, questioned: Placed, known: Placed, usable: Array, *, robust: bool = False) -> Comparison:
         """Row by row, as if the cohort held only each row's ``usable`` texts, which are whole groups."""
         gram, deviations, inverse, cohort_norms = self._shrinking
         # Leaving texts out moves the cohort's centre away from them, as it would be for authors it never saw.
@@ -171,7 +168,7 @@ class StyleSpace:
             (side - loading @ gram) / norm[:, None] / cohort_norms
             for side, loading, norm in zip(cosines, loadings, norms, strict=True)
         ]
-        scale, offset = s_norm(against[0], against[1], usable)
+        scale, offset = s_norm(against[0], against[1], usable, robust=robust)
         both = norms.prod(axis=0)
         return Comparison(product(0, 1) / both, scale, offset, (loadings[0], loadings[1]), shift, both)
 
