@@ -54,6 +54,12 @@ def test_no_ngram_spans_two_texts(fitted):
     assert scores[0] == pytest.approx(scores[1], abs=1e-5)
 
 
+def test_an_explanation_adds_up_to_the_score(fitted, unseen):
+    explanation = fitted.explain(unseen[0])
+    total = explanation.baseline + sum(explanation.parts.values())
+    assert total == pytest.approx(fitted.decision_function(unseen[:1])[0], abs=1e-4)
+
+
 def test_odd_texts_get_finite_scores(fitted):
     odd = [
         Problem("a", "b"),

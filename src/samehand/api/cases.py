@@ -1,5 +1,6 @@
 """The jobs on real texts."""
 
+import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypedDict, Unpack
@@ -13,6 +14,8 @@ from samehand.reading.documents import Reader
 from samehand.reading.sides import Side, read_side
 from samehand.workflows import verify as verifying
 from samehand.workflows.problems import skipped_notices
+
+_WORDED = ("language", "encoding", "author", "known_author")
 
 
 class CaseOptions(TypedDict, total=False):
@@ -67,10 +70,18 @@ class _Job:
     def request(self) -> verifying.Request:
         reference, language = self.options.get("reference"), self.options.get("language")
         excluded = self.options.get("exclude_authors") or ()
+        excluded = [excluded] if isinstance(excluded, str) else excluded
         return verifying.Request(
             as_trained(self.options.get("model"), language),
             as_language(language),
             None if reference is None else self.corpus(reference),
-            [excluded] if isinstance(excluded, str) else excluded,
+            excluded,
             self.options.get("jobs"),
+            [f"--exclude-author {shlex.quote(name)}" for name in excluded]
+            + ["--keep-all"] * self.reader.keep_all
+            + [
+                f"--{key.replace('_', '-')} {shlex.quote(str(value))}"
+                for key in _WORDED
+                if (value := self.options.get(key))
+            ],
         )

@@ -6,13 +6,13 @@ from typing import Annotated
 
 import typer
 
-from samehand.cli import cases, corpora, inspection
+from samehand.cli import cases, corpora, inspection, server
 from samehand.cli.console import command
 from samehand.core.version import __version__
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
-for function in (*cases.COMMANDS, *corpora.COMMANDS, *inspection.COMMANDS):
+for function in (*cases.COMMANDS, *corpora.COMMANDS, *inspection.COMMANDS, *server.COMMANDS):
     app.command()(command(function))
 
 

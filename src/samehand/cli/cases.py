@@ -7,7 +7,8 @@ from typer import Argument
 
 from samehand import api
 from samehand.cli import options as o
-from samehand.cli.console import Command, Output
+from samehand.cli.console import Command, Output, write_report
+from samehand.report.html.verification import verification_html
 from samehand.report.verification import verification_json, verification_text
 
 Questioned = Annotated[
@@ -29,6 +30,7 @@ def verify(
     encoding: o.Encoding = None,
     jobs: o.Jobs = None,
     json: o.Json = False,
+    report: o.Report = None,
 ) -> Output:
     """Weigh the evidence that the author of KNOWN wrote QUESTIONED."""
     result = api.verify(
@@ -45,6 +47,7 @@ def verify(
         encoding=encoding,
         jobs=jobs,
     )
+    write_report(report, lambda: verification_html(result))
     return verification_json(result) if json else verification_text(result)
 
 

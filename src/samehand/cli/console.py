@@ -5,11 +5,13 @@ import sys
 import time
 from collections.abc import Callable
 from functools import wraps
+from pathlib import Path
 from typing import Any
 
 import typer
 
 from samehand.core.errors import InputError
+from samehand.core.output import write_text
 from samehand.core.progress import listening
 from samehand.report.plain import harmless
 
@@ -73,3 +75,9 @@ def command(function: Command) -> Callable[..., None]:
         print(result if isinstance(result, str) else json.dumps(result, indent=2, allow_nan=False))
 
     return run
+
+
+def write_report(path: Path | None, make: Callable[[], str]) -> None:
+    if path:
+        write_text(path, make())
+        print(f"Wrote {harmless(str(path))}", file=sys.stderr)

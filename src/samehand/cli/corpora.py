@@ -8,12 +8,13 @@ from typer import Argument, Option
 
 from samehand import api
 from samehand.cli import options as o
-from samehand.cli.console import Command, Output
+from samehand.cli.console import Command, Output, write_report
 from samehand.core.errors import InputError
 from samehand.core.output import require_writable
 from samehand.methods import make_method
 from samehand.models.trained import require_storable
 from samehand.report import plain
+from samehand.report.html.measures import study_html, validation_html
 from samehand.report.measures import scores_json, scores_text, validation_json, validation_text
 from samehand.report.models import card_json, card_text
 from samehand.report.study import study_json, study_text
@@ -96,6 +97,7 @@ def validate(
     keep_all: o.KeepAll = False,
     jobs: o.Jobs = None,
     json: o.Json = False,
+    report: o.Report = None,
 ) -> Output:
     """Cross-validate a method, or test a trained model."""
     cross_validating = model is None or method or settings
@@ -105,6 +107,7 @@ def validate(
     result = api.validate(
         read, chosen, model=model, folds=folds, language=language, seed=seed, jobs=jobs, export=export
     )
+    write_report(report, lambda: validation_html(result))
     return validation_json(result) if json else validation_text(result)
 
 
@@ -118,6 +121,7 @@ def study(
     keep_all: o.KeepAll = False,
     jobs: o.Jobs = None,
     json: o.Json = False,
+    report: o.Report = None,
 ) -> Output:
     """Compare the differential method's variants and feature groups, with significance tests."""
     chosen = make_method("differential", jobs, {"groups": "all", "seed": seed, **o.read_settings(settings)})
@@ -127,6 +131,7 @@ def study(
         language=language,
         **chosen.get_params(),
     )
+    write_report(report, lambda: study_html(result))
     return study_json(result) if json else study_text(result)
 
 

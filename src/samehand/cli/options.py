@@ -1,14 +1,28 @@
 """Options that mean the same in every command."""
 
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, BadParameter, Option
 
 from samehand.core.errors import InputError
 from samehand.reading.files import MAX_FILE_BYTES, within_limit
 from samehand.reading.sides import Content
+from samehand.report.plain import harmless
+
+
+def _ending_in(*suffixes: str) -> Callable[[Path | None], Path | None]:
+    """So that a slip such as `--report essay.txt` cannot overwrite a text."""
+
+    def check(path: Path | None) -> Path | None:
+        if path and path.suffix.lower() not in suffixes:
+            raise BadParameter(f"{harmless(str(path))} must end in {suffixes[0]}")
+        return path
+
+    return check
+
 
 CorpusPath = Annotated[
     Path, Argument(metavar="CORPUS", help="A PAN corpus, or a folder, zip or table of texts by author.")
@@ -29,6 +43,10 @@ KeepAll = Annotated[bool, Option("--keep-all", help="Keep quotations, references
 Speaker = Annotated[str | None, Option("--author", metavar="NAME", help="The speaker to take from messages.")]
 KnownSpeaker = Annotated[
     str | None, Option("--known-author", metavar="NAME", help="The speaker on the known side, if another.")
+]
+Report = Annotated[
+    Path | None,
+    Option(metavar="FILE.html", callback=_ending_in(".html", ".htm"), help="Also write a report to read or hand on."),
 ]
 Prior = Annotated[float, Option(metavar="P", help="The probability of one author before this evidence.")]
 Reference = Annotated[

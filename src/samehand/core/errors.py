@@ -12,6 +12,10 @@ def unknown_choice(what: str, given: object, valid: Iterable[object]) -> InputEr
     return InputError(f"Unknown {what} {given!r}. Choose from: {', '.join(map(str, valid))}.")
 
 
+def missing_extra(what: str, extra: str) -> InputError:
+    return InputError(f'{what} needs the extra "{extra}". In samehand\'s folder, run: pip install ".[{extra}]"')
+
+
 @contextmanager
 def about(source: object) -> Iterator[None]:
     """Put a file's name before the errors of code that sees only its content."""

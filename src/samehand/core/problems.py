@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from hashlib import sha256
 
 from samehand.core.notices import Notice
 
@@ -76,6 +77,14 @@ class Corpus:
     """Why each file that is not among the documents was passed over."""
     skipped_authors: dict[str, str] = field(default_factory=dict)
     """Whose each skipped file is, where its name or folder says."""
+
+    def digest(self) -> str:
+        """Of the texts and their authors, whatever the files' names and order."""
+        entries = sorted(ascii((d.author, d.text)) for d in self.documents) or (ascii(p.texts) for p in self.problems)
+        found = sha256()
+        for entry in entries:
+            found.update(entry.encode())
+        return found.hexdigest()
 
     def by_author(self) -> dict[str, list[Document]]:
         authors: dict[str, list[Document]] = {}

@@ -16,6 +16,7 @@ from samehand.core.progress import track
 from samehand.evaluation.folds import Folds, Split
 from samehand.evaluation.measures import NO_ANSWER, final
 from samehand.methods.cohort import Reference, Roster
+from samehand.methods.explanation import Explanation
 from samehand.methods.settings import read_setting
 from samehand.methods.training import HeldOut, Judgement, Training
 
@@ -58,6 +59,9 @@ class Method(ABC, Generic[Fitted]):
     def roster(self) -> Roster | None:
         """Whose texts are in the cohort. None if the method uses no cohort."""
         return None
+
+    def explain(self, problem: Problem) -> Explanation:
+        return Explanation({self.name: float(self._judge([problem]).scores[0])})
 
     def cautions(self, training: Training) -> list[Notice]:
         """What a user should know about this method on these problems."""

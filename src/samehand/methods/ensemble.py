@@ -14,6 +14,7 @@ from samehand.methods.cohort import Cohort, Members, Reference, Roster
 from samehand.methods.differential import Differential, FittedDifferential
 from samehand.methods.differential.fitting import Variant
 from samehand.methods.excess import excess_by_feature
+from samehand.methods.explanation import Explanation
 from samehand.methods.fusion import Fusion
 from samehand.methods.impostors import VIEW, LineUp
 from samehand.methods.lambdag import Grammars, per_root_token
@@ -133,6 +134,14 @@ class Ensemble(Method[FittedEnsemble]):
 
     def _judge(self, problems: Sequence[Problem]) -> Judgement:
         return self.fitted_.fusion.judge(self.fitted_.members(problems))
+
+    def explain(self, problem: Problem) -> Explanation:
+        panel, fusion = self.fitted_.panel, self.fitted_.fusion
+        members, terms = self.fitted_.members([problem])[0], np.zeros(panel.space.cohort.vocabulary.size)
+        for weight, (view, own, _) in zip(fusion.weights, panel.additive_terms([problem]), strict=False):
+            terms[view] += weight * own[0]
+        parts = dict(zip(fusion.names, (fusion.weights * members).tolist(), strict=True))
+        return Explanation(parts, fusion.bias, terms, panel.space.cohort)
 
     def _with_reference(self, reference: Reference) -> FittedEnsemble:
         return replace(self.fitted_, panel=self.fitted_.panel.revised(reference))

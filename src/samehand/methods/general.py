@@ -15,6 +15,7 @@ from samehand.core.problems import Problem
 from samehand.methods.base import Method
 from samehand.methods.cohort import Cohort, Members, Reference, Roster
 from samehand.methods.excess import distance_from, excess_by_feature
+from samehand.methods.explanation import Explanation
 from samehand.methods.style_space import VIEWS, Placed, StyleSpace
 from samehand.methods.training import Judgement, Training
 from samehand.text.passages import halves
@@ -103,6 +104,20 @@ class General(Method[FittedGeneral]):
         members, novelty = self.fitted_.members(problems)
         scores = (members * self.fitted_.weights[:-1]).sum(axis=1) + self.fitted_.weights[-1]
         return Judgement(scores, sigmoid(scores), novelty)
+
+    def explain(self, problem: Problem) -> Explanation:
+        fitted, cohort = self.fitted_, self.fitted_.space.cohort
+        plain, normalised, *steady, bias = fitted.weights
+        counts = [fitted.count([side]).sum(axis=0) for side in (problem.questioned, problem.known)]
+        placed = fitted.space.place(counts[0]), fitted.space.place(counts[1])
+        comparison = fitted.space.compare(*placed, cohort.usable([problem]))
+        terms = fitted.space.likeness_by_feature(*placed, comparison)[0] * (plain + normalised * comparison.scale[0])
+        for weight, (name, own) in zip(steady, fitted.steadiness_by_feature(*counts).items(), strict=True):
+            terms[cohort.vocabulary.slice_of(name)] += weight * own[0]
+        constants = np.full(
+            len(cohort.vocabulary.views), normalised * comparison.offset[0] / len(cohort.vocabulary.views)
+        )
+        return Explanation.by_view(terms, constants, float(bias), cohort)
 
     def _with_reference(self, reference: Reference) -> FittedGeneral:
         space = self.fitted_.space

@@ -1,6 +1,6 @@
 """The quick method: cosines over four views, normalised against a cohort."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,6 +11,7 @@ from samehand.core.problems import Problem
 from samehand.methods.base import Method
 from samehand.methods.cohort import Cohort, Members, Reference, Roster
 from samehand.methods.cosines import s_norm, unit_rows
+from samehand.methods.explanation import Explanation
 from samehand.methods.fusion import Fusion
 from samehand.methods.training import Judgement, Training
 from samehand.text.views import View, Vocabulary
@@ -49,14 +50,14 @@ class CosineSpace:
 
     def members(self, problems: Sequence[Problem]) -> Array:
         """Each view's normalised cosine, shape (problems, views)."""
+        return np.column_stack([terms.sum(axis=1) * scale + offset for terms, scale, offset in self.cosines(problems)])
+
+    def cosines(self, problems: Sequence[Problem]) -> Iterator[tuple[Array, Array, Array]]:
+        """For each view, the terms of the cosine, and the scale and offset that normalise it."""
         usable = self.cohort.usable(problems)
-        scores = []
         for both, others in zip(self.embed(np.vstack(self.cohort.sides(problems))), self._others, strict=True):
-            questioned, known = np.split(both, 2)
-            against = np.split(both @ others.T, 2)
-            scale, offset = s_norm(against[0], against[1], usable)
-            scores.append((questioned * known).sum(axis=1) * scale + offset)
-        return np.column_stack(scores)
+            (questioned, known), against = np.split(both, 2), np.split(both @ others.T, 2)
+            yield questioned * known, *s_norm(against[0], against[1], usable)
 
 
 @dataclass
@@ -81,6 +82,13 @@ class Similarity(Method[FittedSimilarity]):
 
     def _judge(self, problems: Sequence[Problem]) -> Judgement:
         return self.fitted_.fusion.judge(self.fitted_.space.members(problems))
+
+    def explain(self, problem: Problem) -> Explanation:
+        space, fusion = self.fitted_.space, self.fitted_.fusion
+        views = list(zip(fusion.weights, space.cosines([problem]), strict=True))
+        terms = np.concatenate([weight * scale[0] * products[0] for weight, (products, scale, _) in views])
+        constants = np.array([weight * offset[0] for weight, (_, _, offset) in views])
+        return Explanation.by_view(terms, constants, fusion.bias, space.cohort)
 
     def _with_reference(self, reference: Reference) -> FittedSimilarity:
         return FittedSimilarity(CosineSpace(self.fitted_.space.cohort.revised(reference)), self.fitted_.fusion)

@@ -1,5 +1,6 @@
 """A trained method with its calibration, and how that is saved and loaded."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -43,6 +44,8 @@ class Trained:
     """Fingerprints of the texts that it learned from."""
     with_reference: Calibrated | None = None
     """For use when a user's reference is the cohort, if that was validated apart."""
+    sha256: str | None = None
+    """Of the file that it was loaded from."""
 
     @property
     def language(self) -> str:
@@ -116,9 +119,15 @@ def load_model(path: Path) -> Trained:
             unpack(Familiarity, manifest["familiarity"], arrays),
             unpack(RepeatIndex, manifest["seen"], arrays),
             unpack(Calibrated | None, manifest["with_reference"], arrays),
+            _digest(path),
         )
         model.familiarity.doubts(_PROBE)
         model.has_seen(_PROBE)
         if not np.isfinite(model.weigh([_PROBE])).all():
             raise ValueError("its scores are not numbers")
     return model
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -10,7 +10,7 @@ from pathlib import Path, PureWindowsPath
 from tempfile import TemporaryDirectory
 
 from samehand.core.errors import InputError
-from samehand.core.problems import Document
+from samehand.core.problems import Corpus, Document
 from samehand.reading.files import reading_from
 from samehand.reading.folders import MAX_FOLDER_DEPTH
 
@@ -53,6 +53,15 @@ class Unpacked:
 
     def renamed(self, documents: list[Document]) -> list[Document]:
         return [replace(document, name=self.shown(document.name)) for document in documents]
+
+    def renamed_corpus(self, corpus: Corpus) -> Corpus:
+        return replace(
+            corpus,
+            source=self.shown(corpus.source),
+            documents=self.renamed(list(corpus.documents)),
+            skipped={self.shown(name): self.shown(reason) for name, reason in corpus.skipped.items()},
+            skipped_authors={self.shown(name): author for name, author in corpus.skipped_authors.items()},
+        )
 
     @contextmanager
     def naming(self, skipped: dict[str, str]) -> Iterator[None]:

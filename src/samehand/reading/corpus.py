@@ -37,10 +37,7 @@ def _from_archive(path: Path, reader: Reader) -> Corpus:
         corpus.problems.keep = unpacked
     else:
         unpacked.temporary.cleanup()
-    skipped = {unpacked.shown(name): why for name, why in corpus.skipped.items()}
-    owners = {unpacked.shown(name): who for name, who in corpus.skipped_authors.items()}
-    documents = unpacked.renamed(list(corpus.documents))
-    return replace(corpus, source=str(path), documents=documents, skipped=skipped, skipped_authors=owners)
+    return replace(unpacked.renamed_corpus(corpus), source=str(path))
 
 
 def _is_submission(folder: Path) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 from samehand.core.notices import Notice
 
-_CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _WIDEST = 96
 _NUMBER = re.compile(r"[-+]?[\d.,/]+%?( \(.*\))?")
 
@@ -44,10 +44,11 @@ def facts(pairs: dict[str, str]) -> str:
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    cells = [[_cell(value) for value in row] for row in (header, *rows)]
+    cells = [[cell_text(value) for value in row] for row in (header, *rows)]
     columns = list(zip(*cells, strict=True))
     widths = [max(map(len, column)) for column in columns]
-    numeric = [all(not cell or _NUMBER.fullmatch(cell) for cell in column[1:]) for column in columns]
+    right_aligned = numeric_columns(cells[1:])
+    numeric = [at in right_aligned for at in range(len(columns))]
     cells.insert(1, ["-" * width for width in widths])
     return "\n".join(
         "  ".join(
@@ -58,9 +59,18 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     )
 
 
+def numeric_columns(rows: Sequence[Sequence[object]]) -> set[int]:
+    columns = enumerate(zip(*rows, strict=True))
+    return {
+        at
+        for at, column in columns
+        if any(value != "" for value in column) and all(_NUMBER.fullmatch(cell_text(v) or "0") for v in column)
+    }
+
+
 def sections(*parts: str) -> str:
     return "\n\n".join(filter(None, parts))
 
 
-def _cell(value: object) -> str:
+def cell_text(value: object) -> str:
     return f"{value:.3f}" if isinstance(value, float) else harmless(str(value)).replace("\n", "\\n")

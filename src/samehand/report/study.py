@@ -37,4 +37,4 @@ def study_text(study: "Study") -> str:
 
 
 def study_json(study: "Study") -> dict[str, Any]:
-    return {key: value for key, value in asdict(study).items() if key != "record"}
+    return {key: value for key, value in asdict(study).items() if key not in ("record", "scores")}

@@ -1,11 +1,14 @@
 """The sentences that every view of a result shares."""
 
+from typing import Any
+
 from samehand.core.results import Verification
 
 INNOCENT_EXPLANATIONS = (
     "One person's texts can also differ because of another genre, an editor or a writing aid, translation, "
     "or years of change."
 )
+HABIT_TITLES = {"for": "Habits that point to one author", "against": "Habits that point to different authors"}
 NOT_UNAIDED = "Support for one author does not mean that the text was written unaided."
 NO_EVIDENCE = "That is not a finding either way. More text, or a reference of similar texts, may help."
 NOT_A_DETECTOR = "samehand does not detect plagiarism or machine-written text, and its evidence is never proof."
@@ -45,14 +48,29 @@ def how_often_wrong(result: Verification) -> str:
     )
 
 
+def percent_text(chance: float) -> str:
+    """Never rounded to certainty."""
+    return (
+        "under 0.1%"
+        if chance < 0.001
+        else "over 99.9%"
+        if chance > 0.999
+        else f"{chance:.{0 if 0.02 < chance < 0.98 else 1}%}"
+    )
+
+
 def facts(result: Verification) -> dict[str, str]:
     """The figures behind the finding, each with a label."""
-    found = {
+    return {
         "Likelihood ratio": f"{ratio_text(result.log10_lr)}: {ratio_meaning(result.log10_lr)}",
         "How often wrong": how_often_wrong(result),
-        "Probability": f"{result.probability:.1%} for one author, if it was {result.prior * 100:g}% beforehand",
-        "Words": f"{result.words.questioned:,} questioned, {result.words.known:,} known",
+        "Probability": f"{percent_text(result.probability)} for one author, from {result.prior * 100:g}% beforehand",
+        **circumstances(result),
     }
+
+
+def circumstances(result: Verification) -> dict[str, str]:
+    found = {"Words": f"{result.words.questioned:,} questioned, {result.words.known:,} known"}
     if len(result.pieces) > 1:
         spread = f"{ratio_text(min(result.pieces))} to {ratio_text(max(result.pieces))}"
         found["Pieces"] = f"long texts were weighed in {len(result.pieces)} pairs of pieces, with ratios from {spread}"
@@ -70,3 +88,12 @@ def facts(result: Verification) -> dict[str, str]:
 
 def left_out_text(left_out: dict[str, int]) -> str:
     return ", ".join(f"{kind} ({words:,} word{'s' * (words != 1)})" for kind, words in left_out.items())
+
+
+def rate_text(rate: float) -> str:
+    return f"{rate:.0f}" if rate >= 9.95 or rate == 0 else f"{rate:.1f}" if rate >= 0.05 else "under 0.1"
+
+
+def habit_text(habit: dict[str, Any]) -> str:
+    here, known, others = (rate_text(habit[side]) for side in ("questioned", "known", "others"))
+    return f"{habit['habit']}: {here} per 1,000 words here, {known} in the known texts, {others} in other writers"

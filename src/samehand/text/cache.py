@@ -3,6 +3,7 @@
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
+from functools import lru_cache
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -42,3 +43,17 @@ class Cache:
 
 
 CACHE = Cache(CACHE_BYTES)
+_word_caches: list[Any] = []
+
+
+def by_word(function: Callable[[str], T]) -> Callable[[str], T]:
+    """Remember a function's results for the words met most recently."""
+    _word_caches.append(cached := lru_cache(maxsize=2**16)(function))
+    return cached
+
+
+def forget_texts() -> None:
+    """Drop every text and word that analysis has kept."""
+    CACHE.clear()
+    for cached in _word_caches:
+        cached.cache_clear()

@@ -9,7 +9,7 @@ from samehand.core.arrays import Array, look_up
 from samehand.text.language import get_language
 from samehand.text.ngrams import MULTIPLIER, code_of, code_points
 from samehand.text.tagger import TAGS, tag
-from samehand.text.tokens import Tokens, tokenise
+from samehand.text.tokens import Kind, Tokens, tokenise
 
 Source = Literal["tokens", "masked", "characters", "shape", "tags", "grammar"]
 
@@ -47,6 +47,12 @@ def _shape(tokens: Tokens) -> Array:
     """Marks as they are and words by their letter case, each with whether a space comes before."""
     shapes = np.where(tokens.is_word, _KIND_CODES[tokens.kinds], tokens.codes)
     return np.where(tokens.records["spaced"], shapes, shapes * MULTIPLIER)
+
+
+def word_shapes() -> Array:
+    """The symbols that words get in the shape view."""
+    words = _KIND_CODES[: Kind.MARK]
+    return np.concatenate([words, words * MULTIPLIER])
 
 
 @cache

@@ -3,7 +3,7 @@
 import struct
 import zlib
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 from itertools import groupby
 from pathlib import Path
 from typing import Self
@@ -11,7 +11,7 @@ from typing import Self
 import numpy as np
 
 from samehand.core.arrays import Array, look_up
-from samehand.text.cache import CACHE
+from samehand.text.cache import CACHE, by_word
 from samehand.text.ngrams import MULTIPLIER
 from samehand.text.tokens import Kind, Tokens, tokenise
 
@@ -44,7 +44,7 @@ _LONGEST_CHAIN = 48
 _BLOCK_TOKENS = 20_000
 
 
-@lru_cache(maxsize=2**16)
+@by_word
 def _traits(form: str) -> bytes:
     word = form.lower()
     classes = ("X" if c.isupper() else "x" if c.isalpha() else "d" if c.isdigit() else c for c in form)

@@ -4,13 +4,13 @@ import struct
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 
 import numpy as np
 import regex
 
 from samehand.core.arrays import Array
-from samehand.text.cache import CACHE
+from samehand.text.cache import CACHE, by_word
 from samehand.text.language import UNDETERMINED, get_language
 from samehand.text.ngrams import code_of
 from samehand.text.normalise import normalise
@@ -125,7 +125,7 @@ def _tokenise(text: str, language: str) -> Tokens:
     return Tokens(line, language, records)
 
 
-@lru_cache(maxsize=2**16)
+@by_word
 def _record(piece: str) -> bytes:
     token = piece.removeprefix(" ")
     stop = _SENTENCE_END.fullmatch(token) is not None
@@ -145,9 +145,3 @@ def _kind(token: str) -> Kind:
 @cache
 def _abbreviations(language: str) -> Array:
     return np.array([code_of(word) for word in get_language(language).abbreviations.split()], np.uint64)
-
-
-def forget_texts() -> None:
-    """Drop every text and word that analysis has kept."""
-    CACHE.clear()
-    _record.cache_clear()

@@ -59,7 +59,8 @@ class Study:
     combinations: list[Row]
     warnings: list[Notice]
     record: Record = field(repr=False)
-    """The analysed variant's held-out ratios."""
+    scores: Array = field(repr=False)
+    """The analysed variant's held-out ratios and scores."""
 
 
 def study(corpus: Corpus, method: Differential, folds: int | str, language: str | None) -> Study:
@@ -104,6 +105,7 @@ def study(corpus: Corpus, method: Differential, folds: int | str, language: str 
             *(dealt.notices if isinstance(scheme, int) else [LEAKY]),
         ],
         record=calibrate(training, HeldOut(tested, answers(every), answers(every))).record,
+        scores=answers(every),
     )
 
 

@@ -10,6 +10,7 @@ from samehand.core.notices import Notice
 from samehand.core.problems import Corpus, Document
 from samehand.core.results import Verification, Words
 from samehand.core.version import __version__
+from samehand.evaluation.record import Record
 from samehand.evaluation.scale import posterior, strength, supports
 from samehand.models.builtin import builtin_path
 from samehand.models.trained import Trained
@@ -18,6 +19,7 @@ from samehand.text.tokens import count_words
 from samehand.workflows.case import Case, build_case, names_of, require_words, texts_of
 from samehand.workflows.doubts import disagreement_notices, kind_notices, length_notices, limited
 from samehand.workflows.population import Setting, prepare
+from samehand.workflows.reasons import Reasons
 from samehand.workflows.weighing import Pieces, in_pieces, weigh_cases
 
 
@@ -30,6 +32,8 @@ class Request:
     reference: Corpus | None = None
     excluded: Sequence[str] = ()
     jobs: int | None = 1
+    options: Sequence[str] = ()
+    """The options that can change a result, as the command line spells them."""
 
     def language_for(self, documents: Sequence[Document]) -> str:
         if self.model:
@@ -49,6 +53,10 @@ class WeighedCase:
     case: Case
     model: Trained
     pieces: Pieces
+    reasons: Reasons | None
+    request: Request
+    validation: Record
+    """The validation cases of about this length."""
 
 
 def verify(questioned: list[Document], known: list[Document], request: Request, prior: float) -> Verification:
@@ -67,6 +75,8 @@ def verify(questioned: list[Document], known: list[Document], request: Request, 
     piece_words = (
         count_words(side, case.language) for side in (pieces.problems[0].questioned, pieces.problems[0].known)
     )
+    validation = model.calibrated.record.near(*piece_words)
+    reasons = Reasons.of(model, pieces.problems, *sides) if case.comparable else None
     return Verification(
         score=pieces.score,
         log10_lr=log10_lr,
@@ -78,11 +88,12 @@ def verify(questioned: list[Document], known: list[Document], request: Request, 
         words=words,
         model=model_summary(model),
         population=setting.population,
-        misleading=model.calibrated.record.near(*piece_words).misleading(log10_lr),
+        misleading=validation.misleading(log10_lr),
         pieces=pieces.log10_lrs.tolist(),
         files=[*file_summaries(questioned, "questioned"), *file_summaries(known, "known")],
         warnings=warnings,
-        case=WeighedCase(case, model, pieces),
+        evidence=reasons.evidence() if reasons else {},
+        case=WeighedCase(case, model, pieces, reasons, request, validation),
     )
 
 
@@ -93,6 +104,7 @@ def model_summary(model: Trained) -> dict[str, Any]:
         "method": model.method.name,
         "language": model.language,
         "built_in": model.card.built_in,
+        "sha256": model.sha256,
         "log10_lr_bounds": [calibration.lowest, calibration.highest],
         "samehand_version": __version__,
     }

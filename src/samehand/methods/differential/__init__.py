@@ -15,6 +15,7 @@ from samehand.methods.base import Method
 from samehand.methods.differential.features import Difference
 from samehand.methods.differential.fitting import GroupModel, Plan, Variant
 from samehand.methods.differential.groups import GROUPS
+from samehand.methods.explanation import Explanation
 from samehand.methods.regressors import RegressorName
 from samehand.methods.training import HeldOut, Judgement, Training
 from samehand.text.language import get_language
@@ -88,6 +89,10 @@ class Differential(Method[FittedDifferential]):
     def _judge(self, problems: Sequence[Problem]) -> Judgement:
         scores = self.fitted_.scores(problems, self.features)
         return Judgement.of(scores, scores)
+
+    def explain(self, problem: Problem) -> Explanation:
+        found = self.fitted_.by_group([problem], self.features)
+        return Explanation({GROUPS[name]: float(score[0] - 0.5) / len(found) for name, score in found.items()}, 0.5)
 
     def cross_validate(self, training: Training, folds: Folds) -> HeldOut:
         return self._held_out(training, folds)

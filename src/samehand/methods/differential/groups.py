@@ -1,12 +1,10 @@
 """The nine feature groups of Bartoli et al. (2015), as counts in one text."""
 
-from functools import lru_cache
-
 import numpy as np
 import regex
 
 from samehand.core.arrays import Array
-from samehand.text.cache import CACHE
+from samehand.text.cache import CACHE, by_word
 from samehand.text.ngrams import Counts, code_of, code_points, count_ngrams, tally
 from samehand.text.symbols import TAG_CODES
 from samehand.text.tagger import tag
@@ -32,7 +30,7 @@ _NOT_LETTERS = regex.compile(r"[\p{P}\p{S}\p{N} ]+")
 _SENTENCE_END = regex.compile(r"[.;:!?]")
 _NOT_MARK = regex.compile(r'[^,.;:!?"]+')
 _WORD_OR_DIGITS = regex.compile(r"[\p{L}\p{M}]+|\d+")
-_word_code = lru_cache(maxsize=2**16)(code_of)
+_word_code = by_word(code_of)
 
 
 def count_group(group: str, text: str, language: str, cuts: Array) -> Counts:
@@ -56,7 +54,7 @@ def shape_of(line: str) -> str:
     return _WORD_OR_DIGITS.sub(lambda match: _shape_letter(match[0]), line)
 
 
-@lru_cache(maxsize=2**16)
+@by_word
 def _shape_letter(run: str) -> str:
     if run[0].isdecimal():
         return "n"

@@ -1,0 +1,35 @@
+"""Self-contained HTML reports. Jinja escapes every value, and users' text is never a template."""
+
+from datetime import date
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from samehand.core.version import __version__
+from samehand.report import wording
+from samehand.report.plain import cell_text, harmless, numeric_columns
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+
+@cache
+def _environment() -> "Environment":
+    from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).parent / "templates"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: harmless(value) if type(value) is str else value,
+    )
+    environment.filters |= {"cell": cell_text, "ratio": wording.ratio_text, "rate": wording.rate_text}
+    environment.filters["numeric_columns"] = numeric_columns
+    return environment
+
+
+def render(template: str, **values: object) -> str:
+    shared = {"version": __version__, "today": date.today().isoformat(), "wording": wording}
+    return _environment().get_template(f"{template}.html").render(shared | values)
