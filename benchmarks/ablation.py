@@ -40,7 +40,7 @@ def figures(_: None, path: Path) -> list[float]:
 
 def main() -> None:
     sets = sorted(data_folder().glob("pan1[45]/*-train"))
-    table = np.array(parallel_map(figures, None, sets, None, "Sets")).T
+    table = np.array(parallel_map(figures, None, sets, None, "Sets", slow_items=True)).T
     dutch = sets.index(data_folder() / "pan15" / "dutch-train")
     rows = ([name, float(row.mean()), float(row[dutch])] for name, row in zip(CHOICES, table, strict=True))
     print_table(["members", "mean AUC x c@1 of ten sets", "cross-genre Dutch"], rows)

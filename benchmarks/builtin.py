@@ -85,7 +85,9 @@ def main() -> None:
     cases = {genre.name: genre.problems or genre.cases(CASES, SEED, Lengths()) for genre in genres}
     tasks = [*cases, *range(AUTHOR_BLOCKS)]
     cases[CONTROL] = control_cases(next(genre for genre in genres if genre.name == ESSAYS), cases[ESSAYS])
-    results = [result for part in parallel_map(run, (genres, cases), tasks, None, "Folds") for result in part]
+    results = [
+        result for part in parallel_map(run, (genres, cases), tasks, None, "Folds", slow_items=True) for result in part
+    ]
     for condition in (LEFT_OUT, KNOWN, REFERENCE):
         rows = {genre.name: figures(results, condition, genre.name) for genre in genres}
         rows |= {"mean": np.mean(list(rows.values()), axis=0).tolist(), CONTROL: figures(results, condition, CONTROL)}

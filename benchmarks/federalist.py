@@ -7,12 +7,16 @@ from training.data import data_folder
 
 def main() -> None:
     papers = data_folder() / "authors" / "en-essays-federalist"
+    candidates = samehand.read_corpus(papers)
+    candidates.documents = [d for d in candidates.documents if d.author not in ("disputed", "joint")]
     rows = []
     for paper in sorted((papers / "disputed").iterdir()):
         madison, hamilton = (samehand.verify(paper, papers / name, jobs=1) for name in ("madison", "hamilton"))
-        rows.append([paper.stem, madison.score, hamilton.score, madison.log10_lr, hamilton.log10_lr])
-    print_table(["paper", "score, Madison", "score, Hamilton", "log10 LR, Madison", "log10 LR, Hamilton"], rows)
+        ranked = samehand.attribute(paper, candidates, jobs=1)
+        rows.append([paper.stem, madison.score, hamilton.score, ranked.candidates[0].author, ranked.best or "no one"])
+    print_table(["paper", "verify: Madison", "verify: Hamilton", "attribute: first", "attribute: named"], rows)
     print(f"Higher against Madison: {sum(row[1] > row[2] for row in rows)} of {len(rows)}")
+    print(f"Madison ranked first: {sum(row[3] == 'madison' for row in rows)} of {len(rows)}")
 
 
 if __name__ == "__main__":

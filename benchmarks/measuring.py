@@ -24,16 +24,18 @@ class Cost:
     output: str
 
 
-def cost_of(*command: object) -> Cost:
+def cost_of(*command: object, environment: dict[str, str] | None = None) -> Cost:
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
         before, started, peak = os.times(), time.perf_counter(), 0
-        process = subprocess.Popen(list(map(str, command)), stdout=output, stderr=errors)
+        process = subprocess.Popen(
+            list(map(str, command)), stdout=output, stderr=errors, env=os.environ | (environment or {})
+        )
         while True:
             with suppress(psutil.Error):
                 parent = psutil.Process(process.pid)
                 peak = max(peak, sum(each.memory_info().rss for each in (parent, *parent.children(recursive=True))))
             with suppress(subprocess.TimeoutExpired):
-                process.wait(0.05)
+                process.wait(0.01 if time.perf_counter() - started < 3 else 0.25)
                 break
         seconds, after = time.perf_counter() - started, os.times()
         output.seek(0)

@@ -10,6 +10,7 @@ from samehand.text.tokens import count_words
 from tests import writers
 from tests.conftest import KNOWN, OTHER, SAME, codes, refusal, run, run_json
 from tests.writers import text_by
+from training import card_page
 
 DUTCH = (
     "Gisteren ben ik met mijn broer naar de markt gegaan, omdat we nog groente en kaas nodig hadden. Het regende "
@@ -175,3 +176,7 @@ def test_the_prior_and_the_cautions():
     assert "translation" in result["caveat"]
     assert "unaided" in run("verify", SAME, KNOWN).stdout
     assert "between 0 and 1" in refusal("verify", SAME, KNOWN, "--prior", "50")
+
+
+def test_the_cards_page_is_current():
+    assert card_page.PAGE.read_text("utf-8") == card_page.page()

@@ -50,6 +50,12 @@ def test_tokens_cover_every_character_of_random_text(seed):
     assert "".join(tokens.forms()).replace(" ", "") == "".join(normalise(text).split())
 
 
+@pytest.mark.parametrize("seed", range(20))
+def test_the_quick_path_for_ascii_finds_the_same_tokens(seed):
+    text = "".join(random.Random(seed).choices("abZ   '..,,-=_*19!", k=300))
+    assert tokenise(text, "en").forms() == tokenise(f"{text} é", "en").forms()[:-1]
+
+
 @pytest.mark.parametrize(
     ("text", "language", "forms"),
     [
@@ -126,7 +132,7 @@ def test_languages():
 
 
 def test_the_cache_forgets_the_least_recently_used():
-    cache, computed = Cache(limit=2), []
+    cache, computed = Cache(limit=25_000), []
     for key in "abacab":
-        cache.get(key, lambda key=key: computed.append(key), lambda _: 1)
+        cache.get(key, lambda key=key: computed.append(key), lambda _: 10_000)
     assert computed == list("abcb")

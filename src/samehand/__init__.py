@@ -1,6 +1,22 @@
 """Did the person who wrote these known texts also write this questioned one?"""
 
-from samehand.api import Model, builtin, load, predict, read_corpus, read_texts, score, study, train, validate, verify
+from samehand.api import (
+    Model,
+    attribute,
+    builtin,
+    load,
+    on_cluster,
+    predict,
+    read_corpus,
+    read_texts,
+    scan,
+    score,
+    screen,
+    study,
+    train,
+    validate,
+    verify,
+)
 from samehand.conformance import check_method
 from samehand.core.errors import InputError
 from samehand.core.problems import Corpus, Document, Problem
@@ -17,13 +33,17 @@ __all__ = [
     "Problem",
     "Verification",
     "__version__",
+    "attribute",
     "builtin",
     "check_method",
     "load",
+    "on_cluster",
     "predict",
     "read_corpus",
     "read_texts",
+    "scan",
     "score",
+    "screen",
     "study",
     "train",
     "validate",

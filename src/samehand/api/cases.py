@@ -12,6 +12,9 @@ from samehand.core.problems import Corpus, Document
 from samehand.core.results import Verification
 from samehand.reading.documents import Reader
 from samehand.reading.sides import Side, read_side
+from samehand.workflows import attribute as attributing
+from samehand.workflows import scan as scanning
+from samehand.workflows import screen as screening
 from samehand.workflows import verify as verifying
 from samehand.workflows.problems import skipped_notices
 
@@ -46,6 +49,30 @@ def verify(questioned: Side, known: Side, *, prior: float = 0.5, **options: Unpa
     result = verifying.verify(job.side(questioned, "questioned"), job.side(known, "known"), job.request(), prior)
     result.warnings += job.notices()
     return result
+
+
+def attribute(questioned: Side, candidates: CorpusLike, **options: Unpack[CaseOptions]) -> attributing.Attribution:
+    """Rank the authors of a corpus as the writer of ``questioned``. ``best`` is None unless one stands out."""
+    job = _Job(options)
+    result = attributing.attribute(job.side(questioned, "questioned"), job.corpus(candidates), job.request())
+    result.warnings += job.notices()
+    return result
+
+
+def scan(document: Side, known: Side | None = None, **options: Unpack[CaseOptions]) -> scanning.Scan:
+    """Follow the evidence along a document, against ``known`` texts or else between its own parts."""
+    job = _Job(options)
+    result = scanning.scan(job.side(document, "questioned"), job.side(known, "known") if known else [], job.request())
+    result.warnings += job.notices()
+    return result
+
+
+def screen(
+    corpus: CorpusLike, known: CorpusLike | None = None, *, name_matches: bool = False, **options: Unpack[CaseOptions]
+) -> screening.Screening:
+    """Weigh each text against its author's texts in ``known``, or else against their other texts."""
+    job = _Job(options)
+    return screening.screen(job.corpus(corpus), job.corpus(known) if known else None, job.request(), name_matches)
 
 
 @dataclass

@@ -1,54 +1,119 @@
 """Commands that weigh real texts."""
 
+from collections.abc import Callable
+from inspect import Parameter, signature
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-from typer import Argument
+from typer import Argument, Option
 
 from samehand import api
 from samehand.cli import options as o
 from samehand.cli.console import Command, Output, write_report
+from samehand.core.errors import InputError
+from samehand.report.html.jobs import job_html
 from samehand.report.html.verification import verification_html
+from samehand.report.jobs import Result, job_json, job_text, summarise
+from samehand.report.spreadsheet import write_csv
 from samehand.report.verification import verification_json, verification_text
 
 Questioned = Annotated[
     Path, Argument(metavar="QUESTIONED", help="A file, - for standard input, or a folder pooled as one writer's.")
 ]
+_CASE_OPTIONS = {
+    "model": (o.ModelFile, None),
+    "reference": (o.Reference, None),
+    "exclude_authors": (o.Excluded, None),
+    "author": (o.Speaker, None),
+    "known_author": (o.KnownSpeaker, None),
+    "keep_all": (o.KeepAll, False),
+    "language": (o.Language, None),
+    "encoding": (o.Encoding, None),
+    "jobs": (o.Jobs, None),
+}
+
+
+def with_case_options(function: Callable[..., Output]) -> Command:
+    """Show Typer the shared options in place of ``**options``."""
+    own = [p for p in signature(function).parameters.values() if p.kind is not Parameter.VAR_KEYWORD]
+    shared = [
+        Parameter(name, Parameter.KEYWORD_ONLY, annotation=kind, default=default)
+        for name, (kind, default) in _CASE_OPTIONS.items()
+    ]
+    vars(function)["__signature__"] = signature(function).replace(parameters=own + shared)
+    function.__annotations__ = {parameter.name: parameter.annotation for parameter in own + shared}
+    return function
 
 
 def verify(
     questioned: Questioned,
     known: Annotated[list[Path], Argument(metavar="KNOWN...", help="Files or folders by one person.")],
-    model: o.ModelFile = None,
-    reference: o.Reference = None,
-    exclude_author: o.Excluded = None,
     prior: o.Prior = 0.5,
-    author: o.Speaker = None,
-    known_author: o.KnownSpeaker = None,
-    keep_all: o.KeepAll = False,
-    language: o.Language = None,
-    encoding: o.Encoding = None,
-    jobs: o.Jobs = None,
     json: o.Json = False,
     report: o.Report = None,
+    **options: Any,
 ) -> Output:
     """Weigh the evidence that the author of KNOWN wrote QUESTIONED."""
-    result = api.verify(
-        o.file_or_input(questioned),
-        map(o.file_or_input, known),
-        prior=prior,
-        model=model,
-        reference=reference,
-        exclude_authors=exclude_author or (),
-        author=author,
-        known_author=known_author,
-        keep_all=keep_all,
-        language=language,
-        encoding=encoding,
-        jobs=jobs,
-    )
+    result = api.verify(o.file_or_input(questioned), map(o.file_or_input, known), prior=prior, **options)
     write_report(report, lambda: verification_html(result))
     return verification_json(result) if json else verification_text(result)
 
 
-COMMANDS: list[Command] = [verify]
+def attribute(
+    questioned: Questioned,
+    corpus: o.CorpusPath,
+    json: o.Json = False,
+    report: o.Report = None,
+    csv: o.Csv = None,
+    **options: Any,
+) -> Output:
+    """Rank the authors in CORPUS as the writer of QUESTIONED. The answer can be none of them."""
+    return _delivered(api.attribute(o.file_or_input(questioned), corpus, **options), json, report, csv)
+
+
+def scan(
+    document: Annotated[Path, Argument(metavar="DOCUMENT")],
+    known: Annotated[
+        list[Path] | None, Argument(metavar="[KNOWN...]", help="Default: the document's own parts.")
+    ] = None,
+    json: o.Json = False,
+    report: o.Report = None,
+    csv: o.Csv = None,
+    **options: Any,
+) -> Output:
+    """Follow the evidence along DOCUMENT, and find where the hand seems to change."""
+    return _delivered(
+        api.scan(o.file_or_input(document), list(map(o.file_or_input, known or ())), **options), json, report, csv
+    )
+
+
+def screen(
+    corpus: o.CorpusPath,
+    known: Annotated[
+        Path | None, Option(metavar="CORPUS", help="Earlier work. Default: each author's other texts.")
+    ] = None,
+    name_matches: Annotated[bool, Option("--name-matches", help="Name a classmate who is a closer match.")] = False,
+    json: o.Json = False,
+    report: o.Report = None,
+    csv: o.Csv = None,
+    **options: Any,
+) -> Output:
+    """Check each text in CORPUS against its author's other texts, most doubtful first."""
+    return _delivered(api.screen(corpus, known, name_matches=name_matches, **options), json, report, csv)
+
+
+def _delivered(result: Result, json: bool, report: Path | None, csv: Path | None) -> Output:
+    if csv:
+        if any(csv.resolve() == Path(corpus.source).resolve() for corpus in result.case.corpora.values()):
+            raise InputError(f"{csv}: is the corpus, and would be overwritten. Choose another name for --csv.")
+        write_csv(csv, *summarise(result).csv)
+    write_report(report, lambda: job_html(result))
+    return job_json(result) if json else job_text(result)
+
+
+COMMANDS: list[Command] = [
+    with_case_options(verify),
+    with_case_options(attribute),
+    with_case_options(scan),
+    with_case_options(screen),
+]

@@ -33,6 +33,7 @@ def train(
     encoding: o.Encoding = None,
     keep_all: o.KeepAll = False,
     jobs: o.Jobs = None,
+    scheduler: o.Scheduler = None,
     json: o.Json = False,
 ) -> Output:
     """Fit a method to a corpus, calibrate it, and save the model."""
@@ -45,7 +46,8 @@ def train(
     require_storable(chosen, output)
     require_writable(output)
     read = api.read_corpus(corpus, encoding=encoding, keep_all=keep_all)
-    model = api.train(read, chosen, language=language, jobs=jobs)
+    with api.on_cluster(scheduler):
+        model = api.train(read, chosen, language=language, jobs=jobs)
     model.save(output)
     checkpoint.unlink(missing_ok=True)
     skipped = skipped_notices(read.skipped)
@@ -63,11 +65,13 @@ def predict(
     language: o.Language = None,
     encoding: o.Encoding = None,
     jobs: o.Jobs = None,
+    scheduler: o.Scheduler = None,
     json: o.Json = False,
 ) -> Output:
     """Answer every problem, in PAN's answers.txt or answers.jsonl."""
     read = api.read_corpus(corpus, encoding=encoding)
-    result = api.predict(read, output, model=model, language=language, jobs=jobs, resume=resume)
+    with api.on_cluster(scheduler):
+        result = api.predict(read, output, model=model, language=language, jobs=jobs, resume=resume)
     bad = f" Bad records, answered 0.5: {result.bad_records:,}." if result.bad_records else ""
     summary = plain.harmless(f"Wrote {result.n:,} answers to {result.path}.{bad}")
     return asdict(result) if json else plain.sections(summary, plain.warnings(result.warnings))
@@ -96,6 +100,7 @@ def validate(
     encoding: o.Encoding = None,
     keep_all: o.KeepAll = False,
     jobs: o.Jobs = None,
+    scheduler: o.Scheduler = None,
     json: o.Json = False,
     report: o.Report = None,
 ) -> Output:
@@ -104,9 +109,10 @@ def validate(
     chosen = make_method(method, jobs, {"seed": seed, **o.read_settings(settings)}) if cross_validating else None
     read = api.read_corpus(corpus, encoding=encoding, keep_all=keep_all)
     seed = chosen.seed if chosen else seed
-    result = api.validate(
-        read, chosen, model=model, folds=folds, language=language, seed=seed, jobs=jobs, export=export
-    )
+    with api.on_cluster(scheduler):
+        result = api.validate(
+            read, chosen, model=model, folds=folds, language=language, seed=seed, jobs=jobs, export=export
+        )
     write_report(report, lambda: validation_html(result))
     return validation_json(result) if json else validation_text(result)
 
@@ -120,17 +126,19 @@ def study(
     encoding: o.Encoding = None,
     keep_all: o.KeepAll = False,
     jobs: o.Jobs = None,
+    scheduler: o.Scheduler = None,
     json: o.Json = False,
     report: o.Report = None,
 ) -> Output:
     """Compare the differential method's variants and feature groups, with significance tests."""
     chosen = make_method("differential", jobs, {"groups": "all", "seed": seed, **o.read_settings(settings)})
-    result = api.study(
-        api.read_corpus(corpus, encoding=encoding, keep_all=keep_all),
-        folds=folds,
-        language=language,
-        **chosen.get_params(),
-    )
+    with api.on_cluster(scheduler):
+        result = api.study(
+            api.read_corpus(corpus, encoding=encoding, keep_all=keep_all),
+            folds=folds,
+            language=language,
+            **chosen.get_params(),
+        )
     write_report(report, lambda: study_html(result))
     return study_json(result) if json else study_text(result)
 

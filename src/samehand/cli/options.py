@@ -48,6 +48,8 @@ Report = Annotated[
     Path | None,
     Option(metavar="FILE.html", callback=_ending_in(".html", ".htm"), help="Also write a report to read or hand on."),
 ]
+Csv = Annotated[Path | None, Option(metavar="FILE.csv", callback=_ending_in(".csv"), help="Also write the table.")]
+Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster, which you trust.")]
 Prior = Annotated[float, Option(metavar="P", help="The probability of one author before this evidence.")]
 Reference = Annotated[
     Path | None, Option(metavar="CORPUS", help="Other people's texts of the same kind, to compare against.")

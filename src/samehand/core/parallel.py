@@ -1,4 +1,4 @@
-"""One ordered, streaming parallel map."""
+"""One ordered, streaming parallel map, over local processes or a Dask cluster."""
 
 import os
 import threading
@@ -9,6 +9,7 @@ from contextlib import ExitStack
 from itertools import islice
 from typing import Any, Generic, Self, TypeVar
 
+from samehand.core.cluster import current_cluster
 from samehand.core.errors import InputError
 from samehand.core.progress import listening, track
 
@@ -39,10 +40,11 @@ def batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
 class Workers(Generic[Shared]):
     """Runs ``function(shared, item)`` over items. ``shared`` goes to each worker once."""
 
-    def __init__(self, shared: Shared, jobs: int | None) -> None:
+    def __init__(self, shared: Shared, jobs: int | None, *, slow_items: bool = False) -> None:
+        """With ``slow_items`` even the first item is worth a worker."""
         self._shared = shared
         self._jobs = count_jobs(jobs)
-        self._seconds_alone = 0.0
+        self._seconds_alone = SECONDS_BEFORE_WORKERS if slow_items else 0.0
         self._submit: Callable[..., Any] | None = None
         self._cleanup = ExitStack()
 
@@ -55,6 +57,8 @@ class Workers(Generic[Shared]):
     def map(self, function: Callable[[Shared, Item], Result], items: Iterable[Item]) -> Iterator[Result]:
         """Results in the items' order, with only a few items in memory at once."""
         pending: deque[Any] = deque()
+        if self._submit is None and (cluster := current_cluster()):
+            self._submit, self._jobs = cluster.submitter(self._shared), cluster.threads
         for item in items:
             if self._submit is None and self._jobs > 1 and self._seconds_alone >= SECONDS_BEFORE_WORKERS:
                 self._submit = self._start_processes()
@@ -90,13 +94,19 @@ def parallel_map(
     items: Sequence[Item],
     jobs: int | None,
     task: str,
+    *,
+    slow_items: bool = False,
 ) -> list[Result]:
-    with Workers(shared, jobs) as workers:
+    with Workers(shared, jobs, slow_items=slow_items) as workers:
         return list(track(workers.map(function, items), task, len(items)))
 
 
 def _enter_worker(shared: object) -> None:
+    from joblib.externals.loky import process_executor
+
     global _shared_in_worker
+    # loky would take a filling cache for a leak, and restart the worker.
+    process_executor._MAX_MEMORY_LEAK_SIZE = float("inf")
     _shared_in_worker = shared
     threading.Thread(target=_exit_with_parent, args=(os.getppid(),), daemon=True).start()
 

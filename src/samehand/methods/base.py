@@ -25,6 +25,7 @@ T = TypeVar("T")
 
 BATCH_PROBLEMS = 16
 _ANSWER_DECIMALS = 6
+_CHARACTERS_FOR_A_SLOW_FOLD = 300_000
 
 
 @dataclass(eq=False, kw_only=True)
@@ -59,6 +60,14 @@ class Method(ABC, Generic[Fitted]):
     def roster(self) -> Roster | None:
         """Whose texts are in the cohort. None if the method uses no cohort."""
         return None
+
+    def affinities(self, texts: Sequence[str], reach: int) -> Array:
+        """How alike each two texts are, on any scale. Pairs more than ``reach`` places apart may be left at 0."""
+        pairs = [(first, second) for second in range(len(texts)) for first in range(max(0, second - reach), second)]
+        matrix = np.zeros((len(texts), len(texts)))
+        if pairs:
+            matrix[tuple(np.array(pairs).T)] = self.decision_function([Problem(texts[a], texts[b]) for a, b in pairs])
+        return matrix + matrix.T
 
     def explain(self, problem: Problem) -> Explanation:
         return Explanation({self.name: float(self._judge([problem]).scores[0])})
@@ -132,7 +141,10 @@ class Method(ABC, Generic[Fitted]):
     def cross_validate(self, training: Training, folds: Folds) -> HeldOut:
         """Refit in every fold. This method itself is left as it is."""
         shared = (self.for_fold(), training)
-        return HeldOut.gather(folds, parallel_map(_run_fold, shared, folds.splits, self.jobs, "Validating"))
+        large = sum(len(text) for problem in training.problems for text in problem.texts) > _CHARACTERS_FOR_A_SLOW_FOLD
+        return HeldOut.gather(
+            folds, parallel_map(_run_fold, shared, folds.splits, self.jobs, "Validating", slow_items=large)
+        )
 
     def for_fold(self) -> Self:
         return replace(self, jobs=1)

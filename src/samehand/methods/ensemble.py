@@ -135,6 +135,9 @@ class Ensemble(Method[FittedEnsemble]):
     def _judge(self, problems: Sequence[Problem]) -> Judgement:
         return self.fitted_.fusion.judge(self.fitted_.members(problems))
 
+    def affinities(self, texts: Sequence[str], reach: int) -> Array:
+        return self.fitted_.panel.space.affinities(texts)
+
     def explain(self, problem: Problem) -> Explanation:
         panel, fusion = self.fitted_.panel, self.fitted_.fusion
         members, terms = self.fitted_.members([problem])[0], np.zeros(panel.space.cohort.vocabulary.size)

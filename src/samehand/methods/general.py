@@ -105,6 +105,9 @@ class General(Method[FittedGeneral]):
         scores = (members * self.fitted_.weights[:-1]).sum(axis=1) + self.fitted_.weights[-1]
         return Judgement(scores, sigmoid(scores), novelty)
 
+    def affinities(self, texts: Sequence[str], reach: int) -> Array:
+        return self.fitted_.space.affinities(texts)
+
     def explain(self, problem: Problem) -> Explanation:
         fitted, cohort = self.fitted_, self.fitted_.space.cohort
         plain, normalised, *steady, bias = fitted.weights

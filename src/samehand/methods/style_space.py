@@ -5,6 +5,8 @@ to text (subject, genre, dialogue) are then shrunk: within-class covariance norm
 and Stolcke 2006). It is solved on the cohort's Gram matrix, so that any author can be left out exactly.
 """
 
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Self
@@ -43,12 +45,20 @@ def surprises(counts: Array, rates: Array) -> Array:
 
     Anscombe's root, less its expected value, so that short texts do not look alike for their many zeros.
     """
-    counts = counts.astype(np.float32)
-    total = counts.sum(axis=1, keepdims=True) + 1
+    found = counts.astype(np.float32)
+    total = found.sum(axis=1, keepdims=True) + 1
     expected = total * rates
     shifted = expected + 0.375
-    found = np.sqrt(counts + 0.375) - np.sqrt(shifted) * (1 - expected / (8 * shifted * shifted))
-    return np.asarray(found / np.sqrt(total))
+    # In place, since this runs over the whole cohort at every start:
+    # (sqrt(count + 3/8) - sqrt(shifted) * (1 - expected / (8 shifted^2))) / sqrt(total)
+    expected /= 8 * shifted * shifted
+    np.subtract(1, expected, out=expected)
+    expected *= np.sqrt(shifted, out=shifted)
+    found += 0.375
+    np.sqrt(found, out=found)
+    found -= expected
+    found /= np.sqrt(total)
+    return found
 
 
 @dataclass
@@ -77,13 +87,23 @@ class Embedding:
         pairs = zip(vocabulary.slices, vocabulary.views, strict=True)
         views = [(place, self.emphasis.get(view.name, 1.0)) for place, view in pairs if place.stop > place.start]
         total = sum(weight for _, weight in views)
-        for start in range(0, len(counts), _ROWS_AT_ONCE):
+
+        def fill(start: int) -> None:
             rows = slice(start, start + _ROWS_AT_ONCE)
             for view, weight in views:
-                found = surprises(counts[rows, view], self.rates[view]) * self.scales[view]
+                found = surprises(counts[rows, view], self.rates[view])
+                found *= self.scales[view]
                 # Squashed, so that a few words from the subject cannot carry a text.
                 found /= _SQUASH_AT * found.std(axis=1, keepdims=True) + 1e-12
-                vectors[rows, view] = unit_rows(np.tanh(found) * self.weights[view], (weight / total) ** 0.5)
+                np.tanh(found, out=found)
+                found *= self.weights[view]
+                vectors[rows, view] = unit_rows(found, (weight / total) ** 0.5)
+
+        if len(counts) <= _ROWS_AT_ONCE:
+            fill(0)
+        else:
+            with ThreadPoolExecutor(2) as threads:
+                list(threads.map(fill, range(0, len(counts), _ROWS_AT_ONCE)))
         return vectors
 
 
@@ -131,14 +151,20 @@ class StyleSpace:
         return self.embedding.apply(self.cohort.counts, self.cohort.vocabulary)
 
     @cached_property
-    def _shrinking(self) -> tuple[Array, Array, Array, Array]:
-        gram, groups = (self.gram + np.triu(self.gram, 1).T).astype(float), self.cohort.roster.groups
-        together = groups[:, None] == groups
-        deviations = np.eye(len(groups)) - (1 - np.sqrt(_BETWEEN_AUTHORS)) * together / together.sum(axis=1)
-        mixed = deviations @ gram
-        inverse = np.linalg.inv(mixed @ deviations + _RIDGE * np.eye(len(groups)))
-        norms = np.sqrt(np.maximum(np.diag(gram) - ((inverse @ mixed) * mixed).sum(axis=0), 1e-6))
-        return gram, deviations, inverse, norms
+    def _shrinking(self) -> tuple[Array, Array, Array]:
+        gram = (self.gram + np.triu(self.gram, 1).T).astype(float)
+        mixed = self._deviations(gram)
+        inverse = np.linalg.inv(self._deviations(mixed.T) + _RIDGE * np.eye(len(gram)))
+        norms = np.sqrt(np.maximum(np.diag(gram) - np.einsum("ij,ij->i", mixed @ inverse, mixed), 1e-6))
+        return gram, inverse, norms
+
+    def _deviations(self, values: Array) -> Array:
+        """Each cohort text's value, along the last axis, less nearly all of its author's mean."""
+        _, groups, sizes = np.unique(self.cohort.roster.groups, return_inverse=True, return_counts=True)
+        sums = np.add.reduceat(
+            values.take(np.argsort(groups, kind="stable"), axis=-1), np.cumsum(sizes) - sizes, axis=-1
+        )
+        return np.asarray(values - (sums * ((1 - np.sqrt(_BETWEEN_AUTHORS)) / sizes)).take(groups, axis=-1))
 
     def place(self, counts: Array) -> Placed:
         vectors = self.embedding.apply(counts, self.cohort.vocabulary)
@@ -146,17 +172,17 @@ class StyleSpace:
 
     def compare(self, questioned: Placed, known: Placed, usable: Array, *, robust: bool = False) -> Comparison:
         """Row by row, as if the cohort held only each row's ``usable`` texts, which are whole groups."""
-        gram, deviations, inverse, cohort_norms = self._shrinking
+        gram, inverse, cohort_norms = self._shrinking
         # Leaving texts out moves the cohort's centre away from them, as it would be for authors it never saw.
         shift = _RECENTRING * (usable / usable.sum(axis=1, keepdims=True) - 1 / usable.shape[1])
         sides, moved = (questioned, known), shift @ gram
         cosines = [side.cohort_cosines - moved for side in sides]
-        solved = np.stack([side @ deviations @ inverse for side in cosines])
+        solved = self._deviations(np.stack(cosines)) @ inverse
         for row in np.flatnonzero(~usable.all(axis=1)):
             # The inverse without some rows and columns follows from the whole one.
             out = ~usable[row]
             solved[:, row] -= np.linalg.solve(inverse[np.ix_(out, out)], solved[:, row, out].T).T @ inverse[out]
-        loadings = solved @ deviations
+        loadings = self._deviations(solved)
 
         def product(first: int, second: int) -> Array:
             plain = np.einsum("ij,ij->i", sides[first].vectors, sides[second].vectors)
@@ -171,6 +197,15 @@ class StyleSpace:
         scale, offset = s_norm(against[0], against[1], usable, robust=robust)
         both = norms.prod(axis=0)
         return Comparison(product(0, 1) / both, scale, offset, (loadings[0], loadings[1]), shift, both)
+
+    def affinities(self, texts: Sequence[str]) -> Array:
+        """The likeness of each two texts."""
+        _, inverse, _ = self._shrinking
+        placed = self.place(np.array([self.cohort.vocabulary.count([text]) for text in texts]))
+        mixed = self._deviations(placed.cohort_cosines)
+        products = placed.vectors @ placed.vectors.T - mixed @ inverse @ mixed.T
+        norms = np.sqrt(np.maximum(np.diag(products), 1e-9))
+        return np.asarray(products / norms / norms[:, None])
 
     def likeness_by_feature(self, questioned: Placed, known: Placed, comparison: Comparison) -> Array:
         """Terms that add up to each row's likeness, shape (rows, features)."""

@@ -32,6 +32,8 @@ class Weighed(NamedTuple):
     scores: Array
     answers: Array
     log10_lrs: Array
+    unbounded: Array
+    """The ratios before bounds. They are never reported, but they order the cases that reach a bound."""
 
 
 @dataclass
@@ -54,8 +56,11 @@ class Trained:
     def weigh(self, problems: Sequence[Problem]) -> Weighed:
         scores, answers, novelty = self.method.judge(problems)
         context = Context(word_counts(problems, self.language), novelty)
-        log10_lrs = self.calibrated.calibration.log10_lr(scores, context)
-        return Weighed(scores, sigmoid(log10_lrs * np.log(10)).round(6) if self.card.built_in else answers, log10_lrs)
+        calibration = self.calibrated.calibration
+        log10_lrs = calibration.log10_lr(scores, context)
+        if self.card.built_in:
+            answers = sigmoid(log10_lrs * np.log(10)).round(6)
+        return Weighed(scores, answers, log10_lrs, calibration.unbounded(scores, context))
 
     def answers(self, problems: Sequence[Problem]) -> Array:
         """A built-in model's answers come from its calibration, which allows for length and genre."""

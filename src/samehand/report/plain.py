@@ -8,6 +8,9 @@ from collections.abc import Iterable, Sequence
 from samehand.core.notices import Notice
 
 _CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+Table = tuple[list[str], list[list[object]]]
+"""A header and rows."""
+
 _WIDEST = 96
 _NUMBER = re.compile(r"[-+]?[\d.,/]+%?( \(.*\))?")
 

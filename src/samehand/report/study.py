@@ -4,11 +4,10 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from samehand.report import plain
+from samehand.report.plain import Table
 
 if TYPE_CHECKING:
     from samehand.workflows.study import Row, Study
-
-Table = tuple[list[str], list[list[object]]]
 
 
 def study_tables(study: "Study") -> dict[str, Table]:

@@ -10,6 +10,8 @@ T = TypeVar("T")
 
 # Holds the largest PAN 2014 training set with every view.
 CACHE_BYTES = 256 * 2**20
+# What Python itself spends on an entry, which matters when the texts are short messages.
+_ENTRY_BYTES = 500
 
 
 class Cache:
@@ -30,8 +32,8 @@ class Cache:
         value = compute()
         with self._lock:
             if key not in self._entries:
-                self._entries[key] = (value, size(value))
-                self.size += size(value)
+                self._entries[key] = (value, size(value) + _ENTRY_BYTES)
+                self.size += self._entries[key][1]
             while self.size > self.limit:
                 self.size -= self._entries.popitem(last=False)[1][1]
         return value

@@ -7,7 +7,7 @@ import numpy as np
 from samehand.core.arrays import Array
 from samehand.text.repeats import SHINGLE_WORDS, shingles_in_order
 from samehand.text.symbols import is_among
-from samehand.text.tokens import tokenise
+from samehand.text.tokens import count_words, tokenise
 
 # Shorter runs are often set phrases, which are style. A guess.
 LEAST_COPIED_WORDS = 12
@@ -34,19 +34,31 @@ def split_off(text: str, shared: Array, language: str) -> tuple[list[str], list[
 
 def even_pieces(texts: Sequence[str], most_words: int, language: str) -> list[list[str]]:
     """All of ``texts``, in as few equal pieces as keeps each within ``most_words``."""
-    ordered = sorted((tokenise(text, language) for text in texts), key=lambda tokens: tokens.text)
-    total = sum(tokens.words for tokens in ordered)
-    count = -(-total // most_words)
-    if count <= 1:
+    total = count_words(texts, language)
+    count = max(1, -(-total // most_words))
+    bounds = np.arange(count + 1) * total // count
+    return _stretches(texts, bounds[:-1], bounds[1:], language)
+
+
+def equal_windows(texts: Sequence[str], words: int, most: int, language: str) -> list[list[str]]:
+    """Up to ``most`` stretches of exactly ``words`` words, spread over ``texts``. Shorter texts stay whole."""
+    total = count_words(texts, language)
+    starts = np.linspace(0, max(0, total - words), min(most, max(1, -(-total // words)))).astype(int)
+    return _stretches(texts, starts, starts + words, language)
+
+
+def _stretches(texts: Sequence[str], starts: Array, ends: Array, language: str) -> list[list[str]]:
+    """Words are counted through the texts in an order that depends only on their content."""
+    if len(starts) == 1 and ends[0] >= count_words(texts, language):
         return [list(texts)]
-    pieces: list[list[str]] = [[] for _ in range(count)]
-    bounds, before = np.arange(count + 1) * total // count, 0
-    for tokens in ordered:
-        inside = (bounds - before).clip(0, tokens.words)
-        for piece in np.flatnonzero(np.diff(inside)):
-            pieces[piece].append(tokens.excerpt(inside[piece], inside[piece + 1]))
+    stretches: list[list[str]] = [[] for _ in starts]
+    before = 0
+    for tokens in sorted((tokenise(text, language) for text in texts), key=lambda tokens: tokens.text):
+        firsts, lasts = ((bounds - before).clip(0, tokens.words) for bounds in (starts, ends))
+        for at in np.flatnonzero(lasts > firsts):
+            stretches[at].append(tokens.excerpt(firsts[at], lasts[at]))
         before += tokens.words
-    return pieces
+    return stretches
 
 
 def halves(texts: Sequence[str], language: str) -> list[list[str]]:

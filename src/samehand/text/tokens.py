@@ -1,5 +1,6 @@
 """Tokens and sentences, in any script."""
 
+import re
 import struct
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -33,6 +34,8 @@ _TOKEN = {
     False: regex.compile(rf" ?(?:(?:{_WORD})(?:'(?:{_WORD}))*|{_OTHER})", regex.V1),
     True: regex.compile(rf" ?(?:(?:{_WORD})(?:'(?={_LETTER}))?|{_OTHER})", regex.V1),
 }
+# The same tokens for plain ASCII, found twice as fast.
+_ASCII_TOKEN = re.compile(rf" ?(?:[a-zA-Z]+(?:'[a-zA-Z]+)*|{_OTHER.removesuffix('X')}S)", re.ASCII)
 _SENTENCE_END = regex.compile(r"\p{Sentence_Terminal}+")
 _RECORD = np.dtype([("code", "<u8"), ("length", "<u4"), ("kind", "u1"), ("spaced", "?"), ("stop", "?")])
 _FULL_STOP = code_of(".")
@@ -118,7 +121,8 @@ def count_words(texts: Iterable[str], language: str = UNDETERMINED) -> int:
 def _tokenise(text: str, language: str) -> Tokens:
     # PDFs and many corpora have lost their paragraph breaks, so no analysis may use them.
     line = normalise(text).replace("\n\n", " ")
-    pieces = _TOKEN[get_language(language).elides].findall(line)
+    elides = get_language(language).elides
+    pieces = (_ASCII_TOKEN if line.isascii() and not elides else _TOKEN[elides]).findall(line)
     records = np.frombuffer(bytearray().join(map(_record, pieces)), _RECORD)
     for mark in get_language(language).sentence_ends:
         records["stop"] |= records["code"] == code_of(mark)

@@ -8,7 +8,10 @@ from pydantic import BaseModel, ConfigDict
 from samehand import api
 from samehand.core.problems import Document
 from samehand.reading.documents import Reader
+from samehand.report.html.jobs import job_html
 from samehand.report.html.verification import verification_html
+from samehand.report.jobs import Result, job_json, summarise
+from samehand.report.spreadsheet import csv_text
 from samehand.report.verification import verification_json
 from samehand.web.uploads import Uploads, read_uploaded_corpus, read_uploaded_side
 from samehand.workflows.problems import skipped_notices
@@ -42,6 +45,11 @@ class Job(BaseModel):
     @abstractmethod
     def _answer(self, reader: Reader, options: api.CaseOptions) -> dict[str, Any]: ...
 
+    def _rendered(self, result: Result, reader: Reader) -> dict[str, Any]:
+        result.warnings += skipped_notices(reader.skipped)
+        extras = {"report": job_html(result), "csv": csv_text(*summarise(result).csv)} if self.report else {}
+        return job_json(result) | extras
+
     def _side(self, items: Uploads, role: str, reader: Reader) -> list[Document]:
         return read_uploaded_side(items, role, reader, (role == "known" and self.known_author) or self.author)
 
@@ -58,4 +66,35 @@ class Verify(Job):
         return verification_json(result) | ({"report": verification_html(result)} if self.report else {})
 
 
-JOBS: dict[str, type[Job]] = {"verify": Verify}
+class Attribute(Job):
+    questioned: Uploads
+    candidates: Uploads
+
+    def _answer(self, reader: Reader, options: api.CaseOptions) -> dict[str, Any]:
+        questioned = self._side(self.questioned, "questioned", reader)
+        return self._rendered(
+            api.attribute(questioned, read_uploaded_corpus(self.candidates, "candidate", reader), **options), reader
+        )
+
+
+class Scan(Job):
+    document: Uploads
+    known: Uploads = []
+
+    def _answer(self, reader: Reader, options: api.CaseOptions) -> dict[str, Any]:
+        known = self._side(self.known, "known", reader) if self.known else None
+        return self._rendered(api.scan(self._side(self.document, "questioned", reader), known, **options), reader)
+
+
+class Screen(Job):
+    texts: Uploads
+    earlier: Uploads = []
+    name_matches: bool = False
+
+    def _answer(self, reader: Reader, options: api.CaseOptions) -> dict[str, Any]:
+        earlier = read_uploaded_corpus(self.earlier, "earlier", reader) if self.earlier else None
+        texts = read_uploaded_corpus(self.texts, "class", reader)
+        return self._rendered(api.screen(texts, earlier, name_matches=self.name_matches, **options), reader)
+
+
+JOBS: dict[str, type[Job]] = {"verify": Verify, "attribute": Attribute, "scan": Scan, "screen": Screen}

@@ -15,7 +15,7 @@ from samehand.text.repeats import RepeatIndex, shingles, without_repeats
 from samehand.text.tokens import count_words
 
 LEAST_WORDS = 50
-MOST_WORDS = 2_000_000
+MOST_CHARACTERS = 20_000_000
 # On less text than this the language detector is too often wrong to act on.
 _WORDS_TO_DETECT = 40
 _QUOTED_CHARACTERS = 80
@@ -43,9 +43,9 @@ def names_of(documents: Sequence[Document]) -> str:
 def require_words(
     documents: Sequence[Document], side: str, language: str = UNDETERMINED, after: str = "", names: str = ""
 ) -> None:
-    if sum(len(document.text) for document in documents) > 10 * MOST_WORDS:
+    if sum(len(document.text) for document in documents) > MOST_CHARACTERS:
         raise InputError(
-            f"{names_of(documents)}: the {side} text is over the limit of about {MOST_WORDS:,} words. Use a part."
+            f"{names_of(documents)}: the {side} text is over the limit of {MOST_CHARACTERS:,} characters. Use a part."
         )
     if (words := count_words(texts_of(documents), language)) < LEAST_WORDS:
         raise InputError(
@@ -58,7 +58,7 @@ def build_case(questioned: list[Document], known: list[Document], language: str)
     case = Case(questioned, known, language)
     case.questioned, case.known = (distinct(side, language, case.notices) for side in (questioned, known))
     _check_languages(case)
-    _remove_copied(case)
+    remove_copied(case)
     after = " once duplicates and passages copied between the two sides are left out"
     require_words(case.questioned, "questioned", language, after, names_of(questioned))
     require_words(case.known, "known", language, after, names_of(known))
@@ -105,19 +105,21 @@ def _check_languages(case: Case) -> None:
         case.notices.append(Notice("wrong_language", message))
 
 
-def _remove_copied(case: Case) -> None:
+def remove_copied(case: Case, *, twins_may_be_all: bool = False) -> None:
     language = case.language
+    if not case.known:
+        return
     sides = [np.concatenate([shingles(d.text, language) for d in side]) for side in (case.questioned, case.known)]
     shared = np.intersect1d(sides[0], sides[1])
     if not len(shared):
         return
     ours = RepeatIndex.build([shingles(document.text, language) for document in case.questioned])
     twins = [d for d in case.known if _is_twin(d, ours, language)]
-    if twins and len(twins) < len(case.known):
+    if twins and (twins_may_be_all or len(twins) < len(case.known)):
         message = f"{names_of(twins)}: is the questioned text itself, or nearly, and was left out of the known texts."
         case.notices.append(Notice("duplicate", message))
         case.known = [document for document in case.known if not any(document is twin for twin in twins)]
-        _remove_copied(case)
+        remove_copied(case)
         return
     case.questioned, passages = without_passages(case.questioned, shared, language)
     case.known, _ = without_passages(case.known, shared, language)

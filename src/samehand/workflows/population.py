@@ -10,7 +10,7 @@ from samehand.core.arrays import Array
 from samehand.core.errors import InputError
 from samehand.core.names import same_person
 from samehand.core.notices import Notice
-from samehand.core.problems import Corpus
+from samehand.core.problems import Corpus, Problem
 from samehand.core.results import Population
 from samehand.evaluation.calibration import Calibration, Context
 from samehand.evaluation.folds import truth_of
@@ -50,6 +50,7 @@ def prepare(
     excluded: Sequence[str] = (),
     own_texts: Sequence[str] = (),
     jobs: int | None = 1,
+    validate: bool = True,
 ) -> Setting:
     """``own_texts`` and their authors are taken out of the reference."""
     borrowed = model is None and reference is not None and language not in builtin_languages()
@@ -79,7 +80,7 @@ def prepare(
         )
         notices.append(Notice("small_reference", message))
         source += "" if borrowed else f", blended with {described}"
-    validated = _validated_on(model, texts, notices)
+    validated = _validated_on(model, texts, notices) if validate else None
     rates = validated.calibrated.record.error_rates() if validated else None
     return Setting(validated or model, Population(source, rates), notices)
 
@@ -123,7 +124,11 @@ def _validated_on(model: Trained, reference: Reference, notices: list[Notice]) -
         )
         notices.append(Notice("reference_not_validated", message))
         return None
-    cases = draw_from(works, model.language, seed=0)
+    return adjusted_to(model, draw_from(works, model.language, seed=0))
+
+
+def adjusted_to(model: Trained, cases: Sequence[Problem]) -> Trained:
+    """The model with its calibration fitted to these cases, validated on them, and bounded by their authors."""
     scores, _, novelty = model.method.judge(cases)
     context, truth = Context(word_counts(cases, model.language), novelty), truth_of(cases)
     pairs = author_groups(cases, model.language).of_problem

@@ -15,7 +15,7 @@ from samehand.text.language import UNDETERMINED, detect_language
 
 # Training holds its problems in memory, so a larger corpus is sampled down to both of these.
 MAX_PROBLEMS = 2000
-MAX_CHARACTERS = 30_000_000
+MAX_CHARACTERS = 20_000_000
 _MOST_DRAWN = 400
 _DRAWN_PER_TEXT = 3
 # Fewer texts than this in a second language are put down to the detector.

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from samehand.core.errors import about
@@ -35,17 +35,28 @@ class Request:
     options: Sequence[str] = ()
     """The options that can change a result, as the command line spells them."""
 
-    def language_for(self, documents: Sequence[Document]) -> str:
+    def language_for(self, documents: Sequence[Document], *, has_reference: bool = False) -> str:
         if self.model:
             return self.model.language
         language = self.language or detect_language(texts_of(documents))
-        if self.reference is None:
+        if self.reference is None and not has_reference:
             with about(names_of(documents)):
                 builtin_path(language)
         return language
 
-    def setting(self, language: str, own_texts: Sequence[str] = ()) -> Setting:
-        return prepare(self.model, language, self.reference, self.excluded, own_texts, self.jobs)
+    def setting(self, language: str, own_texts: Sequence[str] = (), *, validate: bool = True) -> Setting:
+        return prepare(self.model, language, self.reference, self.excluded, own_texts, self.jobs, validate)
+
+
+@dataclass
+class Run:
+    """What stands behind a job's result, for its report."""
+
+    model: Trained
+    request: Request
+    corpora: dict[str, Corpus] = field(default_factory=dict)
+    texts: dict[str, list[str]] = field(default_factory=dict)
+    """To map, by writer, with the questioned text first."""
 
 
 @dataclass

@@ -22,6 +22,7 @@ class Pieces:
     problems: list[Problem]
     scores: Array
     log10_lrs: Array
+    unbounded: Array
 
     @property
     def score(self) -> float:
@@ -33,10 +34,16 @@ class Pieces:
         return float(self.log10_lrs.mean())
 
 
+def longest_pieces(model: Trained) -> tuple[int, int]:
+    """The most questioned and known words to score at once."""
+    questioned, known = model.calibrated.record.longest
+    return int(questioned * _OVERRUN), int(known * _OVERRUN)
+
+
 def in_pieces(model: Trained, questioned: Sequence[str], known: Sequence[str]) -> list[Problem]:
     first, second = (
-        even_pieces(side, int(longest * _OVERRUN), model.language)
-        for side, longest in zip((questioned, known), model.calibrated.record.longest, strict=True)
+        even_pieces(side, longest, model.language)
+        for side, longest in zip((questioned, known), longest_pieces(model), strict=True)
     )
     if len(first) * len(second) <= _ALL_PAIRS:
         return [Problem(one, other) for one in first for other in second]
@@ -45,7 +52,7 @@ def in_pieces(model: Trained, questioned: Sequence[str], known: Sequence[str]) -
 
 def weigh_cases(model: Trained, cases: Sequence[list[Problem]]) -> list[Pieces]:
     """Each case is a list of pieces. All are scored in one pass."""
-    scores, _, log10_lrs = model.weigh([problem for case in cases for problem in case])
+    scores, _, log10_lrs, unbounded = model.weigh([problem for case in cases for problem in case])
     places = iter(range(len(scores)))
     rows = [np.fromiter(islice(places, len(case)), int) for case in cases]
-    return [Pieces(case, scores[at], log10_lrs[at]) for case, at in zip(cases, rows, strict=True)]
+    return [Pieces(case, scores[at], log10_lrs[at], unbounded[at]) for case, at in zip(cases, rows, strict=True)]

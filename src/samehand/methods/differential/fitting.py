@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from threading import get_ident
 from typing import NamedTuple
 
 import numpy as np
@@ -50,7 +51,7 @@ class Plan:
     trees: int
     seed: int
     jobs: int | None
-    _selectors: dict[str, Selector] = field(default_factory=dict)
+    _selectors: dict[int, Selector] = field(default_factory=dict)
 
     def fit(self, variant: Variant) -> list[GroupModel]:
         tasks = [(group, variant) for group in self.groups]
@@ -70,12 +71,15 @@ class Plan:
         return table
 
     def _selector(self, group: str) -> Selector:
-        if group not in self._selectors:
-            # Tasks come group by group, so one at a time is enough.
-            self._selectors = {
-                group: Selector(group, self.training.problems, self.training.language, self.keep.get(group))
-            }
-        return self._selectors[group]
+        """Tasks come group by group, so each thread keeps only its latest."""
+        selector = self._selectors.get(get_ident())
+        if selector is None or selector.group != group:
+            selector = Selector(group, self.training.problems, self.training.language, self.keep.get(group))
+            self._selectors[get_ident()] = selector
+        return selector
+
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"_selectors": {}}
 
     def _regressor(self, name: RegressorName, inputs: Array, truth: Array) -> Regressor:
         if name == "forest":

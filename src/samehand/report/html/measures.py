@@ -7,7 +7,8 @@ from samehand.core.notices import Notice
 from samehand.evaluation.record import Record
 from samehand.report.html import charts, render
 from samehand.report.measures import MEASURE_NAMES, RATES_HEADER, measures_row, rates_row
-from samehand.report.study import Table, study_tables
+from samehand.report.plain import Table
+from samehand.report.study import study_tables
 from samehand.workflows.validate import Validation
 
 if TYPE_CHECKING:

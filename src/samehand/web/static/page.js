@@ -10,6 +10,18 @@ const JOBS = {
     known: ["Known texts", "Texts that the person certainly wrote, of the same kind if possible."],
     reference: REFERENCE,
   }],
+  attribute: ["Which of several people, if any, wrote this text?", {
+    questioned: ["Questioned text", "The text whose author is in doubt."],
+    candidates: ["Candidates", CORPUS],
+  }],
+  scan: ["Does the hand change inside this document?", {
+    document: ["Document", "At least 1,600 words."],
+    known: ["Known texts (optional)", "Without them, the document's parts are compared with each other."],
+  }],
+  screen: ["Is any text in this class unlike its writer's others?", {
+    texts: ["The class's texts", CORPUS],
+    earlier: ["Earlier work (optional)", `${CORPUS} Without it, each person needs two or more texts.`],
+  }],
 };
 const MOST_BYTES = 45 * 2 ** 20;
 

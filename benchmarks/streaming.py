@@ -1,0 +1,58 @@
+"""How `predict` and `train` scale on large pairs.jsonl files: python -m benchmarks.streaming"""
+
+import json
+import tempfile
+from collections.abc import Iterator
+from itertools import count, islice
+from pathlib import Path
+
+from benchmarks.measuring import SAMEHAND, cost_of, print_table
+from benchmarks.speed import ONE_THREAD
+from training.data import data_folder
+
+
+def pairs(words: int) -> Iterator[tuple[list[str], bool]]:
+    """Two cuts from long English works, at an offset that moves on each round, so that no text repeats."""
+    paths = [
+        path for name in ("novels-*", "speeches-sotu") for path in sorted(data_folder().glob(f"authors/en-{name}/*/*"))
+    ]
+    works = [(path.parent, text) for path in paths if len(text := path.read_text("utf-8").split()) > words + 1800]
+    for offset in count(step=2):
+        for (first, known), (second, questioned) in zip(works, works[1:] + works[:1], strict=True):
+            yield (
+                [" ".join(known[offset : offset + words]), " ".join(questioned[offset + 1 :][:words])],
+                first == second,
+            )
+
+
+def write(folder: Path, size: int, words: int) -> Path:
+    folder.mkdir()
+    with (folder / "pairs.jsonl").open("w") as texts, (folder / "truth.jsonl").open("w") as truth:
+        for number, (pair, same) in enumerate(islice(pairs(words), size)):
+            print(json.dumps({"id": str(number), "pair": pair}), file=texts)
+            print(json.dumps({"id": str(number), "same": same}), file=truth)
+    return folder
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        small, large = write(folder / "small", 10_000, 500), write(folder / "large", 100_000, 500)
+        long = write(folder / "long", 1000, 3700)
+        training = data_folder() / "pan14" / "english-essays-train"
+        cost_of(*SAMEHAND, "train", training, "--method", "similarity", "-o", folder / "model")
+        predict = [*SAMEHAND, "predict", "-m", folder / "model", "-o", folder]
+        runs = {
+            "predict 10,000 pairs, one core": [*predict, small, "--jobs", 1],
+            "predict 10,000 pairs, two cores": [*predict, small, "--jobs", 2],
+            "predict 100,000 pairs, two cores": [*predict, large, "--jobs", 2],
+            "predict 1,000 pairs of 21,000 characters, one core": [*predict, long, "--jobs", 1],
+            "train the ensemble on the 100,000 pairs": [*SAMEHAND, "train", large, "-o", folder / "sampled"],
+        }
+        costs = ((title, cost_of(*command, environment=ONE_THREAD)) for title, command in runs.items())
+        rows = ([title, f"{cost.seconds:.1f}", round(cost.megabytes)] for title, cost in costs)
+        print_table(["run", "seconds", "peak MB"], rows)
+
+
+if __name__ == "__main__":
+    main()

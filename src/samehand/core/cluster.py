@@ -1,0 +1,72 @@
+"""Sends the parallel map's work to a Dask cluster. It needs the extra `cluster`."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from importlib.util import find_spec
+from typing import Any
+
+from samehand.core.errors import InputError, missing_extra
+
+SECONDS_TO_CONNECT = 10
+SECONDS_FOR_A_WORKER = 60
+
+
+class _Sealed:
+    """Keeps Dask from looking inside a value, which is slow and would take dataclasses apart."""
+
+    def __init__(self, value: Any) -> None:
+        self.value = value
+
+
+class Cluster:
+    def __init__(self, client: Any) -> None:
+        self._client = client
+
+    @property
+    def threads(self) -> int:
+        return max(1, int(sum(self._client.nthreads().values())))
+
+    def submitter(self, shared: object) -> Callable[..., Any]:
+        """``shared`` goes to every worker once, so any of them can redo a lost worker's items."""
+        sent = self._client.scatter(_Sealed(shared), broadcast=True, hash=False)
+        return lambda function, item: self._client.submit(_run, sent, _Sealed((function, item)), pure=False)
+
+
+_current: ContextVar[Cluster | None] = ContextVar("cluster", default=None)
+
+
+def current_cluster() -> Cluster | None:
+    return _current.get()
+
+
+@contextmanager
+def on_cluster(address: str | None) -> Iterator[None]:
+    """Within this block, parallel work runs on the Dask scheduler at ``address``. None keeps it local."""
+    if address is None:
+        yield
+        return
+    if not find_spec("distributed"):
+        raise missing_extra("--scheduler", "cluster")
+    from distributed import Client
+
+    connect: Any = Client
+    try:
+        client = connect(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"{address}: no Dask scheduler answers there. Start one with `dask scheduler`.") from error
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=SECONDS_FOR_A_WORKER)
+        except TimeoutError as error:
+            raise InputError(f"{address}: the scheduler has no workers. Start some with `dask worker`.") from error
+        token = _current.set(Cluster(client))
+        try:
+            yield
+        finally:
+            _current.reset(token)
+
+
+def _run(shared: _Sealed, task: _Sealed) -> Any:
+    function, item = task.value
+    return function(shared.value, item)

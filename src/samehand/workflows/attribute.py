@@ -1,0 +1,194 @@
+"""Ranks candidate authors, and can answer none of them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+import numpy as np
+
+from samehand.core.errors import InputError
+from samehand.core.notices import Notice
+from samehand.core.problems import Corpus, Document, Problem
+from samehand.core.results import Population, Words
+from samehand.evaluation.scale import strength, supports
+from samehand.models.builtin import builtin_languages, builtin_model
+from samehand.models.trained import Trained
+from samehand.text.language import UNDETERMINED, detect_language
+from samehand.text.passages import equal_windows
+from samehand.text.tokens import count_words
+from samehand.workflows.case import LEAST_WORDS, Case, distinct, remove_copied, require_words, texts_of
+from samehand.workflows.doubts import kind_notices, length_notices, limited
+from samehand.workflows.population import ENOUGH_AUTHORS, ENOUGH_TEXTS, Setting
+from samehand.workflows.problems import skipped_notices
+from samehand.workflows.verify import Request, Run, file_summaries, model_summary
+from samehand.workflows.weighing import Pieces, longest_pieces, weigh_cases
+
+# Candidates are compared on stretches as long as the shortest of them has, but no shorter than this.
+_LEAST_STRETCH = 500
+_MOST_STRETCHES = 30
+_MOST_QUESTIONED_PIECES = 6
+_MOST_MAPPED = 8
+# In log10, before bounds. The first is raised by log10 of the number of candidates, since each is another
+# chance of a false match. Chosen on French, German and Spanish novelists: python -m benchmarks.attribution --tune
+SUPPORT_NEEDED = 0.2
+MARGIN_NEEDED = 0.5
+
+
+@dataclass
+class Candidate:
+    author: str
+    score: float
+    log10_lr: float
+    supports: str
+    strength: str
+    texts: int
+    words: int
+
+
+@dataclass
+class Attribution:
+    candidates: list[Candidate]
+    """Best first, by raw score."""
+    best: str | None
+    language: str
+    questioned_words: int
+    stretch_words: int
+    model: dict[str, Any]
+    population: Population
+    files: list[dict[str, Any]]
+    warnings: list[Notice]
+    case: Any = field(default=None, repr=False, compare=False)
+
+
+@dataclass
+class Candidates:
+    """Candidates that are ready to be compared with any number of questioned texts."""
+
+    works: dict[str, list[Document]]
+    setting: Setting
+    request: Request
+    notices: list[Notice]
+
+    @classmethod
+    def of(cls, corpus: Corpus, request: Request, language: str, questioned: Sequence[Document] = ()) -> Self:
+        """Without a reference, the candidates are each other's if there are enough of them."""
+        notices = [*corpus.notices, *skipped_notices(corpus.skipped)]
+        works = {}
+        for author, documents in require_authors(corpus).items():
+            case = Case(list(questioned), distinct(documents, language, notices), language)
+            if questioned:
+                remove_copied(case, twins_may_be_all=True)
+            notices += [replace(notice, message=f"{author}: {notice.message}") for notice in case.notices]
+            if count_words(texts_of(case.known), language) < LEAST_WORDS:
+                notices.append(
+                    Notice("candidate_left_out", f"{author} has under {LEAST_WORDS} words, and was left out.")
+                )
+            elif detect_language(texts_of(case.known)) not in (language, UNDETERMINED):
+                notices.append(
+                    Notice("candidate_left_out", f"{author}'s texts are in another language, and were left out.")
+                )
+            else:
+                works[author] = case.known
+        if len(works) < 2:
+            raise InputError(
+                f"{corpus.source}: has fewer than two candidates with enough text in this language. Use `verify`."
+            )
+        own = Corpus(corpus.source, corpus.form, documents=[d for documents in works.values() for d in documents])
+        inside = _in_cohort(request, language, works)
+        # A few candidates would each be much of the cohort, and leaving one out would favour those with most text.
+        enough = len(works) >= ENOUGH_AUTHORS and len(own.documents) >= ENOUGH_TEXTS
+        has_model = request.model or language in builtin_languages()
+        against = request if request.reference or (has_model and not enough) else replace(request, reference=own)
+        setting = against.setting(language, texts_of(questioned) if request.reference else ())
+        if inside:
+            message = (
+                f"The model learned from texts by {', '.join(inside)}, or by someone of that name, so the "
+                "candidates may not be on an equal footing. --exclude-author takes a person out of its cohort."
+            )
+            notices.append(Notice("candidate_in_cohort", message))
+        return cls(works, setting, request, [*notices, *setting.notices])
+
+    def weigh(self, questioned: Sequence[str]) -> tuple[dict[str, Pieces], int]:
+        """Each candidate's pieces, best first, and their length: one for all, so that more text is no advantage."""
+        model = self.setting.model
+        longest_questioned, longest_known = longest_pieces(model)
+        shortest = min(count_words(texts_of(documents), model.language) for documents in self.works.values())
+        stretch = min(longest_known, max(_LEAST_STRETCH, shortest))
+        asked = equal_windows(questioned, longest_questioned, _MOST_QUESTIONED_PIECES, model.language)
+        cases = [
+            [
+                Problem(piece, known)
+                for known in equal_windows(texts_of(documents), stretch, _MOST_STRETCHES, model.language)
+                for piece in asked
+            ]
+            for documents in self.works.values()
+        ]
+        weighed = zip(self.works, weigh_cases(model, cases), strict=True)
+        return dict(sorted(weighed, key=lambda pair: -pair[1].score)), stretch
+
+
+def attribute(questioned: list[Document], corpus: Corpus, request: Request) -> Attribution:
+    require_words(questioned, "questioned")
+    language = request.language_for(questioned, has_reference=True)
+    candidates = Candidates.of(corpus, request, language, questioned)
+    model, words = candidates.setting.model, count_words(texts_of(questioned), language)
+    weighed, stretch = candidates.weigh(texts_of(questioned))
+    first = next(iter(weighed))
+    warnings = [
+        *candidates.notices,
+        *length_notices(Words(words, stretch)),
+        *kind_notices(model, weighed[first].problems),
+    ]
+    ranked = []
+    for author, pieces in weighed.items():
+        ratio, texts = limited(pieces.log10_lr, warnings), texts_of(candidates.works[author])
+        ranked.append(
+            Candidate(
+                author, pieces.score, ratio, supports(ratio), strength(ratio), len(texts), count_words(texts, language)
+            )
+        )
+    closest = {author: texts_of(candidates.works[author]) for author in list(weighed)[:_MOST_MAPPED]}
+    return Attribution(
+        candidates=ranked,
+        best=first if ranked[0].supports == "same" and stands_out(list(weighed.values())) else None,
+        language=language,
+        questioned_words=words,
+        stretch_words=stretch,
+        model=model_summary(model),
+        population=candidates.setting.population,
+        files=file_summaries(questioned, "questioned"),
+        warnings=warnings,
+        case=Run(model, request, {"Candidates": corpus}, {"": texts_of(questioned), **closest}),
+    )
+
+
+def stands_out(best_first: Sequence[Pieces]) -> bool:
+    support, margin = standing(best_first)
+    return support >= SUPPORT_NEEDED and margin >= MARGIN_NEEDED
+
+
+def standing(best_first: Sequence[Pieces]) -> tuple[float, float]:
+    """The first candidate's support, allowing for the number of candidates, and its margin over the next."""
+    first, second = (float(pieces.unbounded.mean()) for pieces in best_first[:2])
+    return first - float(np.log10(len(best_first))), first - second
+
+
+def require_authors(corpus: Corpus) -> dict[str, list[Document]]:
+    if not (works := corpus.by_author()):
+        raise InputError(
+            f"{corpus.source}: does not say who wrote its texts. Give one folder an author, Author_Title files, "
+            "or a table with an author column."
+        )
+    return works
+
+
+def _in_cohort(request: Request, language: str, works: dict[str, list[Document]]) -> list[str]:
+    model: Trained | None = request.model or (builtin_model(language) if language in builtin_languages() else None)
+    if model is None or (roster := model.method.roster) is None:
+        return []
+    excluded = {group for name in request.excluded for group in roster.groups_named(name)}
+    return [
+        author
+        for author, documents in works.items()
+        if {*roster.groups_named(author), *roster.groups_of(texts_of(documents), language).tolist()} - excluded
+    ]

@@ -1,0 +1,140 @@
+"""Follows the evidence along one document."""
+
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from samehand.core.arrays import Array
+from samehand.core.errors import InputError
+from samehand.core.notices import Notice
+from samehand.core.problems import Document, Problem
+from samehand.core.results import Population
+from samehand.models.trained import Trained
+from samehand.text.passages import equal_windows
+from samehand.text.tokens import Tokens, tokenise
+from samehand.workflows.case import build_case, names_of, require_words, texts_of
+from samehand.workflows.changes import BLOCK_WORDS, LEAST_BLOCKS, REACH, find_changes, threshold
+from samehand.workflows.doubts import kind_notices, limited
+from samehand.workflows.verify import Request, Run, file_summaries, model_summary
+from samehand.workflows.weighing import longest_pieces, weigh_cases
+
+WINDOW_WORDS = 600
+MOST_SCANNED_WORDS = 1_000_000
+_MOST_WINDOWS = 250
+_PRECEDING_WORDS = 2000
+_MOST_KNOWN_STRETCHES = 3
+_QUOTED_WORDS = 14
+
+
+@dataclass
+class Window:
+    start: int
+    end: int
+    log10_lr: float
+
+
+@dataclass
+class ChangePoint:
+    offset: int
+    contrast: float
+    before: str
+    after: str
+
+
+@dataclass
+class Scan:
+    windows: list[Window]
+    changes: list[int]
+    """Offsets in words, counting from 0."""
+    points: list[ChangePoint]
+    threshold: float
+    against: str
+    words: int
+    language: str
+    model: dict[str, Any]
+    population: Population
+    files: list[dict[str, Any]]
+    warnings: list[Notice]
+    case: Any = field(default=None, repr=False, compare=False)
+
+
+def scan(document: list[Document], known: list[Document], request: Request) -> Scan:
+    require_words(document, "questioned")
+    language = request.language_for(document)
+    tokens, warnings, others = tokenise("\n\n".join(texts_of(document)), language), [], known
+    least = WINDOW_WORDS // 2 if known else 2 * WINDOW_WORDS
+    if not least <= tokens.words <= MOST_SCANNED_WORDS:
+        raise InputError(
+            f"{names_of(document)}: has {tokens.words:,} words, and a scan takes from {least:,} to "
+            f"{MOST_SCANNED_WORDS:,}. Use `verify` on a shorter text, and split a longer one."
+        )
+    if known:
+        require_words(known, "known")
+        case = build_case(document, known, language)
+        if not case.comparable:
+            raise InputError(
+                f"{names_of(known)}: is in another language than the document. Scan it without known texts."
+            )
+        warnings, others = case.notices, case.known
+    setting = request.setting(language, texts_of(document + known))
+    model, spans = setting.model, _spans(tokens.words)
+    stretches = (
+        equal_windows(texts_of(others), longest_pieces(model)[1], _MOST_KNOWN_STRETCHES, language) if known else []
+    )
+    cases = [
+        [Problem(tokens.excerpt(*span), other) for other in stretches or [_neighbour(tokens, *span)]] for span in spans
+    ]
+    warnings += [*setting.notices, *kind_notices(model, [case[0] for case in cases])]
+    affinity = block_affinity(model, tokens)
+    if len(affinity) < 2 * LEAST_BLOCKS:
+        message = f"A change of hand needs {LEAST_BLOCKS * BLOCK_WORDS} words on each side, so none could be found."
+        warnings.append(Notice("short_text", message))
+    points = [
+        _point(tokens, block * tokens.words // len(affinity), contrast) for block, contrast in find_changes(affinity)
+    ]
+    weighed = zip(spans, weigh_cases(model, cases), strict=True)
+    return Scan(
+        windows=[Window(*span, limited(pieces.log10_lr, warnings)) for span, pieces in weighed],
+        changes=[point.offset for point in points],
+        points=points,
+        threshold=threshold(len(affinity)),
+        against="the known texts" if known else "the text before it",
+        words=tokens.words,
+        language=language,
+        model=model_summary(model),
+        population=setting.population,
+        files=[*file_summaries(document, "document"), *file_summaries(known, "known")],
+        warnings=warnings,
+        case=Run(model, request),
+    )
+
+
+def block_affinity(model: Trained, tokens: Tokens) -> Array:
+    bounds = np.linspace(0, tokens.words, tokens.words // BLOCK_WORDS + 1).astype(int).tolist()
+    return model.method.affinities([tokens.excerpt(*span) for span in pairwise(bounds)], 2 * REACH)
+
+
+def _spans(words: int) -> list[tuple[int, int]]:
+    """Windows that overlap by half, and grow in a long document so that there are not too many."""
+    size = min(words, max(WINDOW_WORDS, min(2000, 2 * words // _MOST_WINDOWS)))
+    starts = np.linspace(0, words - size, -(-2 * (words - size) // size) + 1).astype(int).tolist()
+    return [(start, start + size) for start in starts]
+
+
+def _neighbour(tokens: Tokens, start: int, end: int) -> list[str]:
+    """The text before a window or, at the opening, after it."""
+    if start >= min(WINDOW_WORDS, tokens.words - end):
+        return [tokens.excerpt(max(0, start - _PRECEDING_WORDS), start)]
+    return [tokens.excerpt(end, end + _PRECEDING_WORDS)]
+
+
+def _point(tokens: Tokens, offset: int, contrast: float) -> ChangePoint:
+    """At the nearest start of a sentence, if there is one within half a block."""
+    starts = np.cumsum(tokens.is_word)[tokens.sentence_ends() - 1]
+    nearest = int(starts[np.abs(starts - offset).argmin()])
+    offset = nearest if abs(nearest - offset) < BLOCK_WORDS // 2 else offset
+    return ChangePoint(
+        offset, contrast, tokens.excerpt(offset - _QUOTED_WORDS, offset), tokens.excerpt(offset, offset + _QUOTED_WORDS)
+    )

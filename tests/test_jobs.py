@@ -1,0 +1,153 @@
+"""attribute, scan and screen."""
+
+import csv
+import shutil
+from collections import Counter
+
+import numpy as np
+import pytest
+from fastapi.testclient import TestClient
+from lxml import html
+
+import samehand
+from samehand import Corpus, Document
+from samehand.text.cache import forget_texts
+from samehand.text.tokens import count_words
+from samehand.text.views import View
+from samehand.web.app import create_app
+from samehand.workflows.changes import contrasts, find_changes, threshold
+from tests import writers
+from tests.conftest import KNOWN, OTHER, SAME, codes, refusal, run, run_json
+from tests.test_evidence import reference
+from tests.writers import text_by
+
+CLASS = range(100, 112)
+PROMPT = "Describe in your own words how the seasons change the life of a town that you know well, giving examples."
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return writers.write_authors(tmp_path_factory.mktemp("class"), CLASS)
+
+
+def write(path, text):
+    path.write_text(text, "utf-8")
+    return path
+
+
+def test_attribute_names_the_author_or_no_one(folder, tmp_path):
+    found = run_json(
+        "attribute", write(tmp_path / "q.txt", text_by(104, 9, 60)), folder, "--report", tmp_path / "r.html"
+    )
+    assert found["best"] == found["candidates"][0]["author"] == "writer104"
+    assert (scores := [candidate["score"] for candidate in found["candidates"]]) == sorted(scores, reverse=True)
+    assert "the questioned text" in html.parse(tmp_path / "r.html").xpath("//figcaption")[0].text_content()
+    assert samehand.attribute(text_by(104, 9, 60), reference(set(CLASS) - {104}), jobs=1).best is None
+
+
+def test_more_text_does_not_favour_a_candidate():
+    """Twins write alike, so the one with five times the text should win about half the time, by little."""
+    gaps = []
+    for author in range(6):
+        documents = [Document(text_by(author, work, 60), str(work), "much" if work else "little") for work in range(6)]
+        found = samehand.attribute(text_by(author, 9, 60), Corpus("twins", "list", documents=documents), jobs=1)
+        gaps.append(np.diff([candidate.score for candidate in sorted(found.candidates, key=lambda c: c.author)])[0])
+    assert abs(np.mean(gaps)) < 0.15
+
+
+def test_attribute_leaves_out_the_questioned_text_and_warns_of_the_cohort(tmp_path):
+    shutil.copytree(KNOWN, tmp_path / "Charles Dickens")
+    (tmp_path / "Casual").mkdir()
+    shutil.copy(OTHER, tmp_path / "Casual")
+    questioned = shutil.copy(SAME, tmp_path / "Casual")
+    found = run_json("attribute", questioned, tmp_path)
+    assert found["candidates"][0]["author"] == "Charles Dickens"
+    assert {"duplicate", "candidate_in_cohort"} <= codes(found)
+    assert "does not say who" in refusal("attribute", SAME, KNOWN)
+
+
+def test_contrast_worked_by_hand():
+    # Two sides of four blocks, with affinity 1 within and -1 or -3 across, in turn.
+    sides = np.arange(8) < 4
+    affinity = np.where(sides[:, None] == sides, 1.0, np.where(np.add.outer(range(8), range(8)) % 2, -1, -3))
+    across = np.array([-1] * 7 + [-3] * 8)
+    spread = np.sqrt(15 * across.var() / 21)
+    assert contrasts(affinity)[4] == pytest.approx((1 - across.mean()) / spread * np.sqrt(2))
+    assert find_changes(np.ones((30, 30))) == []
+    assert threshold(1000) > threshold(100) > threshold(20)
+
+
+@pytest.mark.parametrize("with_known", [False, True])
+def test_scan_finds_the_join(tmp_path, with_known):
+    first, second = text_by(3, 0, 170), text_by(4, 0, 140)
+    known = [write(tmp_path / "known.txt", text_by(3, 1, 150))] * with_known
+    found = run_json("scan", write(tmp_path / "d.txt", f"{first} {second}"), *known, "--report", tmp_path / "r.html")
+    join = count_words([first])
+    assert found["changes"] == [pytest.approx(join, abs=200)]
+    assert found["points"][0]["after"] in f"{first} {second}"
+    assert (found["windows"][0]["start"], found["windows"][-1]["end"]) == (0, count_words([first, second]))
+    assert min(found["windows"], key=lambda window: window["log10_lr"])["end"] > join
+    assert "change" in html.parse(tmp_path / "r.html").xpath("//svg/text/text()")
+
+
+def test_scan_of_one_hand_and_of_too_little(model_file):
+    for options in ({}, {"model": model_file}):
+        assert samehand.scan(text_by(3, 0, 300), jobs=1, **options).changes == []
+    assert "1,200" in refusal("scan", SAME)
+
+
+def test_screen(folder, tmp_path, monkeypatch):
+    shutil.copytree(folder, tmp_path / "class")
+    for path in (tmp_path / "class").glob("*/work0.txt"):
+        write(path, f"{PROMPT} {path.read_text()}")
+    swapped = write(tmp_path / "class" / "writer100" / "swapped.txt", text_by(105, 7, 60))
+    (tmp_path / "class" / "writer101" / "broken.pdf").write_bytes(b"%PDF-")
+    writers.write_authors(tmp_path / "class", [200], works=1)
+    analysed, count = Counter(), View.count
+    monkeypatch.setattr(
+        View, "count", lambda view, *given: analysed.update([(view.name, given[0])]) or count(view, *given)
+    )
+    samehand.builtin("en")
+    forget_texts()
+    analysed.clear()
+    found = run_json("screen", tmp_path / "class")
+    assert [times for (view, _), times in analysed.items() if view == "grammar"] == [1] * 38
+    first = found["texts"][0]
+    assert (first["path"], first["flagged"], first["closer_match"]) == (str(swapped), True, None)
+    assert found["expected_flags"] > 0
+    assert {text["author"] for text in found["not_checked"]} == {"writer101", "writer200"}
+    assert PROMPT[:-1] in found["shared_passages"][0]["text"]
+    printed = run("screen", tmp_path / "class", "--name-matches", "--report", tmp_path / "r.html").stdout
+    assert all(words in " ".join(printed.split()) for words in ("closer to writer105", "reason to look", "by chance"))
+
+
+def test_screen_against_last_term_with_a_safe_table(folder, tmp_path):
+    for name, author in (("=1+1 Émile", 100), ("WRITER101", 101), ("writer102", 300), ("new", 1)):
+        (tmp_path / "now" / name).mkdir(parents=True)
+        write(tmp_path / "now" / name / "essay.txt", text_by(author, 8, 60))
+    shutil.copytree(folder, tmp_path / "before")
+    (tmp_path / "before" / "writer100").rename(tmp_path / "before" / "=1+1 Émile")
+    found = run_json("screen", tmp_path / "now", "--known", tmp_path / "before", "--csv", tmp_path / "t.csv")
+    assert (found["texts"][0]["author"], len(found["texts"]), found["not_checked"][0]["author"]) == (
+        "writer102",
+        3,
+        "new",
+    )
+    assert (tmp_path / "t.csv").read_bytes().startswith(b"\xef\xbb\xbf")
+    rows = list(csv.DictReader((tmp_path / "t.csv").read_text("utf-8-sig").splitlines()))
+    assert "'=1+1 Émile" in [row["author"] for row in rows]
+    assert float(rows[0]["log10_lr"]) < 0
+
+
+def test_each_job_has_a_route(folder):
+    files = [{"name": path.relative_to(folder).as_posix(), "text": path.read_text()} for path in folder.glob("*/*")]
+    requests = {
+        "attribute": ({"questioned": text_by(104, 9), "candidates": files}, "candidates"),
+        "scan": ({"document": text_by(1, 0, 150)}, "windows"),
+        "screen": ({"texts": files}, "texts"),
+    }
+    with TestClient(create_app(), base_url="http://localhost") as client:
+        for job, (request, key) in requests.items():
+            found = client.post(f"/api/{job}", json=request | {"report": True}).json()
+            assert len(found["csv"].splitlines()) == 1 + len(found[key]) > 3
+            assert "<svg" in found["report"]

@@ -1,0 +1,125 @@
+"""Large runs: bad records, resuming, sampling and a cluster."""
+
+import json
+import re
+import subprocess
+import sys
+import time
+from contextlib import ExitStack
+
+import pytest
+from distributed import Client
+
+import samehand
+from samehand.workflows import problems
+from tests import writers
+from tests.conftest import codes, refusal, run_json
+
+SAMEHAND = [sys.executable, "-m", "samehand"]
+
+
+@pytest.fixture(scope="module")
+def many(tmp_path_factory, unseen):
+    """2,400 different pairs, which take a few seconds."""
+    cases = [
+        samehand.Problem(p.questioned[0][cut:], p.known, p.same, f"{p.id}-{cut}") for cut in range(120) for p in unseen
+    ]
+    return writers.write_pairs(tmp_path_factory.mktemp("many"), cases)
+
+
+@pytest.fixture(scope="module")
+def expected(tmp_path_factory, many, model_file):
+    folder = tmp_path_factory.mktemp("expected")
+    samehand.predict(many, folder, model=model_file, jobs=1)
+    return (folder / "answers.jsonl").read_text()
+
+
+def wait_for_answers(folder, process):
+    partial = folder / "answers.jsonl.partial"
+    while not (partial.exists() and partial.stat().st_size):
+        assert process.poll() is None, "the run ended before it could be interrupted"
+        time.sleep(0.005)
+    return partial
+
+
+def test_a_bad_record_is_reported_answered_and_counted(tmp_path, model_file, unseen):
+    corpus = writers.write_pairs(tmp_path, unseen[:3])
+    first, *rest = (corpus / "pairs.jsonl").read_bytes().splitlines(keepends=True)
+    bad = [b'{"id": "cut", "pair": ["One\n', b"\n", b"\xff\xfe\n", b'{"id": "blank", "pair": ["a", " "]}\n']
+    (corpus / "pairs.jsonl").write_bytes(b"".join([first, *bad, *rest]))
+    found = run_json("predict", corpus, "-m", model_file, "-o", tmp_path)
+    assert (found["n"], found["bad_records"]) == (6, 3)
+    assert [re.search(r"line (\d)", warning["message"])[1] for warning in found["warnings"]] == ["2", "4", "5"]
+    answers = list(map(json.loads, (tmp_path / "answers.jsonl").read_text().splitlines()))
+    assert answers[1:4] == [{"id": id, "value": 0.5} for id in ("cut", "line-4", "blank")]
+
+
+def test_a_killed_run_resumes_with_no_answer_lost_or_doubled(tmp_path, many, model_file, expected, pan):
+    arguments = ["predict", many, "-m", model_file, "-o", tmp_path, "--jobs", "1"]
+    (tmp_path / "answers.jsonl").write_text("earlier")
+    with subprocess.Popen([*SAMEHAND, *arguments]) as process:
+        partial = wait_for_answers(tmp_path, process)
+        process.kill()
+    assert (tmp_path / "answers.jsonl").read_text() == "earlier"
+    partial.write_bytes(partial.read_bytes()[:-5])
+    assert "another corpus or model" in refusal("predict", many, "-o", tmp_path, "--resume")
+    assert 0 < run_json(*arguments, "--resume")["resumed"] < 2400
+    assert (tmp_path / "answers.jsonl").read_text() == expected
+    assert [path.name for path in tmp_path.iterdir()] == ["answers.jsonl"]
+
+
+def test_training_says_when_it_samples(tmp_path, training, monkeypatch):
+    monkeypatch.setattr(problems, "MAX_PROBLEMS", 20)
+    card = run_json("train", writers.write_pairs(tmp_path, training), "-o", tmp_path / "m", "--method", "similarity")
+    assert (card["problems"], codes(card)) == (20, {"sampled"})
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    """A real scheduler and two worker processes, on loopback."""
+    local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    with ExitStack() as stack:
+
+        def start(*arguments):
+            process = subprocess.Popen([sys.executable, "-m", "dask", *arguments, *local], stderr=subprocess.DEVNULL)
+            stack.enter_context(process)
+            stack.callback(process.kill)
+            return process
+
+        start("scheduler", "--port", "0", "--scheduler-file", file := tmp_path / "scheduler.json")
+        worker = ["worker", "--scheduler-file", file, "--nthreads", "1", "--no-nanny", "--local-directory", tmp_path]
+        workers = [start(*worker) for _ in range(2)]
+        client = stack.enter_context(Client(scheduler_file=str(file), timeout=120, set_as_default=False))
+        client.wait_for_workers(2, timeout=120)
+        yield client, workers
+
+
+def test_a_cluster_gives_the_local_results_even_when_a_worker_is_killed(
+    cluster, tmp_path, many, model_file, expected, pan
+):
+    client, workers = cluster
+    remote = ["--scheduler", client.scheduler.address]
+    study = ["study", pan, "--folds", "2", "--set", "groups=MG+WL", "--set", "trees=10", "--jobs", "1"]
+    assert run_json(*study, *remote) == run_json(*study)
+    search = [
+        "train",
+        pan,
+        "--method",
+        "fine-grained",
+        "--set",
+        "generations=2",
+        "--set",
+        "population=12",
+        "--jobs",
+        "1",
+    ]
+    run_json(*search, "-o", tmp_path / "local")
+    run_json(*search, "-o", tmp_path / "remote", *remote)
+    assert (tmp_path / "remote").read_bytes() == (tmp_path / "local").read_bytes()
+    assert all(client.run(lambda dask_worker: dask_worker.state.executed_count).values())
+    with subprocess.Popen([*SAMEHAND, "predict", many, "-m", model_file, "-o", tmp_path, *remote]) as process:
+        wait_for_answers(tmp_path, process)
+        workers[0].kill()
+        assert process.poll() is None
+    assert process.returncode == 0
+    assert (tmp_path / "answers.jsonl").read_text() == expected
