@@ -50,7 +50,7 @@ def main() -> None:
         thousand_texts(sorted(authors, key=lambda own: -sum(len(d.text) for d in own)), Path(folder))
         cost = cost_of(*SAMEHAND, "screen", folder, "--json")
         print(f"{len(json.loads(cost.output)['texts']):,} texts took {cost.seconds:.0f} s and {cost.megabytes:.0f} MB")
-        with patch.object(View, "count", autospec=True, side_effect=View.count) as count:
+        with patch.object(View, "ngrams", autospec=True, side_effect=View.ngrams) as count:
             samehand.screen(folder)
     analysed = Counter(call.args[1] for call in count.call_args_list if call.args[0].name == "grammar")
     print(f"{len(analysed):,} distinct texts were analysed {analysed.total():,} times")

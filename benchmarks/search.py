@@ -11,7 +11,7 @@ from samehand.methods.moreau.fine_grained import FineGrained
 from samehand.methods.training import Training
 from training.data import data_folder
 
-SETS = ["dutch-essays", "greek-articles", "spanish-articles"]
+SETS = ["dutch-essays", "spanish-articles"]
 WAYS = {"genetic search": ({}, "#0072B2"), "random sampling": ({"elite": 0, "newcomers": 1}, "#D55E00")}
 PLOT = Path(__file__).parent.parent / "docs" / "images" / "fitness.png"
 

@@ -155,7 +155,15 @@ def test_corpora_too_small_to_use(tmp_path):
     assert "two or more different texts" in refusal("train", two, "-o", tmp_path / "m")
 
 
-@pytest.mark.parametrize(("name", "content"), [("chat.txt", ANDROID), ("_chat.txt", IOS), ("chat.csv", TABLE)])
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("chat.txt", ANDROID),
+        ("mac.txt", ANDROID.replace("\n", "\r").replace(" ", "\u00a0")),
+        ("_chat.txt", IOS),
+        ("chat.csv", TABLE),
+    ],
+)
 def test_messages(tmp_path, name, content):
     path = write(tmp_path, {name: content}) / name
     assert run_json("text", path, "--author", "ann")["texts"] == ["WOW!!! 😀 see you at 9: ok?", "bye"]

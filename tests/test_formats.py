@@ -64,6 +64,11 @@ def test_no_letter_is_lost(text, encoding):
     assert analysed(text.encode(encoding)) == analysed(unicodedata.normalize("NFD", text)) == " ".join(text.split())
 
 
+@pytest.mark.parametrize("text", ["Émile 👩‍💻 ✅", "ok 😀😀😀!!! 🎉", "Γεια 😀 ✅✅", "£5 ± 2°"])
+def test_utf_8_is_never_read_as_another_encoding(text):
+    assert analysed(text) == text
+
+
 def test_text_shows_what_is_analysed_and_says_what_was_left_out():
     result = run("text", FIXTURES / "essay" / "essay.docx")
     assert result.stdout == TEXT

@@ -103,9 +103,9 @@ def test_screen(folder, tmp_path, monkeypatch):
     swapped = write(tmp_path / "class" / "writer100" / "swapped.txt", text_by(105, 7, 60))
     (tmp_path / "class" / "writer101" / "broken.pdf").write_bytes(b"%PDF-")
     writers.write_authors(tmp_path / "class", [200], works=1)
-    analysed, count = Counter(), View.count
+    analysed, count = Counter(), View.ngrams
     monkeypatch.setattr(
-        View, "count", lambda view, *given: analysed.update([(view.name, given[0])]) or count(view, *given)
+        View, "ngrams", lambda view, *given: analysed.update([(view.name, given[0])]) or count(view, *given)
     )
     samehand.builtin("en")
     forget_texts()

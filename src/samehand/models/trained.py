@@ -33,7 +33,7 @@ class Weighed(NamedTuple):
     answers: Array
     log10_lrs: Array
     unbounded: Array
-    """The ratios before bounds. They are never reported, but they order the cases that reach a bound."""
+    """The ratios before bounds and tempering. They are never reported, but they order the cases that reach a bound."""
 
 
 @dataclass
@@ -60,7 +60,7 @@ class Trained:
         log10_lrs = calibration.log10_lr(scores, context)
         if self.card.built_in:
             answers = sigmoid(log10_lrs * np.log(10)).round(6)
-        return Weighed(scores, answers, log10_lrs, calibration.unbounded(scores, context))
+        return Weighed(scores, answers, log10_lrs, replace(calibration, ceiling=None).unbounded(scores, context))
 
     def answers(self, problems: Sequence[Problem]) -> Array:
         """A built-in model's answers come from its calibration, which allows for length and genre."""

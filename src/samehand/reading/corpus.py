@@ -60,8 +60,11 @@ def _from_file(path: Path, reader: Reader) -> Corpus:
     is_table = path.suffix.lower() in TABLE_SUFFIXES
     if not is_table and documents[0].author is None:
         raise InputError(f"{path}: is one text, not a corpus. Give a folder, a zip, or a table with authors.")
-    form = "chat" if not is_table else UNLABELLED if documents[0].author is None else "table"
-    return Corpus(str(path), form, documents=reconcile(documents))
+    labelled = [document for document in documents if document.author is not None]
+    if labelled:
+        reader.skipped.update({document.place: "has no author." for document in documents if document.author is None})
+    form = "chat" if not is_table else "table" if labelled else UNLABELLED
+    return Corpus(str(path), form, documents=reconcile(labelled or documents))
 
 
 def _from_folder(folder: Path, reader: Reader) -> Corpus:

@@ -73,7 +73,7 @@ class Reader:
                 raise InputError("is a table, and one table cannot list another. List the texts themselves.")
             if documents := list(self._rows(read_table(text, suffix), source)):
                 return documents
-            raise InputError(f"has no row with a readable text. {list(self.skipped.items())[-1][1]}")
+            raise InputError("has no row with a readable text. {}: {}".format(*list(self.skipped.items())[-1]))
 
     def text(self, text: str, source: Document, suffix: str = "") -> list[Document]:
         with about(source.name):

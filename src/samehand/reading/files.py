@@ -1,5 +1,6 @@
 """Bytes and plain text from files, within stated limits."""
 
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -38,18 +39,23 @@ def within_limit(data: bytes, name: object, size: int = 0) -> bytes:
 
 def decode(data: bytes, name: object, encoding: str | None = None) -> str:
     try:
-        match = (
-            data.decode(encoding) if encoding else charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS).best()
-        )
+        text = data.decode(encoding) if encoding else _likeliest_text(data)
     except LookupError as error:
         raise InputError(f"{name}: unknown encoding {encoding!r}. Try utf-8, utf-16 or cp1252.") from error
     except UnicodeError as error:
         raise InputError(f"{name}: is not valid {encoding}. Give another --encoding, or none.") from error
-    if match is None or "\x00" in (text := str(match)):
+    if text is None or "\x00" in text:
         raise InputError(
             f"{name}: is a binary file, or text in an unusual encoding. Save it as UTF-8 text, or give --encoding."
         )
     return text.removeprefix("\ufeff")
+
+
+def _likeliest_text(data: bytes) -> str | None:
+    # The library finds emoji messy, and would rather read them as Cyrillic, so its UTF-8 reading ranks first.
+    matches = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
+    best = min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset, default=None)
+    return None if best is None else str(best)
 
 
 def read_text(path: Path, encoding: str | None = None) -> str:

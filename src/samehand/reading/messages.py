@@ -26,7 +26,7 @@ _MOST_LISTED = 30
 
 def read_chat(text: str, source: Document) -> list[Document] | None:
     """Each message as its own document, or None if ``text`` is not an export."""
-    title, *entries = _STAMP.split(text)
+    title, *entries = _STAMP.split(re.sub(r"\r\n?", "\n", text).replace("\u00a0", " "))
     if len(entries) < 2 or len(title) > 200:
         return None
     messages, notices = [], 0

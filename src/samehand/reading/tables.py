@@ -53,7 +53,7 @@ def _row(line: int, cells: list[str], columns: dict[str, int]) -> Row:
 
 
 def _json_rows(content: str) -> Iterator[Row]:
-    for number, line in enumerate(content.split("\n"), 1):
+    for number, line in enumerate(io.StringIO(content, newline=None), 1):
         if line.strip():
             record = parse_json(line)
             if not isinstance(record, dict) or (columns := _columns(list(record))) is None:

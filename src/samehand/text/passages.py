@@ -11,6 +11,7 @@ from samehand.text.tokens import count_words, tokenise
 
 # Shorter runs are often set phrases, which are style. A guess.
 LEAST_COPIED_WORDS = 12
+_LEAST_HALVED_WORDS = 40
 
 
 def split_off(text: str, shared: Array, language: str) -> tuple[list[str], list[str]]:
@@ -62,14 +63,14 @@ def _stretches(texts: Sequence[str], starts: Array, ends: Array, language: str) 
 
 
 def halves(texts: Sequence[str], language: str) -> list[list[str]]:
-    """``texts`` in two parts of about equal length. Each text is always cut at the same place."""
+    """``texts`` in two parts of about equal length. A text is always cut at the same place, and a message never."""
     cut: list[tuple[str, int]] = []
     for tokens in sorted((tokenise(text, language) for text in texts), key=lambda tokens: tokens.text):
         middle = tokens.words // 2
-        cut += [
-            (tokens.excerpt(0, middle), middle),
-            (tokens.excerpt(middle, tokens.words), tokens.words - middle),
-        ]
+        if tokens.words < _LEAST_HALVED_WORDS and len(texts) > 1:
+            cut.append((tokens.text, tokens.words))
+        else:
+            cut += [(tokens.excerpt(0, middle), middle), (tokens.excerpt(middle, tokens.words), tokens.words - middle)]
     words = np.cumsum([count for _, count in cut])
     first = int(np.abs(2 * words[:-1] - words[-1]).argmin()) + 1
     return [[text for text, _ in part] for part in (cut[:first], cut[first:])]

@@ -12,7 +12,7 @@ import numpy as np
 from samehand.core.arrays import Array
 from samehand.core.progress import track
 from samehand.text.cache import CACHE
-from samehand.text.ngrams import Counts, commonest, count_ngrams, pool, tally
+from samehand.text.ngrams import Counts, commonest, ngrams_by_order, pool, tally
 from samehand.text.symbols import Source, symbols
 from samehand.text.tagger import has_tagger
 from samehand.text.tokens import tokenise
@@ -20,6 +20,7 @@ from samehand.text.tokens import tokenise
 COMMON_TOKENS = 300
 # A phrase from one or two texts is content, not habit, and has no place in a model file.
 LEAST_TEXTS = 3
+_SHORT_CHARACTERS = 300
 
 
 def common_tokens(texts: Sequence[str], language: str, how_many: int) -> Array:
@@ -38,8 +39,9 @@ class View:
     def needs_tags(self) -> bool:
         return self.source in ("tags", "grammar")
 
-    def count(self, text: str, language: str, kept: Array) -> Counts:
-        return count_ngrams(symbols(text, language, self.source, kept), self.shortest, self.longest)
+    def ngrams(self, text: str, language: str, kept: Array) -> list[Array]:
+        """For each order, the code of the n-gram that starts at each position."""
+        return ngrams_by_order(symbols(text, language, self.source, kept), self.shortest, self.longest)
 
 
 @dataclass
@@ -59,7 +61,7 @@ class Vocabulary:
         kept = common_tokens(texts, language, COMMON_TOKENS)
         codes = []
         for view in track(usable, "Choosing features", len(usable)):
-            found = [view.count(text, language, kept) for text in texts]
+            found = [tally(np.concatenate(view.ngrams(text, language, kept))) for text in texts]
             # Square roots, so that a word from one text's subject counts for less than a common habit.
             total = pool(Counts(each.codes, np.sqrt(each.counts)) for each in found)
             shared = tally(np.concatenate([each.codes for each in found])).counts >= LEAST_TEXTS
@@ -84,14 +86,22 @@ class Vocabulary:
 
     def count(self, texts: Iterable[str]) -> Array:
         """The pooled counts of one side. No n-gram spans two texts."""
+        texts = list(texts)
+        # A vector for each of a chat's thousands of messages would cost far more than counting them together.
+        short = tuple(text for text in texts if len(text) < _SHORT_CHARACTERS)
         total = np.zeros(self.size, np.float32)
-        for text in texts:
-            total += self._count_text(text)
+        for together in filter(None, [short, *((text,) for text in texts if len(text) >= _SHORT_CHARACTERS)]):
+            total += self._count_together(together)
         return total
 
-    def _count_text(self, text: str) -> Array:
+    def _count_together(self, texts: tuple[str, ...]) -> Array:
         def compute() -> Array:
-            pairs = zip(self.views, self.codes, strict=True)
-            return np.concatenate([v.count(text, self.language, self.kept).of(codes) for v, codes in pairs])
+            found = (
+                tally(
+                    np.concatenate([grams for text in texts for grams in view.ngrams(text, self.language, self.kept)])
+                )
+                for view in self.views
+            )
+            return np.concatenate([counts.of(codes) for counts, codes in zip(found, self.codes, strict=True)])
 
-        return CACHE.get((text, self.language, self._identity), compute, lambda c: c.nbytes + len(text))
+        return CACHE.get((texts, self.language, self._identity), compute, lambda c: c.nbytes + sum(map(len, texts)))

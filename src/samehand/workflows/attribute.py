@@ -147,6 +147,12 @@ def attribute(questioned: list[Document], corpus: Corpus, request: Request) -> A
                 author, pieces.score, ratio, supports(ratio), strength(ratio), len(texts), count_words(texts, language)
             )
         )
+    if ranked[1].supports == "same":
+        message = (
+            "More than one candidate gets support, so the ratios partly reflect a genre or period that these texts "
+            "share. Go by the order and the margin. A reference of such texts would help."
+        )
+        warnings.append(Notice("several_supported", message))
     closest = {author: texts_of(candidates.works[author]) for author in list(weighed)[:_MOST_MAPPED]}
     return Attribution(
         candidates=ranked,

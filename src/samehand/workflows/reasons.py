@@ -14,7 +14,7 @@ from samehand.methods.explanation import Explanation
 from samehand.models.trained import Trained
 from samehand.text.naming import Occurrence
 from samehand.text.ngrams import ngrams_by_order
-from samehand.text.symbols import symbols, word_shapes
+from samehand.text.symbols import word_shapes
 from samehand.text.tokens import count_words, tokenise
 from samehand.text.views import View, Vocabulary
 
@@ -88,8 +88,7 @@ def _rates_in(cohort: Cohort, problem: Problem) -> Array:
 
 
 def _ngrams(text: str, view: View, vocabulary: Vocabulary) -> Iterator[tuple[int, Array]]:
-    found = symbols(text, vocabulary.language, view.source, vocabulary.kept)
-    return enumerate(ngrams_by_order(found, view.shortest, view.longest), view.shortest)
+    return enumerate(view.ngrams(text, vocabulary.language, vocabulary.kept), view.shortest)
 
 
 def _find(feature: int, texts: Sequence[str], vocabulary: Vocabulary) -> Occurrence | None:
