@@ -23,7 +23,7 @@ from samehand.workflows.verify import Request
 from training.data import data_folder
 
 DELTA_WORDS = 500
-TUNING = ["fr-novels-refcor", "de-novels-refcor", "es-novels-eltec"]
+TUNING = ["fr-novels-refcor", "de-novels-refcor"]
 ABSENT_AT_ONCE = 5
 
 Split = tuple[list[Document], list[Document]]

@@ -22,7 +22,9 @@ from training.trials import KNOWN, LEFT_OUT, REFERENCE, author_folds, reference_
 SEED = 0
 CASES = 400
 BLOG_AUTHORS = 200
-REFERENCE_TEXTS = 400
+REFERENCE_TEXTS = 250
+# Half as many as the shipped model has, since this builds thirteen models.
+CALIBRATION_CASES = 1000
 ESSAYS = "personal essays"
 CONTROL = "personal essays, control texts only"
 
@@ -57,10 +59,12 @@ def run(shared: tuple[list[Genre], Cases], task: str | int) -> Results:
         tested = {name: own[task] for name, own in folds.items() if task < len(own) and name != CONTROL}
         absent = set().union(*(names for _, names in tested.values()))
         tested[CONTROL] = ([case for case in cases[CONTROL] if set(case.authors) <= absent], absent)
-        model = build_english(study([genre.without(absent) for genre in genres], SEED))
+        model = build_english(study([genre.without(absent) for genre in genres], SEED, CALIBRATION_CASES))
         return [(KNOWN, name, part, ratios(model, part)) for name, (part, _) in tested.items()]
     # The blogs are never in a shipped model, so they are in none of these.
-    model = build_english(study([genre for genre in genres if genre.name not in (task, "blogs")], SEED))
+    model = build_english(
+        study([genre for genre in genres if genre.name not in (task, "blogs")], SEED, CALIBRATION_CASES)
+    )
     genre, results = next(genre for genre in genres if genre.name == task), []
     for name in (task, CONTROL) if task == ESSAYS else (task,):
         results.append((LEFT_OUT, name, cases[name], ratios(model, cases[name])))
@@ -83,7 +87,7 @@ def main() -> None:
     blogs = load_genre("blogs", "en", ["authors/en-blogs-bac"])
     genres = [*load_genres("en"), blogs.without(list(blogs.works)[BLOG_AUTHORS:])]
     cases = {genre.name: genre.problems or genre.cases(CASES, SEED, Lengths()) for genre in genres}
-    tasks = [*cases, *range(AUTHOR_BLOCKS)]
+    tasks = [*range(AUTHOR_BLOCKS), *cases]
     cases[CONTROL] = control_cases(next(genre for genre in genres if genre.name == ESSAYS), cases[ESSAYS])
     results = [
         result for part in parallel_map(run, (genres, cases), tasks, None, "Folds", slow_items=True) for result in part

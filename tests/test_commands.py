@@ -118,6 +118,16 @@ def test_a_corpus_in_two_languages_is_trained_one_at_a_time(tmp_path, training):
     corpus = writers.write_pan(tmp_path / "mixed", [*training, *spanish])
     assert "mixes languages (en: 30, es: 8)" in refusal("train", corpus, "-o", tmp_path / "m")
     assert run_json("train", corpus, "-o", tmp_path / "m", "--language", "en")["problems"] == 30
+    assert "mixes languages" in refusal("predict", corpus, "-o", tmp_path)
+    assert codes(run_json("predict", corpus, "-m", tmp_path / "m", "-o", tmp_path)) == {"language_mismatch"}
+
+
+def test_truth_for_problems_that_the_folder_lacks_does_not_count(tmp_path, unseen):
+    corpus = writers.write_pan(tmp_path / "pan", unseen[:2])
+    with (corpus / "truth.txt").open("a") as truth:
+        truth.write("GR01 Y\n")
+    (tmp_path / "answers.txt").write_text(f"{unseen[0].id} 1\n{unseen[1].id} 0\n")
+    assert [run_json("score", tmp_path, truth)["n"] for truth in (corpus, corpus / "truth.txt")] == [2, 3]
 
 
 def test_unknown_names_list_the_valid_ones(pan, tmp_path):

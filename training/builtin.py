@@ -46,10 +46,10 @@ class Study:
     referenced: Trials
 
 
-def study(genres: Sequence[Genre], seed: int) -> Study:
+def study(genres: Sequence[Genre], seed: int, in_all: int = CASES_A_LANGUAGE) -> Study:
     CACHE.limit = BUILD_CACHE_BYTES
     pool = gather(genres, seed)
-    count = min(MOST_CASES_A_GENRE, CASES_A_LANGUAGE // len(genres))
+    count = min(MOST_CASES_A_GENRE, in_all // len(genres))
     cases = {genre.name: genre.cases(count, seed + 1, LENGTHS) for genre in genres}
     plain, referenced = known_trials(pool, pool.genres >= 0, cases, seed), []
     for place, genre in enumerate(genres):

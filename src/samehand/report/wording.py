@@ -42,10 +42,12 @@ def caveat(result: Verification) -> str:
 def how_often_wrong(result: Verification) -> str:
     found = result.misleading
     kind, view = ("different-author", "one author") if result.log10_lr >= 0 else ("same-author", "two authors")
-    return (
-        f"{found.misleading:,} of {found.cases:,} {kind} validation cases of about this length ({found.rate:.1%}) "
-        f"got this much support for {view}, or more"
-    )
+    cases = f"{found.cases:,} {kind} validation cases of about this length"
+    if not found.misleading:
+        # The rule of three: no event in n trials leaves a rate of up to 3 / n at 95% confidence.
+        rate = min(1, 3 / found.cases)
+        return f"none of {cases} got this much support for {view}, but the true rate could be {rate:.1%}"
+    return f"{found.misleading:,} of {cases} ({found.rate:.1%}) got this much support for {view}, or more"
 
 
 def percent_text(chance: float) -> str:

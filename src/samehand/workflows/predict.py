@@ -1,12 +1,13 @@
 """Writes PAN answers for a corpus, as a stream that a later run can continue."""
 
 import json
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
 
-from samehand.core.errors import InputError
+from samehand.core.errors import InputError, about
 from samehand.core.notices import Notice
 from samehand.core.output import write_text, writing_to
 from samehand.core.parallel import Workers, batches
@@ -17,7 +18,8 @@ from samehand.methods.base import BATCH_PROBLEMS
 from samehand.models.trained import Trained
 from samehand.reading.answers import answer_line
 from samehand.reading.pairs import PairLine, PairsFile
-from samehand.text.language import detect_language, get_language
+from samehand.text.language import UNDETERMINED, detect_language, get_language
+from samehand.workflows.problems import choose_language
 
 _MOST_LISTED = 20
 # What a run that was killed leaves beside the answers: those so far, and what they were made from.
@@ -105,15 +107,22 @@ def sample_of(corpus: Corpus) -> list[Problem]:
 
 
 def corpus_language(corpus: Corpus) -> str:
+    with about(corpus.source):
+        return choose_language(_languages(corpus), None, [])[0]
+
+
+def _languages(corpus: Corpus) -> list[str]:
+    """Of each problem or, in a file that may be huge, of the first few."""
     sample = sample_of(corpus)
-    return sample[0].language or detect_language(text for problem in sample for text in problem.texts)
+    problems = sample if isinstance(corpus.problems, PairsFile) else corpus.problems
+    return [problem.language or detect_language(problem.texts) for problem in problems]
 
 
 def _language_notices(corpus: Corpus, model: Trained) -> list[Notice]:
-    if (found := corpus_language(corpus)) == model.language:
-        return []
-    names = get_language(found).name, get_language(model.language).name
-    return [Notice("language_mismatch", "The corpus is in {}, but the model is for {}.".format(*names))]
+    others = Counter(code for code in _languages(corpus) if code not in (model.language, UNDETERMINED))
+    names = ", ".join(get_language(code).name for code, count in others.most_common() if count > 1)
+    message = f"The corpus has problems in {names}, but the model is for {get_language(model.language).name}."
+    return [Notice("language_mismatch", message)] if names else []
 
 
 def _signature(corpus: Corpus, model: Trained) -> str:

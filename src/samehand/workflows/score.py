@@ -12,6 +12,8 @@ from samehand.core.notices import Notice
 from samehand.evaluation.bootstrap import interval, resampled
 from samehand.evaluation.measures import NO_ANSWER, Measures, auc, c_at_1, final, measure
 from samehand.reading.answers import read_answers, read_truth
+from samehand.reading.folders import entries
+from samehand.reading.pan import is_pan_folder
 
 
 @dataclass
@@ -25,11 +27,19 @@ class Scored:
 
 def score(answer_file: Path, truth_file: Path) -> Scored:
     answers, truth = read_answers(answer_file), read_truth(truth_file)
+    warnings = []
+    if truth_file.is_dir() and is_pan_folder(truth_file):
+        folders = entries(truth_file)
+        present = {id: same for id, same in truth.items() if id.lower() in folders}
+        if absent := len(truth) - len(present):
+            warnings.append(
+                Notice("no_folder", f"The truth lists {absent} problems with no folder, which do not count.")
+            )
+        truth = present
     if not answers.keys() & truth.keys():
         raise InputError(
             f"{answer_file}: answers none of the problems in {truth_file}. Check that they belong together."
         )
-    warnings = []
     if missing := len(truth.keys() - answers.keys()):
         warnings.append(Notice("missing_answers", f"{missing} problems have no answer, and count as 0.5."))
     if extra := len(answers.keys() - truth.keys()):
