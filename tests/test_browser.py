@@ -8,6 +8,7 @@ from playwright.sync_api import expect, sync_playwright
 from benchmarks.web import running_server
 from tests.conftest import FIXTURES, KNOWN, OTHER, run_json
 from tests.test_formats import GREEK, scan
+from tests.writers import write_authors
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
@@ -76,6 +77,14 @@ def test_the_example_and_the_download_by_keyboard(page):
     with page.expect_download() as download:
         page.keyboard.press("Enter")
     assert "Authorship report" in download.value.path().read_text()
+
+
+def test_a_class_can_be_screened_from_a_chosen_folder(page, tmp_path):
+    page.get_by_label("Is any text in this class").check()
+    page.locator("[data-role=texts] input[webkitdirectory]").set_input_files(write_authors(tmp_path, range(3)))
+    page.get_by_role("button", name="Weigh the evidence").click()
+    expect(page.frame_locator("iframe").locator("#finding")).to_contain_text("of 9 texts")
+    expect(page.get_by_role("link", name="Download the table")).to_be_visible()
 
 
 def test_a_long_greek_name_fits_a_phone(page):

@@ -139,6 +139,16 @@ def test_screen_against_last_term_with_a_safe_table(folder, tmp_path):
     assert float(rows[0]["log10_lr"]) < 0
 
 
+def test_two_authors_with_one_text_each(tmp_path):
+    two = writers.write_authors(tmp_path / "two", [1, 2], works=1)
+    found = run_json("screen", two, "--report", tmp_path / "r.html")
+    assert (found["texts"], len(found["not_checked"])) == ([], 2)
+    assert len(run_json("attribute", SAME, two, "--report", tmp_path / "r.html")["candidates"]) == 2
+    for path in two.glob("*/*"):
+        write(path, "Too few words to check.")
+    assert "5 words" in run_json("screen", two)["not_checked"][0]["reason"]
+
+
 def test_each_job_has_a_route(folder):
     files = [{"name": path.relative_to(folder).as_posix(), "text": path.read_text()} for path in folder.glob("*/*")]
     requests = {

@@ -16,7 +16,7 @@ from samehand.models.trained import Trained
 from samehand.text.language import UNDETERMINED, detect_language
 from samehand.text.passages import equal_windows
 from samehand.text.tokens import count_words
-from samehand.workflows.case import LEAST_WORDS, Case, distinct, remove_copied, require_words, texts_of
+from samehand.workflows.case import LEAST_WORDS, Case, distinct, remove_copied, require_authors, require_words, texts_of
 from samehand.workflows.doubts import kind_notices, length_notices, limited
 from samehand.workflows.population import ENOUGH_AUTHORS, ENOUGH_TEXTS, Setting
 from samehand.workflows.problems import skipped_notices
@@ -177,15 +177,6 @@ def standing(best_first: Sequence[Pieces]) -> tuple[float, float]:
     """The first candidate's support, allowing for the number of candidates, and its margin over the next."""
     first, second = (float(pieces.unbounded.mean()) for pieces in best_first[:2])
     return first - float(np.log10(len(best_first))), first - second
-
-
-def require_authors(corpus: Corpus) -> dict[str, list[Document]]:
-    if not (works := corpus.by_author()):
-        raise InputError(
-            f"{corpus.source}: does not say who wrote its texts. Give one folder an author, Author_Title files, "
-            "or a table with an author column."
-        )
-    return works
 
 
 def _in_cohort(request: Request, language: str, works: dict[str, list[Document]]) -> list[str]:

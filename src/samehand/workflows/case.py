@@ -8,7 +8,7 @@ import numpy as np
 from samehand.core.arrays import Array
 from samehand.core.errors import InputError
 from samehand.core.notices import Notice
-from samehand.core.problems import Document
+from samehand.core.problems import Corpus, Document
 from samehand.text.language import UNDETERMINED, detect_language, get_language
 from samehand.text.passages import split_off
 from samehand.text.repeats import RepeatIndex, shingles, without_repeats
@@ -52,6 +52,15 @@ def require_words(
             f"{names or names_of(documents)}: the {side} text is too short, with {words} words in all{after}. "
             f"At least {LEAST_WORDS} words are needed, and 500 or more are much better."
         )
+
+
+def require_authors(corpus: Corpus) -> dict[str, list[Document]]:
+    if not (works := corpus.by_author()):
+        raise InputError(
+            f"{corpus.source}: does not say who wrote its texts. Give one folder an author, Author_Title files, "
+            "or a table with an author column."
+        )
+    return works
 
 
 def build_case(questioned: list[Document], known: list[Document], language: str) -> Case:

@@ -144,7 +144,7 @@ def _usable_texts(
     corpus: Corpus, language: str, excluded: Sequence[str], own_texts: Sequence[str], notices: list[Notice]
 ) -> Reference:
     notices += [*corpus.notices, *skipped_notices(corpus.skipped)]
-    owned = [(d.text, d.author) for d in corpus.documents] or _texts_of_problems(corpus, language)
+    owned = _texts_of_problems(corpus, language) if corpus.problems else [(d.text, d.author) for d in corpus.documents]
     owned = [(text, who) for text, who in owned if not any(same_person(who or "", name) for name in excluded)]
     index = RepeatIndex.build([shingles(text, language) for text in own_texts])
     inside = {at for at, (text, _) in enumerate(owned) if own_texts and len(index.same_as(shingles(text, language)))}

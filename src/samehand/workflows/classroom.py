@@ -1,0 +1,84 @@
+"""The texts of a class, made fit to screen."""
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+
+from samehand.core.names import name_words
+from samehand.core.problems import Corpus, Document
+from samehand.text.language import UNDETERMINED, detect_language, get_language
+from samehand.text.repeats import repeated_pairs
+from samehand.text.tokens import count_words
+from samehand.workflows.case import LEAST_WORDS, require_authors, texts_of
+from samehand.workflows.problems import skipped_notices
+from samehand.workflows.shared_passages import without_shared
+
+
+@dataclass
+class NotChecked:
+    author: str | None
+    path: str
+    reason: str
+
+
+class Classroom:
+    """The usable texts without their shared passages, what to compare each with, and what could not be used."""
+
+    def __init__(self, corpus: Corpus, known: Corpus | None, language: str) -> None:
+        self.language = language
+        self.not_checked = [NotChecked(corpus.skipped_authors.get(p), p, why) for p, why in corpus.skipped.items()]
+        self.notices = [*corpus.notices, *(known.notices + skipped_notices(known.skipped) if known else [])]
+        works = require_authors(corpus)
+        current = [document for documents in works.values() for document in documents]
+        earlier = _renamed(require_authors(known), list(works)) if known else []
+        cleaned, self.shared_passages = without_shared(current + earlier, language)
+        self.current: list[Document] = []
+        self.earlier: list[Document] = []
+        for at, document in enumerate(cleaned):
+            if not (fault := _fault(document, language)):
+                (self.current if at < len(current) else self.earlier).append(document)
+            elif at < len(current):
+                self.not_checked.append(NotChecked(document.author, document.place, fault))
+            else:
+                self.notices += skipped_notices({document.place: fault})
+        self.twins = _twins(self.current + self.earlier, language)
+        self.works: dict[str, list[Document]] = {}
+        for document in sorted(self.earlier if known else self.current, key=lambda document: document.text):
+            self.works.setdefault(document.author or "", []).append(document)
+
+    def known_for(self, document: Document, author: str, most_words: int) -> list[str]:
+        """Whole texts by ``author``, none of which repeats the document or another of them."""
+        taken: list[str] = []
+        barred, words = {document.text, *texts_of(self.twins[document.text])}, 0
+        for other in self.works.get(author, []):
+            size = count_words([other.text], self.language)
+            if other.text not in barred and (not taken or words + size <= most_words):
+                taken.append(other.text)
+                barred.update([other.text, *texts_of(self.twins[other.text])])
+                words += size
+        return taken
+
+
+def _twins(documents: list[Document], language: str) -> dict[str, list[Document]]:
+    """For each text, the documents that repeat it."""
+    twins = defaultdict(list)
+    for first, second in repeated_pairs(texts_of(documents), language):
+        twins[documents[first].text].append(documents[second])
+        twins[documents[second].text].append(documents[first])
+    return twins
+
+
+def _renamed(earlier: dict[str, list[Document]], names: list[str]) -> list[Document]:
+    """Last term's texts under this term's spelling of each name."""
+    spelling = {name_words(name): name for name in names}
+    return [
+        replace(document, author=author if author in names else spelling.get(name_words(author), author))
+        for author, documents in earlier.items()
+        for document in documents
+    ]
+
+
+def _fault(document: Document, language: str) -> str:
+    if (words := count_words([document.text], language)) < LEAST_WORDS:
+        return f"it has {words} words of its own, and {LEAST_WORDS} are needed."
+    found = detect_language([document.text])
+    return "" if found in (language, UNDETERMINED) else f"it is in {get_language(found).name}."
