@@ -101,7 +101,7 @@ def main() -> None:
     if arguments.tune:
         present = [result for name in TUNING for result in run(None, name, splits(name)[:1])]
         absent = [result for name in TUNING for result in run(None, name, with_authors_absent(splits(name)[0])[:2])]
-        grid = [(support, margin) for support in (-0.8, -0.5, -0.2, 0.1) for margin in (0.2, 0.4, 0.6)]
+        grid = [(support, margin) for support in (-0.8, -0.6, -0.4, -0.2) for margin in (0.2, 0.4, 0.6)]
         print(f"First is right in {np.mean([right for right, _, _ in present]):.0%}")
         print_table(["support", "margin", *header], ([*pair, *naming(present, absent, *pair)] for pair in grid))
         return

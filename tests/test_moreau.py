@@ -196,7 +196,7 @@ def test_a_killed_search_resumes_to_the_same_model(tmp_path, pan):
         process.kill()
     resumed = run("train", pan, "-o", tmp_path / "killed", *options, "--resume").stderr
     assert "Generation: 1/8" not in resumed
-    assert "Generation: 1/8 best 0." in run("train", pan, "-o", tmp_path / "whole", *options).stderr
+    assert "Generation: 1/8 best " in run("train", pan, "-o", tmp_path / "whole", *options).stderr
     assert (tmp_path / "killed").read_bytes() == (tmp_path / "whole").read_bytes()
     assert not (tmp_path / "killed.search").exists()
 

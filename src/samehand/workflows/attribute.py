@@ -30,8 +30,8 @@ _MOST_QUESTIONED_PIECES = 6
 _MOST_MAPPED = 8
 # In log10, before bounds. The first is raised by log10 of the number of candidates, since each is another
 # chance of a false match. Chosen on French and German novelists: python -m benchmarks.attribution --tune
-SUPPORT_NEEDED = 0.2
-MARGIN_NEEDED = 0.5
+SUPPORT_NEEDED = -0.4
+MARGIN_NEEDED = 0.6
 
 
 @dataclass
