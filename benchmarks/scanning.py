@@ -15,7 +15,7 @@ from samehand.workflows.changes import contrasts, find_changes, threshold
 from samehand.workflows.scan import block_affinity
 from training.data import data_folder
 
-TUNING = ["fr-novels-refcor", "de-novels-refcor", "es-novels-conha19"]
+TUNING = ["fr-novels-refcor", "de-novels-refcor", "es-novels-conha19", "en-novels-eltec"]
 CASES = 100
 NEAR_WORDS = 500
 
@@ -66,7 +66,7 @@ def tune() -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("model", type=Path, nargs="?")
-    parser.add_argument("--tune", action="store_true", help="show the contrasts of novelists in other languages")
+    parser.add_argument("--tune", action="store_true", help="show the contrasts of other novelists")
     arguments = parser.parse_args()
     if arguments.tune:
         return tune()

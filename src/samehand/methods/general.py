@@ -6,6 +6,7 @@ and so holds up in a genre that the cohort lacks. `training/builtin.py` fits it 
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -78,6 +79,11 @@ class FittedGeneral:
         with_itself = self.space.compare(self.space.place(parts[0]), self.space.place(parts[1]), usable)
         return np.column_stack([distance_from(parts.sum(axis=0)[:, words], rates), with_itself.likeness])
 
+    @cached_property
+    def even_space(self) -> StyleSpace:
+        """With every view counting alike. Within one text, grammar swings between dialogue and narration."""
+        return StyleSpace.fit(self.space.cohort, replace(self.space.embedding, emphasis={}))
+
     def on_cohort(self, cohort: Cohort) -> "FittedGeneral":
         """A cohort of the case's own kind says more about the features than weights from other genres do."""
         return replace(self, space=StyleSpace.fit(cohort), weights=self.reference_weights, referenced=True)
@@ -106,7 +112,7 @@ class General(Method[FittedGeneral]):
         return Judgement(scores, sigmoid(scores), novelty)
 
     def affinities(self, texts: Sequence[str], reach: int) -> Array:
-        return self.fitted_.space.affinities(texts)
+        return self.fitted_.even_space.affinities(texts)
 
     def explain(self, problem: Problem) -> Explanation:
         fitted, cohort = self.fitted_, self.fitted_.space.cohort

@@ -10,10 +10,10 @@ BLOCK_WORDS = 200
 # A point is judged by up to 3,000 words on each side, and needs 800.
 REACH = 15
 LEAST_BLOCKS = 4
-# About one document in fifteen that has a single author and USUAL_POINTS possible points gets a change. The largest
+# About one novel in twenty that has a single author and USUAL_POINTS possible points gets a change. The largest
 # of many contrasts grows with the log of their number, and the threshold follows it. Both are set on French,
 # German and Spanish novels: python -m benchmarks.scanning --tune
-THRESHOLD = 1.85
+THRESHOLD = 2.05
 GROWTH = 0.45
 USUAL_POINTS = 20
 
