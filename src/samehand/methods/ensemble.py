@@ -126,11 +126,10 @@ class Ensemble(Method[FittedEnsemble]):
         """The forest, and its out-of-fold scores, as if each fold had the whole set's share of same authors."""
         plan = Differential(groups="all", trees=_TREES, seed=self.seed, jobs=1).plan(training)
         folds, truth = training.folds(self.seed), training.truth
-        by_group = replace(plan, trees=_TREES_IN_FOLDS).held_out([_FOREST], folds)[_FOREST]
-        scores = np.mean(list(by_group.values()), axis=0)
+        models, scores = plan.fit(_FOREST, folds, _TREES_IN_FOLDS)
         for train, test in folds.splits:
             scores[test] += truth.mean() - truth[train].mean()
-        return FittedDifferential(plan.fit(_FOREST)), np.nan_to_num(scores, nan=truth.mean())
+        return FittedDifferential(models), np.nan_to_num(scores, nan=truth.mean())
 
     def _judge(self, problems: Sequence[Problem]) -> Judgement:
         return self.fitted_.fusion.judge(self.fitted_.members(problems))

@@ -13,7 +13,7 @@ from samehand.text.tokens import count_words
 from samehand.workflows.case import names_of, texts_of
 from samehand.workflows.weighing import in_pieces, weigh_cases
 
-# Below this the English card's Cllr, with the genre left out, is near or above 0.9.
+# A round figure. The English card's Cllr is clearly worse under 200 words, and levels off from here.
 SHORT_WORDS = 400
 # A known text is doubted when the others make it this unlikely to be theirs (about 1 to 5).
 _DISAGREES_BELOW = -0.7

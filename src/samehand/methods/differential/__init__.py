@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -81,10 +81,10 @@ class Differential(Method[FittedDifferential]):
         return [Notice("no_tagger", f"There is no part-of-speech tagger for {name}, so the group PG was left out.")]
 
     def _fit(self, training: Training) -> FittedDifferential:
-        self.held_out_ = replace(self, trees=min(self.trees, _CALIBRATION_TREES)).cross_validate(
-            training, training.folds(self.seed)
-        )
-        return FittedDifferential(self.plan(training).fit(Variant(self.regressor, self.features)))
+        folds = training.folds(self.seed)
+        models, scores = self.plan(training).fit(Variant(self.regressor, self.features), folds, _CALIBRATION_TREES)
+        self.held_out_ = _tested(scores, folds)
+        return FittedDifferential(models)
 
     def _judge(self, problems: Sequence[Problem]) -> Judgement:
         scores = self.fitted_.scores(problems, self.features)
@@ -102,10 +102,14 @@ class Differential(Method[FittedDifferential]):
 
     def _held_out(self, training: Training, folds: Folds | None) -> HeldOut:
         (by_group,) = self.plan(training).held_out([Variant(self.regressor, self.features)], folds).values()
-        scores = np.mean(list(by_group.values()), axis=0)
-        tested = np.flatnonzero(~np.isnan(scores))
-        return HeldOut(tested, scores[tested], scores[tested].clip(0, 1), folds.notices if folds else [])
+        return _tested(np.mean(list(by_group.values()), axis=0), folds)
 
     def describe(self) -> list[str]:
         chosen = (model.features for model in self.fitted_.groups)
         return [f"{each.group} ({GROUPS[each.group]}): {len(each.codes)} features" for each in chosen]
+
+
+def _tested(scores: Array, folds: Folds | None) -> HeldOut:
+    """Problems that no fold tested have NaN."""
+    tested = np.flatnonzero(~np.isnan(scores))
+    return HeldOut(tested, scores[tested], scores[tested].clip(0, 1), folds.notices if folds else [])

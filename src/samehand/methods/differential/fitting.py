@@ -53,19 +53,21 @@ class Plan:
     jobs: int | None
     _selectors: dict[int, Selector] = field(default_factory=dict)
 
-    def fit(self, variant: Variant) -> list[GroupModel]:
-        tasks = [(group, variant) for group in self.groups]
-        return parallel_map(Plan._fit_group, self, tasks, self.jobs, "Fitting groups")
+    def fit(self, variant: Variant, folds: Folds, trees_in_folds: int) -> tuple[list[GroupModel], Array]:
+        """Each group's model, and the mean of their held-out predictions. A group is counted once for both."""
+        tasks = [(group, variant, folds.splits, min(self.trees, trees_in_folds)) for group in self.groups]
+        models, held_out = zip(*parallel_map(Plan._fit_group, self, tasks, self.jobs, "Fitting groups"), strict=True)
+        return list(models), np.mean(held_out, axis=0)
 
     def held_out(self, variants: Sequence[Variant], folds: Folds | None) -> Table:
         """Features are selected anew in each fold. With no folds, the forest's out-of-bag predictions."""
         parts = list(batches(folds.splits, -(-len(folds.splits) // _TASKS_A_GROUP))) if folds else [[]]
-        tasks = [(group, variants, part) for group in self.groups for part in parts]
+        tasks = [(group, variants, part, self.trees) for group in self.groups for part in parts]
         table: Table = {
             v: {group: np.full(len(self.training.truth), np.nan) for group in self.groups} for v in variants
         }
         results = parallel_map(Plan._predict_group, self, tasks, self.jobs, "Validating groups")
-        for (group, _, _), found in zip(tasks, results, strict=True):
+        for (group, *_), found in zip(tasks, results, strict=True):
             for variant, positions, predictions in found:
                 table[variant][group][positions] = predictions
         return table
@@ -81,18 +83,24 @@ class Plan:
     def __getstate__(self) -> dict[str, object]:
         return vars(self) | {"_selectors": {}}
 
-    def _regressor(self, name: RegressorName, inputs: Array, truth: Array) -> Regressor:
+    def _regressor(self, name: RegressorName, inputs: Array, truth: Array, trees: int) -> Regressor:
         if name == "forest":
-            return fit_forest(inputs, truth, bootstrap_bags(len(truth), self.trees, self.seed), self.seed)
+            return fit_forest(inputs, truth, bootstrap_bags(len(truth), trees, self.seed), self.seed)
         return fit_svm(inputs, truth) if name == "svm" else fit_tree(inputs, truth, self.seed)
 
-    def _fit_group(self, task: tuple[str, Variant]) -> GroupModel:
-        group, variant = task
-        features, (inputs,) = self._selector(group).select(np.arange(len(self.training.truth)), [variant.features])
-        return GroupModel(features, self._regressor(variant.regressor, inputs, self.training.truth))
+    def _fit_group(self, task: tuple[str, Variant, list[Split], int]) -> tuple[GroupModel, Array]:
+        group, variant, splits, trees_in_folds = task
+        truth = self.training.truth
+        held_out = np.full(len(truth), np.nan)
+        for _, positions, predictions in self._predict_group((group, [variant], splits, trees_in_folds)):
+            held_out[positions] = predictions
+        features, (inputs,) = self._selector(group).select(np.arange(len(truth)), [variant.features])
+        return GroupModel(features, self._regressor(variant.regressor, inputs, truth, self.trees)), held_out
 
-    def _predict_group(self, task: tuple[str, Sequence[Variant], list[Split]]) -> list[tuple[Variant, Array, Array]]:
-        group, variants, splits = task
+    def _predict_group(
+        self, task: tuple[str, Sequence[Variant], list[Split], int]
+    ) -> list[tuple[Variant, Array, Array]]:
+        group, variants, splits, trees = task
         truth, kinds = self.training.truth, sorted({variant.features for variant in variants})
         found = []
         for train, test in splits or [(np.arange(len(truth)), np.arange(len(truth)))]:
@@ -100,9 +108,11 @@ class Plan:
             for variant in variants:
                 inputs = by_kind[variant.features]
                 if splits:
-                    predictions = self._regressor(variant.regressor, inputs[train], truth[train]).predict(inputs[test])
+                    predictions = self._regressor(variant.regressor, inputs[train], truth[train], trees).predict(
+                        inputs[test]
+                    )
                 else:
-                    bags = bootstrap_bags(len(truth), self.trees, self.seed)
+                    bags = bootstrap_bags(len(truth), trees, self.seed)
                     predictions = mean_where(fit_forest(inputs, truth, bags, self.seed).each(inputs), bags.T == 0)
                 found.append((variant, test, predictions))
         return found
