@@ -23,16 +23,22 @@ from samehand.workflows.verify import Request
 from training.data import data_folder
 
 DELTA_WORDS = 500
-TUNING = ["fr-novels-refcor", "de-novels-refcor"]
-ABSENT_AT_ONCE = 5
+TUNING = [
+    *("de-novels-refcor", "es-novels-eltec", "fr-novels-refcor", "it-novels-eltec"),
+    *("en-blogs-bac", "en-email-enron", "en-speeches-sotu", "en-technical-peps"),
+]
+MOST_AUTHORS = 60
+ABSENT_IN_TURNS = 5
+CHOSEN = attribute.SUPPORT_NEEDED, attribute.MARGIN_NEEDED
+NAMING = ["present: right one named", "present: wrong one named", "absent: someone named"]
 
 Split = tuple[list[Document], list[Document]]
 
 
 def splits(name: str) -> list[Split]:
-    """The news corpus's own split, or each novelist's first, second and third work in turn."""
+    """The news corpus's own split, or each writer's first, second and third work in turn."""
     works = samehand.read_corpus(data_folder() / "authors" / name, keep_all=True).by_author().values()
-    ranked = [(rank, document) for documents in works for rank, document in enumerate(documents)]
+    ranked = [(rank, document) for documents in list(works)[:MOST_AUTHORS] for rank, document in enumerate(documents)]
     if "news" in name:
         return [tuple([d for _, d in ranked if Path(d.name).name.startswith(part)] for part in ("train", "test"))]
     return [([d for rank, d in ranked if rank != turn], [d for rank, d in ranked if rank == turn]) for turn in range(3)]
@@ -56,16 +62,16 @@ def svm(known: list[Document], questioned: list[Document]) -> list[str]:
     return list(fitted.predict([d.text for d in questioned]))
 
 
-def rankings(model: Path | None, task: tuple[str, list[Document], list[Document]]) -> list[tuple[str, float, float]]:
+def rankings(english: Path, task: tuple[str, list[Document], list[Document]]) -> list[tuple[str, float, float]]:
     """For each questioned text: the first candidate, their support and their margin."""
     language, known, questioned = task
-    request = Request(model and samehand.load(model).trained)
+    request = Request(samehand.load(english).trained if language == "en" else None)
     candidates = Candidates.of(Corpus("candidates", "list", documents=known), request, language)
     weighed = (candidates.weigh([document.text])[0] for document in questioned)
     return [(next(iter(ranked)), *standing(list(ranked.values()))) for ranked in weighed]
 
 
-def run(model: Path | None, name: str, parts: list[Split]) -> list[tuple[bool, float, float]]:
+def run(model: Path, name: str, parts: list[Split]) -> list[tuple[bool, float, float]]:
     found = parallel_map(rankings, model, [(name[:2], *part) for part in parts], None, name, slow_items=True)
     pairs = (
         pair
@@ -76,12 +82,15 @@ def run(model: Path | None, name: str, parts: list[Split]) -> list[tuple[bool, f
 
 
 def with_authors_absent(split: Split) -> list[Split]:
+    """A fifth of the writers at a time are no candidates, and up to three texts by each are asked about."""
     known, questioned = split
-    groups = [
-        {d.author for d in questioned[at : at + ABSENT_AT_ONCE]} for at in range(0, len(questioned), ABSENT_AT_ONCE)
-    ]
+    authors = sorted({d.author for d in questioned})
+    groups = [authors[turn::ABSENT_IN_TURNS] for turn in range(ABSENT_IN_TURNS)]
     return [
-        ([d for d in known if d.author not in gone], [d for d in known + questioned if d.author in gone])
+        (
+            [d for d in known if d.author not in gone],
+            [d for author in gone for d in [d for d in questioned + known if d.author == author][:3]],
+        )
         for gone in groups
     ]
 
@@ -92,31 +101,47 @@ def naming(present: list, absent: list, support: float, margin: float) -> list[s
     return [f"{share:.0%}" for share in shares]
 
 
+def tune(model: Path) -> None:
+    present, absent = (
+        {name: run(model, name, choose(splits(name)[0])) for name in TUNING}
+        for choose in (lambda split: [split], lambda split: with_authors_absent(split)[:2])
+    )
+    together = [[result for name in TUNING for result in results[name]] for results in (present, absent)]
+    grid = [(support, margin) for support in (-1.0, -0.8, -0.6, -0.4) for margin in (0.6, 0.75, 0.9)]
+    print_table(["support", "margin", *NAMING], ([*pair, *naming(*together, *pair)] for pair in grid))
+    rows = ([name, accuracy(present[name]), *naming(present[name], absent[name], *CHOSEN)] for name in TUNING)
+    print_table(["corpus", "first is right", *NAMING], rows)
+
+
+def accuracy(results: list[tuple[bool, float, float]]) -> float:
+    return float(np.mean([right for right, _, _ in results]))
+
+
+def test_row(model: Path, name: str) -> list[object]:
+    parts = splits(name)
+    present, absent = run(model, name, parts), run(model, name, with_authors_absent(parts[0]))
+    peers = (
+        [a == d.author for part in parts for a, d in zip(peer(*part), part[1], strict=True)] for peer in (delta, svm)
+    )
+    return [
+        name,
+        len(present),
+        accuracy(present),
+        *(float(np.mean(p)) for p in peers),
+        *naming(present, absent, *CHOSEN),
+    ]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("model", type=Path, nargs="?")
-    parser.add_argument("--tune", action="store_true", help="try thresholds on novelists in other languages")
+    parser.add_argument("model", type=Path)
+    parser.add_argument("--tune", action="store_true", help="try the thresholds for naming on other writers")
     arguments = parser.parse_args()
-    header = ["present: right one named", "present: wrong one named", "absent: someone named"]
     if arguments.tune:
-        present = [result for name in TUNING for result in run(None, name, splits(name)[:1])]
-        absent = [result for name in TUNING for result in run(None, name, with_authors_absent(splits(name)[0])[:2])]
-        grid = [(support, margin) for support in (-0.8, -0.6, -0.4, -0.2) for margin in (0.2, 0.4, 0.6)]
-        print(f"First is right in {np.mean([right for right, _, _ in present]):.0%}")
-        print_table(["support", "margin", *header], ([*pair, *naming(present, absent, *pair)] for pair in grid))
-        return
-    rows = []
-    for name in ("en-news-c50", "en-novels-refcor"):
-        parts = splits(name)
-        present = run(arguments.model, name, parts)
-        peers = [
-            [a == d.author for part in parts for a, d in zip(peer(*part), part[1], strict=True)]
-            for peer in (delta, svm)
-        ]
-        rows.append([name, len(present), *(float(np.mean(rights)) for rights in ([r for r, _, _ in present], *peers))])
-    print_table(["corpus", "texts", "samehand", "Burrows's Delta", "character n-gram SVM"], rows)
-    absent = run(arguments.model, name, with_authors_absent(parts[0]))
-    print_table(header, [naming(present, absent, attribute.SUPPORT_NEEDED, attribute.MARGIN_NEEDED)])
+        tune(arguments.model)
+    else:
+        header = ["corpus", "texts", "samehand", "Burrows's Delta", "character n-gram SVM", *NAMING]
+        print_table(header, (test_row(arguments.model, name) for name in ("en-news-c50", "en-novels-refcor")))
 
 
 if __name__ == "__main__":

@@ -9,23 +9,33 @@ from pathlib import Path
 import numpy as np
 
 import samehand
+from benchmarks.measuring import print_table
+from samehand.core.parallel import parallel_map
 from samehand.models.trained import Trained
 from samehand.text.tokens import tokenise
-from samehand.workflows.changes import contrasts, find_changes, threshold
-from samehand.workflows.scan import block_affinity
+from samehand.workflows.changes import strongest, threshold
+from samehand.workflows.population import prepare
+from samehand.workflows.scan import Blocks
 from training.data import data_folder
 
-TUNING = ["fr-novels-refcor", "de-novels-refcor", "es-novels-conha19", "en-novels-eltec"]
+TUNING = [
+    *("de-novels-refcor", "es-novels-eltec", "fr-novels-refcor", "it-novels-eltec", "en-novels-eltec"),
+    *("en-speeches-sotu", "en-legal-scotus"),
+]
+TEST = "en-novels-refcor"
 CASES = 100
 NEAR_WORDS = 500
 
 
-def draw(name: str, count: int) -> tuple[list[tuple[str, int]], list[str]]:
+def authors_of(name: str) -> list[Path]:
+    return sorted(data_folder().glob(f"authors/{name}/*"))
+
+
+def draw(authors: list[Path], language: str, count: int) -> tuple[list[tuple[str, int]], list[str]]:
     """Splices, each with the offset of its join, and single works."""
-    rng, language = np.random.default_rng(0), name[:2]
+    rng = np.random.default_rng(0)
     works = [
-        (path.parent, tokenise(path.read_text("utf-8"), language))
-        for path in sorted(data_folder().glob(f"authors/{name}/*/*"))
+        (author, tokenise(path.read_text("utf-8"), language)) for author in authors for path in sorted(author.iterdir())
     ]
 
     def part(least: int, most: int, not_by: Path | None = None) -> tuple[Path, str, int]:
@@ -40,42 +50,42 @@ def draw(name: str, count: int) -> tuple[list[tuple[str, int]], list[str]]:
 
 
 def changes_in(model: Trained, text: str) -> list[int]:
-    tokens = tokenise(text, model.language)
-    affinity = block_affinity(model, tokens)
-    return [change.block * tokens.words // len(affinity) for change in find_changes(affinity)]
+    return [point.offset for point in Blocks(model, tokenise(text, model.language)).changes()]
 
 
-def tune() -> None:
-    for name in TUNING:
-        model, (splices, single) = samehand.builtin(name[:2]).trained, draw(name, 40)
-        found = [
-            contrasts(block_affinity(model, tokenise(text, name[:2]))) for text in (*single, *(t for t, _ in splices))
-        ]
-        peaks = np.array([each.max() - threshold(len(each)) + threshold(0) for each in found])
-        near = np.mean(
-            [abs(each.argmax() * 200 - join) <= NEAR_WORDS for each, (_, join) in zip(found[40:], splices, strict=True)]
-        )
-        print(name, "one author, 50/90/95%:", np.quantile(peaks[:40], [0.5, 0.9, 0.95]).round(2), end="; ")
-        print(
-            "splices, 5/10/20/50%:",
-            np.quantile(peaks[40:], [0.05, 0.1, 0.2, 0.5]).round(2),
-            f"peak near the join {near:.0%}",
-        )
+def counts(model: Trained, splices: list[tuple[str, int]], single: list[str]) -> list[int]:
+    """Joins found, splices with a change elsewhere, and unspliced texts with a change."""
+    found = [[abs(change - join) <= NEAR_WORDS for change in changes_in(model, text)] for text, join in splices]
+    return [sum(map(any, found)), sum(not all(each) for each in found), sum(bool(changes_in(model, t)) for t in single)]
+
+
+def tuning_row(english: Path, name: str) -> list[object]:
+    """Half of the writers at a time, since a model finds the writers in its own cohort steadier than others."""
+    language, totals, excesses = name[:2], [], []
+    for half in (authors_of(name)[::2], authors_of(name)[1::2]):
+        given = samehand.load(english).trained if language == "en" else None
+        model = prepare(given, language, excluded=[author.name for author in half]).model
+        splices, single = draw(half, language, CASES // 2)
+        totals.append(counts(model, splices, single))
+        for text in single:
+            blocks = Blocks(model, tokenise(text, language))
+            count = len(blocks.affinity)
+            excesses.append(strongest(blocks.affinity, blocks.weigh_sides, 0, count).contrast - threshold(count))
+    return [name, *np.sum(totals, axis=0), np.quantile(excesses, [0.68, 0.84, 0.92, 0.96]).round(1)]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("model", type=Path, nargs="?")
-    parser.add_argument("--tune", action="store_true", help="show the contrasts of other novelists")
+    parser.add_argument("model", type=Path)
+    parser.add_argument("--tune", action="store_true", help="try the threshold on other writers")
     arguments = parser.parse_args()
+    header = [f"of {CASES}", f"joins found within {NEAR_WORDS} words", "a change elsewhere", "unspliced with a change"]
     if arguments.tune:
-        return tune()
-    model, (splices, single) = samehand.load(arguments.model).trained, draw("en-novels-refcor", CASES)
-    found = [[abs(change - join) <= NEAR_WORDS for change in changes_in(model, text)] for text, join in splices]
-    print(f"The join was found within {NEAR_WORDS} words in {sum(map(any, found))} of {CASES} splices")
-    print(f"{sum(not all(each) for each in found)} splices got a change somewhere else")
-    print(f"{sum(bool(changes_in(model, text)) for text in single)} of {CASES} unspliced texts got a change")
-    return None
+        rows = parallel_map(tuning_row, arguments.model, TUNING, None, "Corpora", slow_items=True)
+        print_table([*header, "their 68th, 84th, 92nd and 96th percentiles, less the threshold"], rows)
+    else:
+        texts = draw(authors_of(TEST), "en", CASES)
+        print_table(header, [[TEST, *counts(samehand.load(arguments.model).trained, *texts)]])
 
 
 if __name__ == "__main__":

@@ -1,8 +1,10 @@
 """attribute, scan and screen."""
 
 import csv
+import re
 import shutil
 from collections import Counter
+from itertools import product
 
 import numpy as np
 import pytest
@@ -55,6 +57,20 @@ def test_more_text_does_not_favour_a_candidate():
     assert abs(np.mean(gaps)) < 0.15
 
 
+def test_attribute_uses_words_that_only_the_candidates_have():
+    """All six write alike, with the same letters, but for invented words that no built-in model has."""
+    rng = np.random.default_rng(0)
+    pets = {f"writer{at}": ["".join(rng.permutation(list("zqxjkvw"))) for _ in range(20)] for at in range(6)}
+
+    def written(author, work):
+        return re.sub(r" the ", lambda _: f" the {rng.choice(pets[author])} ", text_by(1, work, 60))
+
+    works = enumerate(product(pets, range(5)))
+    corpus = Corpus("pets", "list", documents=[Document(written(who, at), str(at), who) for at, (who, _) in works])
+    for at, author in enumerate(list(pets)[:3]):
+        assert samehand.attribute(written(author, 100 + at), corpus, jobs=1).candidates[0].author == author
+
+
 def test_attribute_leaves_out_the_questioned_text_and_warns_of_the_cohort(tmp_path):
     shutil.copytree(KNOWN, tmp_path / "Charles Dickens")
     (tmp_path / "Casual").mkdir()
@@ -70,10 +86,11 @@ def test_contrast_worked_by_hand():
     # Two sides of four blocks, with affinity 1 within and -1 or -3 across, in turn.
     sides = np.arange(8) < 4
     affinity = np.where(sides[:, None] == sides, 1.0, np.where(np.add.outer(range(8), range(8)) % 2, -1, -3))
-    across = np.array([-1] * 7 + [-3] * 8)
-    spread = np.sqrt(15 * across.var() / 21)
-    assert contrasts(affinity)[4] == pytest.approx((1 - across.mean()) / spread * np.sqrt(2))
-    assert find_changes(np.ones((30, 30))) == []
+    # The 16 pairs across are 1 from their mean of -2, and the 12 within are at theirs. The size is 4 * 4 / 8.
+    assert contrasts(affinity)[4] == pytest.approx(3 / np.sqrt(16 / 28) * 2)
+    assert find_changes(affinity, lambda *_: -0.5) == [(4, pytest.approx(3 / np.sqrt(16 / 28) * 2 + 1))]
+    assert find_changes(affinity, lambda *_: 1.5) == []
+    assert find_changes(np.ones((30, 30)), lambda *_: -9) == []
     assert threshold(1000) > threshold(100) > threshold(20)
 
 

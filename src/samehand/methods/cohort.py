@@ -29,6 +29,8 @@ class Reference:
     blend: bool = False
     """Whether the texts join the cohort, and do not replace it."""
     excluded: Sequence[str] = ()
+    chooses_features: bool = False
+    """Whether a method that can should also take its features from the texts, as suits a set of candidates."""
 
     @property
     def replaces(self) -> bool:

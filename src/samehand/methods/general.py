@@ -27,6 +27,8 @@ EMPHASIS = {"grammar": 3.0, "character sequences": 0.5, "letters": 0.5}
 DRIFT_VIEWS = ("word patterns", "grammar", "punctuation and capitals")
 MEMBERS = ("likeness", "likeness against the cohort", *(f"steadiness of {name}" for name in DRIFT_VIEWS))
 _NEIGHBOURS = 20
+# Rarer habits help to tell candidates apart. Four times the features did no better on held-out works.
+_WIDE_VIEWS = [view if view.name == "common words" else replace(view, size=2 * view.size) for view in VIEWS]
 
 
 @dataclass
@@ -88,10 +90,10 @@ class FittedGeneral:
         """A cohort of the case's own kind says more about the features than weights from other genres do."""
         return replace(self, space=StyleSpace.fit(cohort), weights=self.reference_weights, referenced=True)
 
-    def in_language(self, reference: Reference, language: str) -> "FittedGeneral":
-        """For a language with no model: features from the reference, and only the members' weights borrowed."""
+    def with_features_of(self, reference: Reference, language: str) -> "FittedGeneral":
+        """Features from the reference, and only the members' weights kept. It also serves a new language."""
         members = Members.of_reference(reference, language)
-        vocabulary = Vocabulary.choose(VIEWS, members.texts, language)
+        vocabulary = Vocabulary.choose(_WIDE_VIEWS if reference.chooses_features else VIEWS, members.texts, language)
         fresh = replace(self, drift_weights=np.ones(vocabulary.size, np.float32))
         return fresh.on_cohort(Cohort.count(members, vocabulary))
 
@@ -130,6 +132,8 @@ class General(Method[FittedGeneral]):
 
     def _with_reference(self, reference: Reference) -> FittedGeneral:
         space = self.fitted_.space
+        if reference.replaces and reference.chooses_features:
+            return self.fitted_.with_features_of(reference, space.cohort.language)
         cohort = space.cohort.revised(reference)
         if reference.replaces:
             return self.fitted_.on_cohort(cohort)

@@ -29,9 +29,9 @@ _MOST_STRETCHES = 30
 _MOST_QUESTIONED_PIECES = 6
 _MOST_MAPPED = 8
 # In log10, before bounds. The first is raised by log10 of the number of candidates, since each is another
-# chance of a false match. Chosen on French and German novelists: python -m benchmarks.attribution --tune
-SUPPORT_NEEDED = -0.4
-MARGIN_NEEDED = 0.6
+# chance of a false match. Chosen on eight other corpora: python -m benchmarks.attribution MODEL --tune
+SUPPORT_NEEDED = -0.6
+MARGIN_NEEDED = 0.75
 
 
 @dataclass
@@ -98,8 +98,10 @@ class Candidates:
         # A few candidates would each be much of the cohort, and leaving one out would favour those with most text.
         enough = len(works) >= ENOUGH_AUTHORS and len(own.documents) >= ENOUGH_TEXTS
         has_model = request.model or language in builtin_languages()
-        against = request if request.reference or (has_model and not enough) else replace(request, reference=own)
-        setting = against.setting(language, texts_of(questioned) if request.reference else ())
+        if request.reference or (has_model and not enough):
+            setting = request.setting(language, texts_of(questioned))
+        else:
+            setting = replace(request, reference=own).setting(language, chooses_features=True)
         if inside:
             message = (
                 f"The model learned from texts by {', '.join(inside)}, or by someone of that name, so the "

@@ -50,13 +50,16 @@ def prepare(
     excluded: Sequence[str] = (),
     own_texts: Sequence[str] = (),
     jobs: int | None = 1,
+    *,
     validate: bool = True,
+    chooses_features: bool = False,
 ) -> Setting:
     """``own_texts`` and their authors are taken out of the reference."""
     borrowed = model is None and reference is not None and language not in builtin_languages()
     model = (model or builtin_model("en" if borrowed else language)).with_jobs(jobs)
     notices = _exclusion_notices(model, reference, excluded)
     texts = _usable_texts(reference, language, excluded, own_texts, notices) if reference else Reference([])
+    texts.chooses_features = chooses_features
     small = len(texts.texts) < ENOUGH_TEXTS or 0 < len(set(texts.authors) - {None}) < ENOUGH_AUTHORS
     described = f"{model.card.authors:,} writers of {model.card.trained_on} (the model's own)"
     if reference is None or not (texts.texts or borrowed):
@@ -104,7 +107,7 @@ def _in_new_language(english: Trained, texts: Reference, language: str, source: 
     lent = english.with_reference or english.calibrated
     return replace(
         english,
-        method=replace(english.method).restore(english.method.fitted_.in_language(texts, language)),
+        method=replace(english.method).restore(english.method.fitted_.with_features_of(texts, language)),
         card=replace(english.card, name=f"built-in method on {name}", language=language),
         calibrated=Calibrated.bounded(lent.calibration, lent.record, WEAK_AT_MOST),
         familiarity=Familiarity.without_limits(texts.texts, language),

@@ -1,7 +1,7 @@
 """Follows the evidence along one document."""
 
 from dataclasses import dataclass, field
-from itertools import pairwise
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -87,19 +87,17 @@ def scan(document: list[Document], known: list[Document], request: Request) -> S
         [Problem(tokens.excerpt(*span), other) for other in stretches or [_neighbour(tokens, *span)]] for span in spans
     ]
     warnings += [*setting.notices, *kind_notices(model, [case[0] for case in cases])]
-    affinity = block_affinity(model, tokens)
-    if len(affinity) < 2 * LEAST_BLOCKS:
+    blocks = Blocks(model, tokens)
+    if len(blocks.affinity) < 2 * LEAST_BLOCKS:
         message = f"A change of hand needs {LEAST_BLOCKS * BLOCK_WORDS} words on each side, so none could be found."
         warnings.append(Notice("short_text", message))
-    points = [
-        _point(tokens, block * tokens.words // len(affinity), contrast) for block, contrast in find_changes(affinity)
-    ]
+    points = blocks.changes()
     weighed = zip(spans, weigh_cases(model, cases), strict=True)
     return Scan(
         windows=[Window(*span, limited(pieces.log10_lr, warnings)) for span, pieces in weighed],
         changes=[point.offset for point in points],
         points=points,
-        threshold=threshold(len(affinity)),
+        threshold=threshold(len(blocks.affinity)),
         against="the known texts" if known else "the text before it",
         words=tokens.words,
         language=language,
@@ -111,9 +109,30 @@ def scan(document: list[Document], known: list[Document], request: Request) -> S
     )
 
 
-def block_affinity(model: Trained, tokens: Tokens) -> Array:
-    bounds = np.linspace(0, tokens.words, tokens.words // BLOCK_WORDS + 1).astype(int).tolist()
-    return model.method.affinities([tokens.excerpt(*span) for span in pairwise(bounds)], 2 * REACH)
+@dataclass
+class Blocks:
+    """A document cut into blocks, as a model sees it."""
+
+    model: Trained
+    tokens: Tokens
+
+    @cached_property
+    def offsets(self) -> list[int]:
+        return list(map(int, np.linspace(0, self.tokens.words, self.tokens.words // BLOCK_WORDS + 1)))
+
+    @cached_property
+    def affinity(self) -> Array:
+        return self.model.method.affinities([self._text(at, at + 1) for at in range(len(self.offsets) - 1)], 2 * REACH)
+
+    def weigh_sides(self, start: int, point: int, end: int) -> float:
+        return float(self.model.weigh([Problem(self._text(start, point), self._text(point, end))]).unbounded[0])
+
+    def changes(self) -> list[ChangePoint]:
+        found = find_changes(self.affinity, self.weigh_sides)
+        return [_point(self.tokens, self.offsets[block], contrast) for block, contrast in found]
+
+    def _text(self, start: int, end: int) -> str:
+        return self.tokens.excerpt(self.offsets[start], self.offsets[end])
 
 
 def _spans(words: int) -> list[tuple[int, int]]:

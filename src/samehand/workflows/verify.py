@@ -44,8 +44,8 @@ class Request:
                 builtin_path(language)
         return language
 
-    def setting(self, language: str, own_texts: Sequence[str] = (), *, validate: bool = True) -> Setting:
-        return prepare(self.model, language, self.reference, self.excluded, own_texts, self.jobs, validate)
+    def setting(self, language: str, own_texts: Sequence[str] = (), **choices: bool) -> Setting:
+        return prepare(self.model, language, self.reference, self.excluded, own_texts, self.jobs, **choices)
 
 
 @dataclass
