@@ -6,7 +6,7 @@ import pytest
 from typer.testing import CliRunner
 
 import samehand
-from samehand.cli import app
+from samehand.cli.app import make_app
 from tests import writers
 
 ROOT = Path(__file__).parent.parent
@@ -17,7 +17,7 @@ OTHER = ROOT / "examples" / "questioned" / "other-voice.txt"
 
 
 def run(*arguments):
-    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+    return CliRunner().invoke(make_app(arguments[:1]), list(map(str, arguments)), catch_exceptions=False)
 
 
 def run_json(*arguments):

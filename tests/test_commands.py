@@ -143,8 +143,8 @@ def test_info():
 
 def test_verify_imports_no_learning_library():
     code = (
-        "import sys, samehand.cli; samehand.cli.app(sys.argv[1:], standalone_mode=False);"
-        "print(sorted({'sklearn', 'scipy', 'matplotlib', 'joblib'} & sys.modules.keys()))"
+        "import sys, samehand.cli.app; samehand.cli.app.make_app()(sys.argv[1:], standalone_mode=False);"
+        "print(sorted({'sklearn', 'scipy', 'matplotlib', 'joblib', 'pydantic'} & sys.modules.keys()))"
     )
     assert subprocess.check_output([sys.executable, "-c", code, "verify", SAME, KNOWN]).splitlines()[-1] == b"[]"
 

@@ -1,51 +1,28 @@
 """Did the person who wrote these known texts also write this questioned one?"""
 
-from samehand.api import (
-    Model,
-    attribute,
-    builtin,
-    load,
-    on_cluster,
-    predict,
-    read_corpus,
-    read_texts,
-    scan,
-    score,
-    screen,
-    study,
-    train,
-    validate,
-    verify,
-)
-from samehand.conformance import check_method
-from samehand.core.errors import InputError
-from samehand.core.problems import Corpus, Document, Problem
-from samehand.core.results import Verification
-from samehand.core.version import __version__
-from samehand.evaluation.folds import AuthorFolds
+from importlib import import_module
+from typing import TYPE_CHECKING
 
-__all__ = [
-    "AuthorFolds",
-    "Corpus",
-    "Document",
-    "InputError",
-    "Model",
-    "Problem",
-    "Verification",
-    "__version__",
-    "attribute",
-    "builtin",
-    "check_method",
-    "load",
-    "on_cluster",
-    "predict",
-    "read_corpus",
-    "read_texts",
-    "scan",
-    "score",
-    "screen",
-    "study",
-    "train",
-    "validate",
-    "verify",
-]
+from samehand.core.version import __version__ as __version__
+
+# The names load on first use, so that the command line can set NumPy up before it is imported.
+if TYPE_CHECKING:
+    from samehand.api import *  # noqa: F403
+    from samehand.conformance import check_method as check_method
+else:
+
+    def _load():
+        api, conformance = import_module("samehand.api"), import_module("samehand.conformance")
+        public = {name: getattr(api, name) for name in api.__all__} | {"check_method": conformance.check_method}
+        globals().update(public, __all__=[*public, "__version__"])
+        return globals()
+
+    def __getattr__(name):
+        if name == "api":
+            return import_module("samehand.api")
+        if name not in _load():
+            raise AttributeError(f"module 'samehand' has no attribute {name!r}")
+        return globals()[name]
+
+    def __dir__():
+        return list(_load())

@@ -85,7 +85,7 @@ def leave_one_out(count: int) -> Folds:
     return Folds([(np.delete(np.arange(count), at), np.array([at])) for at in range(count)])
 
 
-def _homes(pairs: Array, truth: Array, count: int, rng: np.random.Generator) -> Array:
+def _homes(pairs: Array, truth: Array, count: int, rng: "np.random.Generator") -> Array:
     """A fold for each group. Groups that meet in problems stay together where there is room."""
     size = int(pairs.max()) + 1
     load = np.zeros((size, 2))
@@ -125,7 +125,7 @@ def _split(pairs: Array, truth: Array, at_home: Array) -> Split:
     return np.zeros(0, int), np.zeros(0, int)
 
 
-def _plain_folds(truth: Array, count: int, rng: np.random.Generator) -> Folds:
+def _plain_folds(truth: Array, count: int, rng: "np.random.Generator") -> Folds:
     if min(truth.sum(), (~truth).sum()) < 2:
         raise InputError("has too few problems. At least two same-author and two different-author are needed.")
     order = np.lexsort((rng.random(len(truth)), truth))

@@ -46,14 +46,14 @@ class FittedGeneral:
         usable = self.space.cohort.usable(problems)
         questioned, known = (self.count([getattr(p, side) for p in problems]) for side in ("questioned", "known"))
         totals = [parts.sum(axis=0) for parts in (questioned, known)]
-        placed = [self.space.place(counts) for counts in totals]
+        placed = self.space.place_each(*totals, *(() if self.referenced else (*questioned, *known)))
         comparison = self.space.compare(placed[0], placed[1], usable)
         drift = [terms.sum(axis=1, dtype=float) for terms in self.steadiness_by_feature(*totals).values()]
         members = np.column_stack([comparison.likeness, comparison.normalised, *drift])
         if self.referenced:
             return members, np.zeros((len(problems), 2))
-        sides = zip((questioned, known), placed, strict=True)
-        return members, np.minimum(*(self._novelty(parts, place, usable) for parts, place in sides))
+        sides = zip(totals, placed[:2], (placed[2:4], placed[4:]), strict=True)
+        return members, np.minimum(*(self._novelty(*side, usable) for side in sides))
 
     def count(self, sides: Sequence[Sequence[str]]) -> Array:
         """Shape (parts, sides, features): each side's two halves, or the whole where novelty is not needed."""
@@ -68,7 +68,7 @@ class FittedGeneral:
             for name, view in views.items()
         }
 
-    def _novelty(self, parts: Array, placed: Placed, usable: Array) -> Array:
+    def _novelty(self, counts: Array, placed: Placed, halved: Sequence[Placed], usable: Array) -> Array:
         """Two texts of a kind that the cohort lacks look alike, whoever wrote them. Two signs show it.
 
         The text's words are far from its nearest neighbours', and its own halves look unusually alike.
@@ -78,8 +78,8 @@ class FittedGeneral:
         nearest = np.argsort(-closeness, axis=1, kind="stable")[:, :_NEIGHBOURS]
         neighbours = self.space.cohort.counts[:, words][nearest].astype(np.float32)
         rates = ratio(neighbours, neighbours.sum(axis=2, keepdims=True)).mean(axis=1)
-        with_itself = self.space.compare(self.space.place(parts[0]), self.space.place(parts[1]), usable)
-        return np.column_stack([distance_from(parts.sum(axis=0)[:, words], rates), with_itself.likeness])
+        with_itself = self.space.compare(halved[0], halved[1], usable)
+        return np.column_stack([distance_from(counts[:, words], rates), with_itself.likeness])
 
     @cached_property
     def even_space(self) -> StyleSpace:
@@ -120,9 +120,10 @@ class General(Method[FittedGeneral]):
         fitted, cohort = self.fitted_, self.fitted_.space.cohort
         plain, normalised, *steady, bias = fitted.weights
         counts = [fitted.count([side]).sum(axis=0) for side in (problem.questioned, problem.known)]
-        placed = fitted.space.place(counts[0]), fitted.space.place(counts[1])
-        comparison = fitted.space.compare(*placed, cohort.usable([problem]))
-        terms = fitted.space.likeness_by_feature(*placed, comparison)[0] * (plain + normalised * comparison.scale[0])
+        questioned, known = fitted.space.place_each(*counts)
+        comparison = fitted.space.compare(questioned, known, cohort.usable([problem]))
+        terms = fitted.space.likeness_by_feature(questioned, known, comparison)[0]
+        terms *= plain + normalised * comparison.scale[0]
         for weight, (name, own) in zip(steady, fitted.steadiness_by_feature(*counts).items(), strict=True):
             terms[cohort.vocabulary.slice_of(name)] += weight * own[0]
         constants = np.full(

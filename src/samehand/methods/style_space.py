@@ -38,6 +38,8 @@ _BETWEEN_AUTHORS = 0.02
 _RECENTRING = 0.4
 
 _ROWS_AT_ONCE = 32
+# More than a batch of problems has, since those run on every core already.
+_ROWS_FOR_THREADS = 128
 
 
 def surprises(counts: Array, rates: Array) -> Array:
@@ -99,11 +101,8 @@ class Embedding:
                 found *= self.weights[view]
                 vectors[rows, view] = unit_rows(found, (weight / total) ** 0.5)
 
-        if len(counts) <= _ROWS_AT_ONCE:
-            fill(0)
-        else:
-            with ThreadPoolExecutor(2) as threads:
-                list(threads.map(fill, range(0, len(counts), _ROWS_AT_ONCE)))
+        with ThreadPoolExecutor(2) as threads:
+            list((threads.map if len(counts) > _ROWS_FOR_THREADS else map)(fill, range(0, len(counts), _ROWS_AT_ONCE)))
         return vectors
 
 
@@ -169,6 +168,11 @@ class StyleSpace:
     def place(self, counts: Array) -> Placed:
         vectors = self.embedding.apply(counts, self.cohort.vocabulary)
         return Placed(vectors, (vectors @ self.others.T).astype(float))
+
+    def place_each(self, *counts: Array) -> list[Placed]:
+        """Arrays of one shape, in one pass over the cohort."""
+        every = self.place(np.concatenate(counts))
+        return list(map(Placed, np.split(every.vectors, len(counts)), np.split(every.cohort_cosines, len(counts))))
 
     def compare(self, questioned: Placed, known: Placed, usable: Array, *, robust: bool = False) -> Comparison:
         """Row by row, as if the cohort held only each row's ``usable`` texts, which are whole groups."""

@@ -6,6 +6,7 @@ import math
 import zipfile
 import zlib
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -64,7 +65,12 @@ def read_archive(path: Path) -> tuple[dict[str, Any], list[Array]]:
         if manifest["format"] != FORMAT:
             raise ValueError("another format")
         require_known_version(path, "file format", manifest["format_version"], FORMAT_VERSION)
-        return manifest, [_array(archive.read(f"arrays/{number}.npy")) for number in range(manifest["arrays"])]
+        members = [archive.getinfo(f"arrays/{number}.npy") for number in range(manifest["arrays"])]
+        # One array is most of the work, and the rest are unpacked beside it.
+        with ThreadPoolExecutor(2) as threads:
+            largest_first = sorted(members, key=lambda member: -member.file_size)
+            contents = dict(zip(largest_first, threads.map(archive.read, largest_first), strict=True))
+        return manifest, [_array(contents[member]) for member in members]
 
 
 def require_known_version(path: Path, what: str, version: int, newest: int) -> None:

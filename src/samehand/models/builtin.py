@@ -26,4 +26,4 @@ def builtin_path(language: str) -> Path:
 
 @lru_cache(maxsize=2)
 def builtin_model(language: str) -> Trained:
-    return load_model(builtin_path(language))
+    return load_model(builtin_path(language), probe=False)

@@ -110,7 +110,8 @@ def require_storable(method: Method[Any], path: Path) -> None:
         )
 
 
-def load_model(path: Path) -> Trained:
+def load_model(path: Path, *, probe: bool = True) -> Trained:
+    """``probe`` weighs a small case, so that parts that do not fit together show at once."""
     manifest, arrays = read_archive(path)
     with reporting_damage(path), np.errstate(all="ignore"):
         require_known_version(path, "text analysis", manifest["analysis_version"], ANALYSIS_VERSION)
@@ -126,11 +127,16 @@ def load_model(path: Path) -> Trained:
             unpack(Calibrated | None, manifest["with_reference"], arrays),
             _digest(path),
         )
-        model.familiarity.doubts(_PROBE)
-        model.has_seen(_PROBE)
-        if not np.isfinite(model.weigh([_PROBE])).all():
-            raise ValueError("its scores are not numbers")
+        if probe:
+            _probe(model)
     return model
+
+
+def _probe(model: Trained) -> None:
+    model.familiarity.doubts(_PROBE)
+    model.has_seen(_PROBE)
+    if not np.isfinite(model.weigh([_PROBE])).all():
+        raise ValueError("its scores are not numbers")
 
 
 def _digest(path: Path) -> str:

@@ -30,7 +30,7 @@ def distinct_works(works: Works, language: str) -> dict[str, list[str]]:
     return distinct
 
 
-def deal_authors(works: Works, blocks: int, rng: np.random.Generator) -> list[dict[str, Sequence[str]]]:
+def deal_authors(works: Works, blocks: int, rng: "np.random.Generator") -> list[dict[str, Sequence[str]]]:
     """At most ``blocks`` sets of two or more authors, with those who have several texts spread evenly."""
     names = list(works)
     order = sorted((names[at] for at in rng.permutation(len(names))), key=lambda name: len(works[name]) < 2)
@@ -39,7 +39,7 @@ def deal_authors(works: Works, blocks: int, rng: np.random.Generator) -> list[di
 
 
 def draw_problems(
-    blocks: Sequence[Works], count: int, lengths: Lengths, language: str, rng: np.random.Generator
+    blocks: Sequence[Works], count: int, lengths: Lengths, language: str, rng: "np.random.Generator"
 ) -> list[Problem]:
     """Half same-author problems, whose sides come from different works, and half different-author.
 
@@ -67,7 +67,7 @@ def draw_problems(
     return problems
 
 
-def cut(texts: Sequence[str], words: int, language: str, rng: np.random.Generator) -> list[str]:
+def cut(texts: Sequence[str], words: int, language: str, rng: "np.random.Generator") -> list[str]:
     """Whole texts in order, then a random stretch of the next, up to ``words`` words in all."""
     taken = []
     for text in texts:

@@ -82,7 +82,8 @@ class Reasons:
 
 def _rates_in(cohort: Cohort, problem: Problem) -> Array:
     """Per 1,000 words of other people's texts, whose words the shape view counts."""
-    counts = cohort.counts.sum(axis=0, dtype=np.int64, where=cohort.usable([problem]).T)
+    own = cohort.counts[~cohort.usable([problem])[0]]
+    counts = cohort.counts.sum(axis=0, dtype=np.uint32) - own.sum(axis=0, dtype=np.uint32)
     is_word = np.isin(np.concatenate(cohort.vocabulary.codes), ngrams_by_order(word_shapes(), 1, 1)[0])
     return ratio(1000.0 * counts, float(counts[is_word].sum()))
 
