@@ -16,8 +16,8 @@ SAME = ROOT / "examples" / "questioned" / "same-voice.txt"
 OTHER = ROOT / "examples" / "questioned" / "other-voice.txt"
 
 
-def run(*arguments):
-    return CliRunner().invoke(make_app(arguments[:1]), list(map(str, arguments)), catch_exceptions=False)
+def run(*arguments, stdin=None):
+    return CliRunner().invoke(make_app(arguments[:1]), list(map(str, arguments)), stdin, catch_exceptions=False)
 
 
 def run_json(*arguments):

@@ -8,14 +8,13 @@ import pypdfium2
 import pytest
 from matplotlib import rc_context
 from matplotlib.figure import Figure
-from typer.testing import CliRunner
 
 import samehand
 from samehand import InputError
 from samehand.reading import files
 from samehand.reading.sides import Content
 from samehand.text.tokens import tokenise
-from tests.conftest import FIXTURES, KNOWN, OTHER, SAME, app, codes, refusal, run, run_json
+from tests.conftest import FIXTURES, KNOWN, OTHER, SAME, codes, refusal, run, run_json
 from tests.test_evidence import RUSSIAN
 
 ESSAYS = sorted((FIXTURES / "essay").iterdir())
@@ -76,7 +75,7 @@ def test_text_shows_what_is_analysed_and_says_what_was_left_out():
 
 
 def test_standard_input():
-    result = CliRunner().invoke(app, ["text", "-"], input=(FIXTURES / "essay" / "essay.pdf").read_bytes())
+    result = run("text", "-", stdin=(FIXTURES / "essay" / "essay.pdf").read_bytes())
     assert result.stdout.split() == TEXT.split()
 
 

@@ -1,7 +1,6 @@
 """Commands that weigh real texts."""
 
-from collections.abc import Callable
-from inspect import Parameter, signature
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -20,29 +19,19 @@ from samehand.report.verification import verification_json, verification_text
 Questioned = Annotated[
     Path, Argument(metavar="QUESTIONED", help="A file, - for standard input, or a folder pooled as one writer's.")
 ]
-_CASE_OPTIONS = {
-    "model": (o.ModelFile, None),
-    "reference": (o.Reference, None),
-    "exclude_authors": (o.Excluded, None),
-    "author": (o.Speaker, None),
-    "known_author": (o.KnownSpeaker, None),
-    "keep_all": (o.KeepAll, False),
-    "language": (o.Language, None),
-    "encoding": (o.Encoding, None),
-    "jobs": (o.Jobs, None),
-}
 
 
-def with_case_options(function: Callable[..., Output]) -> Command:
-    """Show Typer the shared options in place of ``**options``."""
-    own = [p for p in signature(function).parameters.values() if p.kind is not Parameter.VAR_KEYWORD]
-    shared = [
-        Parameter(name, Parameter.KEYWORD_ONLY, annotation=kind, default=default)
-        for name, (kind, default) in _CASE_OPTIONS.items()
-    ]
-    vars(function)["__signature__"] = signature(function).replace(parameters=own + shared)
-    function.__annotations__ = {parameter.name: parameter.annotation for parameter in own + shared}
-    return function
+@dataclass
+class CaseOptions:
+    model: o.ModelFile = None
+    reference: o.Reference = None
+    exclude_authors: o.Excluded = None
+    author: o.Speaker = None
+    known_author: o.KnownSpeaker = None
+    keep_all: o.KeepAll = False
+    language: o.Language = None
+    encoding: o.Encoding = None
+    jobs: o.Jobs = None
 
 
 def verify(
@@ -111,9 +100,4 @@ def _delivered(result: Result, json: bool, report: Path | None, csv: Path | None
     return job_json(result) if json else job_text(result)
 
 
-COMMANDS: list[Command] = [
-    with_case_options(verify),
-    with_case_options(attribute),
-    with_case_options(scan),
-    with_case_options(screen),
-]
+COMMANDS: list[Command] = [o.with_options(CaseOptions, each) for each in (verify, attribute, scan, screen)]

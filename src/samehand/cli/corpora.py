@@ -1,8 +1,8 @@
 """Commands that train and measure on corpora."""
 
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -11,7 +11,9 @@ from samehand.cli import options as o
 from samehand.cli.console import Command, Output, write_report
 from samehand.core.errors import InputError
 from samehand.core.output import require_writable
+from samehand.core.problems import Corpus
 from samehand.methods import make_method
+from samehand.methods.base import Method
 from samehand.models.trained import require_storable
 from samehand.report import plain
 from samehand.report.html.measures import study_html, validation_html
@@ -22,22 +24,34 @@ from samehand.workflows.problems import skipped_notices
 from samehand.workflows.score import differences
 
 
+@dataclass
+class FitOptions:
+    settings: o.Settings = None
+    seed: o.Seed = 0
+    language: o.Language = None
+    encoding: o.Encoding = None
+    keep_all: o.KeepAll = False
+    jobs: o.Jobs = None
+    scheduler: o.Scheduler = None
+
+    def method(self, name: str | None, **defaults: object) -> Method[Any]:
+        return make_method(name, self.jobs, {**defaults, "seed": self.seed, **o.read_settings(self.settings)})
+
+    def read(self, corpus: Path) -> Corpus:
+        return api.read_corpus(corpus, encoding=self.encoding, keep_all=self.keep_all)
+
+
 def train(
     corpus: o.CorpusPath,
     output: Annotated[Path, Option("--output", "-o", metavar="MODEL", help="The model file to write.")],
     method: o.MethodName = None,
-    settings: o.Settings = None,
-    seed: o.Seed = 0,
     resume: o.Resume = False,
-    language: o.Language = None,
-    encoding: o.Encoding = None,
-    keep_all: o.KeepAll = False,
-    jobs: o.Jobs = None,
-    scheduler: o.Scheduler = None,
     json: o.Json = False,
+    **options: Any,
 ) -> Output:
     """Fit a method to a corpus, calibrate it, and save the model."""
-    chosen = make_method(method, jobs, {"seed": seed, **o.read_settings(settings)})
+    given = FitOptions(**options)
+    chosen = given.method(method)
     checkpoint = output.with_name(f"{output.name}.search")
     if "checkpoint" in chosen.get_params():
         chosen.set_params(checkpoint=str(checkpoint), resume=resume)
@@ -45,9 +59,9 @@ def train(
         raise InputError(f"--resume continues a genetic search, and {chosen.name} has none. Leave it out.")
     require_storable(chosen, output)
     require_writable(output)
-    read = api.read_corpus(corpus, encoding=encoding, keep_all=keep_all)
-    with api.on_cluster(scheduler):
-        model = api.train(read, chosen, language=language, jobs=jobs)
+    read = given.read(corpus)
+    with api.on_cluster(given.scheduler):
+        model = api.train(read, chosen, language=given.language, jobs=given.jobs)
     model.save(output)
     checkpoint.unlink(missing_ok=True)
     skipped = skipped_notices(read.skipped)
@@ -94,24 +108,17 @@ def validate(
     model: Annotated[Path | None, Option("--model", "-m", metavar="FILE", help="Test this model.")] = None,
     folds: o.Folds = "5",
     export: Annotated[Path | None, Option(metavar="DIR", help="Write the problems, folds and answers.")] = None,
-    settings: o.Settings = None,
-    seed: o.Seed = 0,
-    language: o.Language = None,
-    encoding: o.Encoding = None,
-    keep_all: o.KeepAll = False,
-    jobs: o.Jobs = None,
-    scheduler: o.Scheduler = None,
     json: o.Json = False,
     report: o.Report = None,
+    **options: Any,
 ) -> Output:
     """Cross-validate a method, or test a trained model."""
-    cross_validating = model is None or method or settings
-    chosen = make_method(method, jobs, {"seed": seed, **o.read_settings(settings)}) if cross_validating else None
-    read = api.read_corpus(corpus, encoding=encoding, keep_all=keep_all)
-    seed = chosen.seed if chosen else seed
-    with api.on_cluster(scheduler):
+    given = FitOptions(**options)
+    chosen = given.method(method) if model is None or method or given.settings else None
+    read, seed = given.read(corpus), chosen.seed if chosen else given.seed
+    with api.on_cluster(given.scheduler):
         result = api.validate(
-            read, chosen, model=model, folds=folds, language=language, seed=seed, jobs=jobs, export=export
+            read, chosen, model=model, folds=folds, language=given.language, seed=seed, jobs=given.jobs, export=export
         )
     write_report(report, lambda: validation_html(result))
     return validation_json(result) if json else validation_text(result)
@@ -120,27 +127,22 @@ def validate(
 def study(
     corpus: o.CorpusPath,
     folds: o.Folds = "oob",
-    settings: o.Settings = None,
-    seed: o.Seed = 0,
-    language: o.Language = None,
-    encoding: o.Encoding = None,
-    keep_all: o.KeepAll = False,
-    jobs: o.Jobs = None,
-    scheduler: o.Scheduler = None,
     json: o.Json = False,
     report: o.Report = None,
+    **options: Any,
 ) -> Output:
     """Compare the differential method's variants and feature groups, with significance tests."""
-    chosen = make_method("differential", jobs, {"groups": "all", "seed": seed, **o.read_settings(settings)})
-    with api.on_cluster(scheduler):
-        result = api.study(
-            api.read_corpus(corpus, encoding=encoding, keep_all=keep_all),
-            folds=folds,
-            language=language,
-            **chosen.get_params(),
-        )
+    given = FitOptions(**options)
+    chosen = given.method("differential", groups="all")
+    with api.on_cluster(given.scheduler):
+        result = api.study(given.read(corpus), folds=folds, language=given.language, **chosen.get_params())
     write_report(report, lambda: study_html(result))
     return study_json(result) if json else study_text(result)
 
 
-COMMANDS: list[Command] = [train, predict, score, validate, study]
+COMMANDS: list[Command] = [
+    o.with_options(FitOptions, train),
+    predict,
+    score,
+    *(o.with_options(FitOptions, each) for each in (validate, study)),
+]

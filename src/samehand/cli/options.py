@@ -2,11 +2,13 @@
 
 import sys
 from collections.abc import Callable
+from inspect import Parameter, signature
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, BadParameter, Option
 
+from samehand.cli.console import Command
 from samehand.core.errors import InputError
 from samehand.reading.files import MAX_FILE_BYTES, within_limit
 from samehand.reading.sides import Content
@@ -57,6 +59,15 @@ Reference = Annotated[
 Excluded = Annotated[
     list[str] | None, Option("--exclude-author", metavar="NAME", help="Take a person out of the cohort.")
 ]
+
+
+def with_options(group: type, function: Command) -> Command:
+    """Show Typer the fields of the dataclass ``group`` in place of the function's ``**options``."""
+    own = [p for p in signature(function).parameters.values() if p.kind is not Parameter.VAR_KEYWORD]
+    shared = [p.replace(kind=Parameter.KEYWORD_ONLY) for p in signature(group).parameters.values()]
+    vars(function)["__signature__"] = signature(function).replace(parameters=own + shared)
+    function.__annotations__ = {parameter.name: parameter.annotation for parameter in own + shared}
+    return function
 
 
 def file_or_input(path: Path) -> Path | Content:
