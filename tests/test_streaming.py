@@ -54,6 +54,11 @@ def test_a_bad_record_is_reported_answered_and_counted(tmp_path, model_file, uns
     assert answers[1:4] == [{"id": id, "value": 0.5} for id in ("cut", "line-4", "blank")]
 
 
+def test_workers_give_a_long_stream_the_answers_of_one_process(tmp_path, many, model_file, expected):
+    samehand.predict(many, tmp_path, model=model_file, jobs=2)
+    assert (tmp_path / "answers.jsonl").read_text() == expected
+
+
 def test_a_killed_run_resumes_with_no_answer_lost_or_doubled(tmp_path, many, model_file, expected, pan):
     arguments = ["predict", many, "-m", model_file, "-o", tmp_path, "--jobs", "1"]
     (tmp_path / "answers.jsonl").write_text("earlier")

@@ -19,6 +19,11 @@ Result = TypeVar("Result")
 
 # Starting workers costs a second or two, so a job first runs in this process for about that long.
 SECONDS_BEFORE_WORKERS = 1.0
+_WORKER_ENV = {
+    **dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1"),
+    # Or glibc hands each batch's arrays back to the system, and a tenth of the time goes to getting them again.
+    **dict.fromkeys(["MALLOC_MMAP_THRESHOLD_", "MALLOC_TRIM_THRESHOLD_"], str(32 * 2**20)),
+}
 
 _shared_in_worker: Any = None
 
@@ -82,8 +87,7 @@ class Workers(Generic[Shared]):
         # loky spawns fresh interpreters on every system, and needs no __main__ guard in users' scripts.
         from joblib.externals.loky import ProcessPoolExecutor
 
-        one_thread = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
-        pool = ProcessPoolExecutor(self._jobs, initializer=_enter_worker, initargs=(self._shared,), env=one_thread)
+        pool = ProcessPoolExecutor(self._jobs, initializer=_enter_worker, initargs=(self._shared,), env=_WORKER_ENV)
         self._cleanup.callback(pool.shutdown)
         return lambda function, item: pool.submit(_run_in_worker, function, item)
 

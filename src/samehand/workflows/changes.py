@@ -11,7 +11,7 @@ BLOCK_WORDS = 200
 # A point is judged by up to 3,000 words on each side, and needs 800.
 REACH = 15
 LEAST_BLOCKS = 4
-# About one novel excerpt in twenty-five that has a single author and USUAL_POINTS possible points gets a change.
+# About one novel excerpt in twenty that has a single author and USUAL_POINTS possible points gets a change.
 # That share halves for each 1.25 added, so GROWTH (1.25 / ln 2) keeps it level as the points double. All four
 # numbers are set on writers who were taken out of the models: python -m benchmarks.scanning MODEL --tune
 THRESHOLD = 5.0

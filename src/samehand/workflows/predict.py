@@ -18,10 +18,13 @@ from samehand.methods.base import BATCH_PROBLEMS
 from samehand.models.trained import Trained
 from samehand.reading.answers import answer_line
 from samehand.reading.pairs import PairLine, PairsFile
+from samehand.text.cache import CACHE
 from samehand.text.language import UNDETERMINED, detect_language, get_language
 from samehand.workflows.problems import choose_language
 
 _MOST_LISTED = 20
+# Even the quickest method takes seconds over this many problems.
+_WORTH_WORKERS = 1000
 # What a run that was killed leaves beside the answers: those so far, and what they were made from.
 _PARTIAL, _ORIGIN = ".partial", ".partial-origin"
 
@@ -52,7 +55,11 @@ def predict(corpus: Corpus, model: Trained, folder: Path, jobs: int | None, resu
             write_text(origin, signature)
         total = corpus.problems.count_lines() if isinstance(corpus.problems, PairsFile) else len(corpus.problems)
         remaining = (item for number, item in enumerate(_items(corpus)) if number >= result.resumed)
-        with Workers(model, jobs) as workers, partial.open("a", encoding="utf-8", newline="\n") as file:
+        long = total - result.resumed >= _WORTH_WORKERS
+        with (
+            Workers(model, jobs, slow_items=long) as workers,
+            partial.open("a", encoding="utf-8", newline="\n") as file,
+        ):
             for answers in workers.map(_answer, batches(remaining, BATCH_PROBLEMS)):
                 file.writelines(answer_line(id, answer, as_json=streamed) for id, answer, _ in answers)
                 file.flush()
@@ -84,6 +91,9 @@ def _parse(item: Problem | PairLine) -> tuple[Problem, str]:
 def _answer(model: Trained, items: list[Problem | PairLine]) -> list[tuple[str, float, str]]:
     parsed = [_parse(item) for item in items]
     answers = iter(model.answers([problem for problem, fault in parsed if not fault]).tolist())
+    if isinstance(items[0], PairLine):
+        # A stream's texts seldom come again, so keeping them would cost memory for nothing.
+        CACHE.clear()
     return [(problem.id, NO_ANSWER if fault else next(answers), fault) for problem, fault in parsed]
 
 
