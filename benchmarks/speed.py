@@ -1,6 +1,7 @@
 """samehand beside its peers on the PAN 2014 English test sets: python -m benchmarks.speed --python python3.12"""
 
 import argparse
+import compileall
 import json
 import os
 import statistics
@@ -62,15 +63,24 @@ def rows(genre: str, python: Path, folder: str) -> Iterator[list[object]]:
 
 
 def start_up() -> None:
-    problem = data_folder() / "pan14" / "english-essays-test" / "EE002"
+    """Every tenth essay problem and the longest, each timed in turn with the import."""
+    # pip compiles what it installs, but not an editable install.
+    compileall.compile_dir(Path(samehand.__file__).parent, quiet=1)
+    problems = sorted((data_folder() / "pan14" / "english-essays-test").glob("*/"))
+    longest = max(problems, key=lambda problem: sum(path.stat().st_size for path in problem.iterdir()))
+    *sample, worst = (start_up_row(problem) for problem in (*problems[::10], longest))
+    rows = [[f"median of {len(sample)}", *np.median(sample, axis=0)], ["the longest", *worst]]
+    print_table(["essay problem", "verify, seconds", "importing sklearn.ensemble", "ratio", "peak MB"], rows)
+
+
+def start_up_row(problem: Path) -> list[float]:
     commands = (
         [*SAMEHAND, "verify", problem / "unknown.txt", *problem.glob("known*")],
         [sys.executable, "-c", "import sklearn.ensemble"],
     )
-    ours, theirs = zip(*([cost_of(*command) for command in commands] for _ in range(7)), strict=True)
+    ours, theirs = zip(*([cost_of(*command) for command in commands] for _ in range(3)), strict=True)
     first, second = (statistics.median(cost.seconds for cost in costs) for costs in (ours, theirs))
-    print(f"verify: {first:.2f} s and {max(cost.megabytes for cost in ours):.0f} MB")
-    print(f"importing sklearn.ensemble: {second:.2f} s; ratio: {first / second:.2f}\n")
+    return [first, second, first / second, max(cost.megabytes for cost in ours)]
 
 
 def main() -> None:
