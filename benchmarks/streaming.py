@@ -1,14 +1,20 @@
 """How `predict` and `train` scale on large pairs.jsonl files: python -m benchmarks.streaming"""
 
 import json
+import statistics
 import tempfile
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from itertools import count, islice
 from pathlib import Path
 
-from benchmarks.measuring import SAMEHAND, cost_of, print_table
+import numpy as np
+
+from benchmarks.measuring import SAMEHAND, Cost, cost_of, print_table
 from benchmarks.speed import ONE_THREAD
 from training.data import data_folder
+
+ROUNDS = 5
 
 
 def pairs(words: int) -> Iterator[tuple[list[str], bool]]:
@@ -34,6 +40,25 @@ def write(folder: Path, size: int, words: int) -> Path:
     return folder
 
 
+def two_cores(predict: list[object], corpus: Path, folder: Path) -> None:
+    """Runs take turns, since a shared machine's speed drifts. Two separate runs at once show what its cores allow."""
+
+    def run(jobs: int, output: str = "first") -> Cost:
+        return cost_of(*predict, corpus, "--jobs", jobs, "-o", folder / output, environment=ONE_THREAD)
+
+    def one_round() -> list[float]:
+        one, two = run(1), run(2)
+        with ThreadPoolExecutor() as pool:
+            together = statistics.mean(cost.seconds for cost in pool.map(run, (1, 1), ("first", "second")))
+        return [one.seconds, two.seconds, one.seconds / two.seconds, 2 * one.seconds / together, one.megabytes]
+
+    rounds = [one_round() for _ in range(ROUNDS)]
+    print_table(
+        ["10,000 pairs", "one core, seconds", "two cores", "gain", "gain of two separate runs", "one core, peak MB"],
+        [*([f"round {at}", *row] for at, row in enumerate(rounds, 1)), ["median", *np.median(rounds, axis=0)]],
+    )
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -41,13 +66,15 @@ def main() -> None:
         long = write(folder / "long", 1000, 3700)
         training = data_folder() / "pan14" / "english-essays-train"
         cost_of(*SAMEHAND, "train", training, "--method", "similarity", "-o", folder / "model")
-        predict = [*SAMEHAND, "predict", "-m", folder / "model", "-o", folder]
+        predict = [*SAMEHAND, "predict", "-m", folder / "model"]
+        two_cores(predict, small, folder)
+        predict += ["-o", folder]
         runs = {
-            "predict 10,000 pairs, one core": [*predict, small, "--jobs", 1],
             "predict 10,000 pairs, two cores": [*predict, small, "--jobs", 2],
             "predict 100,000 pairs, two cores": [*predict, large, "--jobs", 2],
             "predict 1,000 pairs of 21,000 characters, one core": [*predict, long, "--jobs", 1],
             "train the ensemble on the 100,000 pairs": [*SAMEHAND, "train", large, "-o", folder / "sampled"],
+            "train the ensemble on the 1,000 long pairs": [*SAMEHAND, "train", long, "-o", folder / "sampled"],
         }
         costs = ((title, cost_of(*command, environment=ONE_THREAD)) for title, command in runs.items())
         rows = ([title, f"{cost.seconds:.1f}", round(cost.megabytes)] for title, cost in costs)
