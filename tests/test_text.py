@@ -1,4 +1,5 @@
 import random
+import sys
 import textwrap
 import unicodedata
 from collections import Counter
@@ -7,12 +8,14 @@ import numpy as np
 import pytest
 
 from samehand import InputError
-from samehand.text.cache import Cache
+from samehand.text import chunks
+from samehand.text.cache import Cache, forget_texts
 from samehand.text.language import detect_language, language_code
 from samehand.text.ngrams import code_of, code_points, count_ngrams, pool
 from samehand.text.normalise import normalise
 from samehand.text.passages import even_pieces, halves
 from samehand.text.repeats import repeated_pairs
+from samehand.text.symbols import is_among
 from samehand.text.tokens import count_words, tokenise
 from samehand.text.views import View, Vocabulary
 from tests.writers import text_by
@@ -38,6 +41,11 @@ def test_the_editor_leaves_no_trace(edited):
     assert normalise(edited) == PLAIN
 
 
+def test_every_kind_of_space_becomes_one_plain_space():
+    spaces = [chr(code) for code in range(sys.maxunicode) if chr(code).isspace()]
+    assert {normalise(f"{space}a {space}b{space}") for space in spaces} == {"a b", "a\n\nb"}
+
+
 def test_wrapping_adds_no_spaces_to_chinese():
     assert normalise("我们去\n公园，\n然后回家。") == normalise("我们去公园，然后回家。")
 
@@ -54,6 +62,34 @@ def test_tokens_cover_every_character_of_random_text(seed):
 def test_the_quick_path_for_ascii_finds_the_same_tokens(seed):
     text = "".join(random.Random(seed).choices("abZ   '..,,-=_*19!", k=300))
     assert tokenise(text, "en").forms() == tokenise(f"{text} é", "en").forms()[:-1]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_remembered_chunks_give_the_tokens_of_a_fresh_split(seed, monkeypatch):
+    """A tiny table, so that chunks displace each other and it is emptied on the way."""
+    rng, language = random.Random(seed), ("en", "fr")[seed % 2]
+    alphabet = "abZé'.,-1\u0301\u200dαж我😀🏽" + "\u0600" * (seed > 5)
+    stems = ["", "", "sixteen-bytes-12", "12345678"]
+    words = [rng.choice(stems) + "".join(rng.choices(alphabet, k=rng.randrange(4))) for _ in range(60)]
+    texts = [" ".join(rng.choices(words, k=rng.randrange(40))) for _ in range(60)]
+
+    def tokens():
+        forget_texts()
+        return [tokenise(text, language).records.tolist() for text in texts]
+
+    expected = tokens()
+    with monkeypatch.context() as patch:
+        for name, value in {"_LEAST_CHARACTERS": 1, "_SLOT_BITS": 6, "_MOST_BYTES": 20_000}.items():
+            patch.setattr(chunks, name, value)
+        found = tokens()
+    forget_texts()
+    assert found == expected
+
+
+@pytest.mark.parametrize("size", [0, 1, 900, 3000])
+def test_is_among_matches_numpy(size):
+    codes = np.append(np.random.default_rng(size).integers(2**64, size=5000, dtype=np.uint64), np.uint64(0))
+    assert (is_among(codes, np.sort(codes[:size])) == np.isin(codes, codes[:size])).all()
 
 
 @pytest.mark.parametrize(

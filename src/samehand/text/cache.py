@@ -45,17 +45,21 @@ class Cache:
 
 
 CACHE = Cache(CACHE_BYTES)
-_word_caches: list[Any] = []
+_forgetters: list[Callable[[], None]] = [CACHE.clear]
+
+
+def on_forgetting(forget: Callable[[], None]) -> None:
+    _forgetters.append(forget)
 
 
 def by_word(function: Callable[[str], T]) -> Callable[[str], T]:
     """Remember a function's results for the words met most recently."""
-    _word_caches.append(cached := lru_cache(maxsize=2**16)(function))
+    cached = lru_cache(maxsize=2**16)(function)
+    on_forgetting(cached.cache_clear)
     return cached
 
 
 def forget_texts() -> None:
     """Drop every text and word that analysis has kept."""
-    CACHE.clear()
-    for cached in _word_caches:
-        cached.cache_clear()
+    for forget in _forgetters:
+        forget()

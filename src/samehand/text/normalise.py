@@ -10,12 +10,15 @@ ANALYSIS_VERSION = 1
 _QUOTES = dict.fromkeys("‘’‚‛′´`ʼ‹›", "'") | dict.fromkeys("“”„‟″«»", '"')
 _KINDS_OF_DASH = dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2015\u2212\u2e3a\u2e3b\ufe58\ufe63\uff0d", "-")
 _LINE_ENDS = dict.fromkeys("\r\x0b\x0c\x85\u2028", "\n") | {"\u2029": "\n\n"}
-_SPELLINGS = {"\r\n": "\n", **_QUOTES, **_KINDS_OF_DASH, **_LINE_ENDS, "\xad\n": ""}
+# NFKC turns every other kind of space into a plain one.
+_KINDS_OF_SPACE = dict.fromkeys("\t\u1680", " ")
+_SPELLINGS = {"\r\n": "\n", **_QUOTES, **_KINDS_OF_DASH, **_KINDS_OF_SPACE, **_LINE_ENDS, "\xad\n": ""}
 # Controls, soft hyphens, zero-width spaces and direction marks. Joiners stay, since they spell words and emoji.
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\ud800-\udfff]"
 )
 _DASHES = re.compile("--+")
+_SPACES = re.compile("  +")
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
 _WRAP_AFTER_HYPHEN = re.compile(r"-(?<=\S-)[^\S\n]*\n[^\S\n]*(?=\S)")
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3001-\u30ff\u3400-\u9fff"
@@ -30,5 +33,5 @@ def normalise(text: str) -> str:
     text = _WRAP_AFTER_HYPHEN.sub("-", text)
     if not text.isascii():
         text = _WRAP_WITHOUT_SPACE.sub("", text)
-    paragraphs = (" ".join(paragraph.split()) for paragraph in _PARAGRAPH_BREAK.split(text))
+    paragraphs = (_SPACES.sub(" ", lines.replace("\n", " ")).strip() for lines in _PARAGRAPH_BREAK.split(text))
     return "\n\n".join(filter(None, paragraphs))

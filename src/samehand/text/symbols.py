@@ -17,6 +17,7 @@ MASK = np.uint64(code_of("<masked>"))
 TAG_CODES = np.array([code_of(f"<{name}>") for name in TAGS], np.uint64)
 _KIND_CODES = np.array([code_of(f"<kind {kind}>") for kind in range(5)], np.uint64)
 _CLOSED_CLASS = np.isin(TAGS, ["ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ"])
+_TABLE_BITS, _MOST_IN_TABLE = 14, 1000
 
 
 def symbols(text: str, language: str, source: Source, kept: Array) -> Array:
@@ -40,7 +41,16 @@ def symbols(text: str, language: str, source: Source, kept: Array) -> Array:
 
 
 def is_among(codes: Array, sorted_codes: Array) -> Array:
-    return look_up(sorted_codes, np.ones(len(sorted_codes), bool), codes)
+    if not 0 < len(sorted_codes) <= _MOST_IN_TABLE:
+        return look_up(sorted_codes, np.ones(len(sorted_codes), bool), codes)
+    # Quicker than searching: codes are hashes, so their top bits pick out nearly every one of a few hundred.
+    shift = np.uint64(64 - _TABLE_BITS)
+    table, places = np.zeros(2**_TABLE_BITS, np.uint64), (sorted_codes >> shift).view(np.int64)
+    table[0], table[places] = sorted_codes[0], sorted_codes
+    found: Array = table.take((codes >> shift).view(np.int64)) == codes
+    for displaced in sorted_codes[table[places] != sorted_codes]:
+        found |= codes == displaced
+    return found
 
 
 def _shape(tokens: Tokens) -> Array:

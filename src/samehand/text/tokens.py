@@ -5,13 +5,14 @@ import struct
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 
 import numpy as np
 import regex
 
 from samehand.core.arrays import Array
 from samehand.text.cache import CACHE, by_word
+from samehand.text.chunks import ChunkTable
 from samehand.text.language import UNDETERMINED, get_language
 from samehand.text.ngrams import code_of
 from samehand.text.normalise import normalise
@@ -37,7 +38,8 @@ _TOKEN = {
 # The same tokens for plain ASCII, found twice as fast.
 _ASCII_TOKEN = re.compile(rf" ?(?:[a-zA-Z]+(?:'[a-zA-Z]+)*|{_OTHER.removesuffix('X')}S)", re.ASCII)
 _SENTENCE_END = regex.compile(r"\p{Sentence_Terminal}+")
-_RECORD = np.dtype([("code", "<u8"), ("length", "<u4"), ("kind", "u1"), ("spaced", "?"), ("stop", "?")])
+# Padded to 16 bytes, which NumPy copies four times as fast.
+_RECORD = np.dtype([("code", "<u8"), ("length", "<u4"), ("kind", "u1"), ("spaced", "?"), ("stop", "?")], align=True)
 _FULL_STOP = code_of(".")
 _CLOSERS = np.array([code_of(mark) for mark in "\"')]」』"], np.uint64)
 
@@ -59,7 +61,7 @@ class Tokens:
     def kinds(self) -> Array:
         return self.records["kind"]
 
-    @property
+    @cached_property
     def is_word(self) -> Array:
         """Words and numbers, as opposed to punctuation and symbols."""
         return np.asarray(self.kinds != Kind.MARK)
@@ -121,19 +123,25 @@ def count_words(texts: Iterable[str], language: str = UNDETERMINED) -> int:
 def _tokenise(text: str, language: str) -> Tokens:
     # PDFs and many corpora have lost their paragraph breaks, so no analysis may use them.
     line = normalise(text).replace("\n\n", " ")
-    elides = get_language(language).elides
-    pieces = (_ASCII_TOKEN if line.isascii() and not elides else _TOKEN[elides]).findall(line)
-    records = np.frombuffer(bytearray().join(map(_record, pieces)), _RECORD)
+    records = _CHUNKS[get_language(language).elides].records(line)
     for mark in get_language(language).sentence_ends:
         records["stop"] |= records["code"] == code_of(mark)
     return Tokens(line, language, records)
+
+
+def _split(line: str, elides: bool) -> Array:
+    pieces = (_ASCII_TOKEN if line.isascii() and not elides else _TOKEN[elides]).findall(line)
+    return np.frombuffer(bytearray().join(map(_record, pieces)), _RECORD)
+
+
+_CHUNKS = {elides: ChunkTable(partial(_split, elides=elides)) for elides in (False, True)}
 
 
 @by_word
 def _record(piece: str) -> bytes:
     token = piece.removeprefix(" ")
     stop = _SENTENCE_END.fullmatch(token) is not None
-    return struct.pack("<QIB??", code_of(token.lower()), len(token), _kind(token), token != piece, stop)
+    return struct.pack("<QIB??x", code_of(token.lower()), len(token), _kind(token), token != piece, stop)
 
 
 def _kind(token: str) -> Kind:
