@@ -5,10 +5,10 @@ import pytest
 from lambdag.language_models.kneser_ney import KneserNeyLanguageModel
 
 from samehand import Problem
-from samehand.methods import style_space
+from samehand.methods import impostors, style_space
 from samehand.methods.cohort import Cohort, Members, Reference
 from samehand.methods.excess import excess_by_feature
-from samehand.methods.impostors import VIEW, LineUp
+from samehand.methods.impostors import LineUp
 from samehand.methods.kneser_ney import END, SentenceTable
 from samehand.methods.lambdag import Grammars, masked_sentences
 from samehand.methods.style_space import VIEWS, StyleSpace
@@ -67,19 +67,26 @@ def test_content_words_are_masked_by_their_tags():
     )
 
 
-def test_impostors_match_a_plain_loop():
-    line_up, cases = LineUp(cohort([VIEW]), iterations=20, nearest=24, impostors=24), problems(4)
+@pytest.mark.parametrize(("both_ways", "softness"), [(False, 0), (True, 0), (True, 1), (False, 0.5)])
+def test_impostors_match_a_plain_loop(both_ways, softness):
+    line_up, cases = LineUp(cohort(impostors.VIEWS), 20, 24, 24, 0, both_ways, softness), problems(4)
     others, _, halves, _, _ = line_up._tables
+
+    def reciprocal_rank(ours, theirs, half):
+        match, *rest = (np.minimum(ours, x)[half].sum() / np.maximum(ours, x)[half].sum() for x in (theirs, *others))
+        ahead = (
+            1 / (1 + np.exp((match - score) / softness / np.std(rest))) if softness else score >= match
+            for score in rest
+        )
+        return 1 / (1 + sum(ahead))
+
     expected = []
-    for ours, theirs in zip(*map(line_up._profiles, line_up.cohort.sides(cases)), strict=True):
-        ranks = []
-        for half in halves.T.astype(bool):
-            match, *rest = (
-                np.minimum(ours, x)[half].sum() / np.maximum(ours, x)[half].sum() for x in (theirs, *others)
-            )
-            ranks.append(1 + sum(score >= match for score in rest))
-        expected.append(np.mean(1 / np.array(ranks)))
-    assert line_up.scores(cases)[:, 0] == pytest.approx(expected)
+    for sides in zip(*map(line_up._profiles, line_up.cohort.sides(cases)), strict=True):
+        there, back = (
+            np.mean([reciprocal_rank(*way, half) for half in halves.T.astype(bool)]) for way in (sides, sides[::-1])
+        )
+        expected.append(np.sqrt(there * back) if both_ways else there)
+    assert line_up.scores(cases)[:, 0] == pytest.approx(expected, rel=1e-5)
 
 
 def test_leaving_an_author_out_equals_a_space_built_without_them(monkeypatch):

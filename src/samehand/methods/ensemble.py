@@ -16,7 +16,7 @@ from samehand.methods.differential.fitting import Variant
 from samehand.methods.excess import excess_by_feature
 from samehand.methods.explanation import Explanation
 from samehand.methods.fusion import Fusion
-from samehand.methods.impostors import VIEW, LineUp
+from samehand.methods.impostors import Impostors, LineUp
 from samehand.methods.lambdag import Grammars, per_root_token
 from samehand.methods.style_space import VIEWS, StyleSpace
 from samehand.methods.training import Judgement, Training
@@ -115,9 +115,7 @@ class Ensemble(Method[FittedEnsemble]):
         space = StyleSpace.fit(Cohort.count(chosen, Vocabulary.choose(VIEWS, chosen.texts, language)))
         panel = Panel(space, "likeness" in names, "steadiness" in names, None, None)
         if "impostors" in names:
-            panel.line_up = LineUp(
-                Cohort.count(chosen, Vocabulary.choose([VIEW], chosen.texts, language)), seed=self.seed
-            )
+            panel.line_up = Impostors(seed=self.seed).line_up(chosen, language)
         if "lambdag" in names:
             panel.grammars = Grammars.of(chosen, language, self.seed)
         return panel

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from samehand.core.arrays import Array, ratio
+from samehand.core.arrays import Array, ratio, sigmoid
 from samehand.core.errors import InputError
 from samehand.core.problems import Problem
 from samehand.methods.base import Method
@@ -16,7 +16,7 @@ from samehand.methods.fusion import Fusion
 from samehand.methods.training import Judgement, Training
 from samehand.text.views import View, Vocabulary
 
-VIEW = View("word patterns", "masked", 1, 3, 5000)
+VIEWS = [View("word patterns", "masked", 1, 2, 3000), View("vocabulary", "tokens", 1, 1, 2000)]
 # Whole numbers that sum to this are added exactly in float32, in any order.
 _TOTAL = 2**20
 _MOST_DRAWS = 1_000_000
@@ -25,10 +25,13 @@ _MOST_DRAWS = 1_000_000
 @dataclass
 class LineUp:
     cohort: Cohort
-    iterations: int = 100
-    nearest: int = 50
-    impostors: int = 25
-    seed: int = 0
+    iterations: int
+    nearest: int
+    impostors: int
+    seed: int
+    # The defaults are for model files that lack these fields.
+    both_ways: bool = False
+    softness: float = 0.0
 
     def __post_init__(self) -> None:
         if min(self.iterations, self.nearest, self.impostors) < 1 or self.iterations * self.nearest > _MOST_DRAWS:
@@ -52,25 +55,38 @@ class LineUp:
         return profiles, unit_rows(np.sqrt(profiles)), halves, profiles @ halves, turns
 
     def scores(self, problems: Sequence[Problem]) -> Array:
-        """The mean reciprocal rank of the known texts among the impostors, as the questioned text's match."""
-        profiles, directions, halves, sums, turns = self._tables
+        """The mean reciprocal rank of the known texts as the questioned text's match, shape (problems, 1).
+
+        Both ways, it is the geometric mean of that and the reverse.
+        """
         questioned, known = map(self._profiles, self.cohort.sides(problems))
-        closeness, usable = unit_rows(np.sqrt(questioned)) @ directions.T, self.cohort.usable(problems)
-        scores = np.zeros(len(problems))
-        for at, (ours, theirs) in enumerate(zip(questioned, known, strict=True)):
-            others = np.flatnonzero(usable[at])
-            nearest, present = (
-                others[np.argsort(-closeness[at, others], kind="stable")[: self.nearest]],
-                np.flatnonzero(ours),
-            )
-            line_up = np.vstack([ours[present], theirs[present], profiles[nearest].take(present, axis=1)])
-            minima = np.minimum(line_up, ours[present]) @ halves[present]
+        usable = self.cohort.usable(problems)
+        scores = self._reciprocal_ranks(questioned, known, usable)
+        if self.both_ways:
+            scores = np.sqrt(scores * self._reciprocal_ranks(known, questioned, usable))
+        return scores[:, None]
+
+    def _reciprocal_ranks(self, targets: Array, suspects: Array, usable: Array) -> Array:
+        profiles, directions, halves, sums, turns = self._tables
+        closeness, suspect_sums = unit_rows(np.sqrt(targets)) @ directions.T, suspects @ halves
+        scores = np.zeros(len(targets))
+        for at, (target, suspect) in enumerate(zip(targets, suspects, strict=True)):
+            others, present = np.flatnonzero(usable[at]), np.flatnonzero(target)
+            nearest = others[np.argsort(-closeness[at, others], kind="stable")[: self.nearest]]
+            line_up = np.vstack([target[present], suspect[present], profiles[nearest].take(present, axis=1)])
+            minima = np.minimum(line_up, target[present], out=line_up) @ halves.take(present, axis=0)
             # Min-max similarity, where a sum of maxima is both sums less the sum of minima.
-            similarity = ratio(minima[1:], minima[0] + np.vstack([theirs @ halves, sums[nearest]]) - minima[1:])
+            similarity = ratio(minima[1:], minima[0] + np.vstack([suspect_sums[at], sums[nearest]]) - minima[1:])
             draws = turns[: len(nearest)]
             drawn = draws <= np.sort(draws, axis=0)[: self.impostors][-1]
-            scores[at] = np.mean(1 / (1 + ((similarity[1:] >= similarity[0]) & drawn).sum(axis=0)))
-        return scores[:, None]
+            scores[at] = np.mean(1 / (1 + (self._ahead(similarity[1:], similarity[0]) * drawn).sum(axis=0)))
+        return scores
+
+    def _ahead(self, impostors: Array, suspect: Array) -> Array:
+        """How far each impostor counts as ahead, from 0 to 1. Whole ranks cannot tell a clear win from a near tie."""
+        lead = impostors.astype(float) - suspect
+        spread = self.softness * lead.std(axis=0)
+        return np.where(spread > 0, sigmoid(ratio(lead, spread)), lead >= 0)
 
 
 @dataclass
@@ -87,14 +103,20 @@ class Impostors(Method[FittedImpostors]):
     fitted_type = FittedImpostors
 
     iterations: int = 100
-    nearest: int = 50
+    nearest: int = 30
     """The cohort texts nearest to the questioned one, from which impostors are drawn."""
-    impostors: int = 25
+    impostors: int = 15
+    both_ways: bool = True
+    """Whether the questioned text is also ranked, as the known texts' match."""
+    softness: float = 1.0
+    """An impostor within about this many deviations of the known texts counts as partly ahead. 0 gives whole ranks."""
+
+    def line_up(self, chosen: Members, language: str) -> LineUp:
+        cohort = Cohort.count(chosen, Vocabulary.choose(VIEWS, chosen.texts, language))
+        return LineUp(cohort, self.iterations, self.nearest, self.impostors, self.seed, self.both_ways, self.softness)
 
     def _fit(self, training: Training) -> FittedImpostors:
-        chosen = Members.of_training(training.groups, training.language)
-        cohort = Cohort.count(chosen, Vocabulary.choose([VIEW], chosen.texts, training.language))
-        line_up = LineUp(cohort, self.iterations, self.nearest, self.impostors, self.seed)
+        line_up = self.line_up(Members.of_training(training.groups, training.language), training.language)
         members = np.log(self._in_batches(LineUp.scores, line_up, training.problems))
         fusion, self.held_out_ = Fusion.fit_and_validate({"log mean reciprocal rank": 1}, members, training, self.seed)
         return FittedImpostors(line_up, fusion)

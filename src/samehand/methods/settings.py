@@ -6,7 +6,7 @@ from typing import Any, Literal, Union, get_args, get_origin
 
 from samehand.core.errors import InputError, unknown_choice
 
-_MAY_BE_ZERO = {"seed", "mutation", "elite", "newcomers"}
+_MAY_BE_ZERO = {"seed", "mutation", "elite", "newcomers", "softness"}
 _BOOLEANS = {"true": True, "yes": True, "false": False, "no": False}
 
 
