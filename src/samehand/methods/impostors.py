@@ -16,7 +16,7 @@ from samehand.methods.fusion import Fusion
 from samehand.methods.training import Judgement, Training
 from samehand.text.views import View, Vocabulary
 
-VIEWS = [View("word patterns", "masked", 1, 2, 3000), View("vocabulary", "tokens", 1, 1, 2000)]
+VIEWS = [View("word patterns", "masked", 1, 3, 3000), View("vocabulary", "tokens", 1, 1, 2000)]
 # Whole numbers that sum to this are added exactly in float32, in any order.
 _TOTAL = 2**20
 _MOST_DRAWS = 1_000_000
