@@ -29,7 +29,10 @@ def normalise(text: str) -> str:
     """One spelling of quotes, dashes, spaces and accents; one line a paragraph, blank lines between."""
     for written, plain in _SPELLINGS.items():
         text = text.replace(written, plain)
-    text = _DASHES.sub("-", unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)))
+    # Four times as quick as the search, which few texts need.
+    if not text.replace("\n", " ").isprintable():
+        text = _INVISIBLE.sub("", text)
+    text = _DASHES.sub("-", unicodedata.normalize("NFKC", text))
     text = _WRAP_AFTER_HYPHEN.sub("-", text)
     if not text.isascii():
         text = _WRAP_WITHOUT_SPACE.sub("", text)

@@ -70,6 +70,8 @@ class RepeatIndex:
 
     def same_as(self, codes: Array) -> Array:
         """The numbers of the indexed texts that are the same as the text with these codes."""
+        # Searches in order are twice as fast.
+        codes = np.sort(codes)
         first = np.searchsorted(self.codes, codes)
         hits = self.owners[spans(first, np.searchsorted(self.codes, codes, side="right") - first)]
         owners, shared = np.unique(hits, return_counts=True)

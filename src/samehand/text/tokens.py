@@ -149,7 +149,7 @@ def _kind(token: str) -> Kind:
         return Kind.NUMBER
     if not token[:1].isalpha():
         return Kind.MARK
-    if sum(map(str.isupper, token)) > 1:
+    if not token.islower() and sum(map(str.isupper, token)) > 1:
         return Kind.UPPER
     return Kind.CAPITALISED if token[0].isupper() else Kind.LOWER
 
