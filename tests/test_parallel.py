@@ -36,3 +36,18 @@ def test_only_a_few_items_are_read_ahead():
     with parallel.Workers(1, 2) as workers:
         next(workers.map(where, items))
     assert next(items) <= 8
+
+
+def test_a_caller_that_joins_in_shares_the_items_with_one_worker_fewer():
+    with parallel.Workers(3, 2, joins_in=True) as workers:
+        values, processes, _ = zip(*workers.map(where, range(300)), strict=True)
+    assert values == tuple(range(0, 900, 3))
+    assert os.getpid() in processes
+    assert len(set(processes)) == 2
+
+
+def test_a_caller_that_joins_in_does_not_run_far_ahead():
+    items = iter(range(sys.maxsize))
+    with parallel.Workers(1, 2, joins_in=True) as workers:
+        next(workers.map(where, items))
+    assert next(items) <= 64

@@ -19,6 +19,9 @@ Result = TypeVar("Result")
 
 # Starting workers costs a second or two, so a job first runs in this process for about that long.
 SECONDS_BEFORE_WORKERS = 1.0
+_QUEUED_A_WORKER = 4
+# How many items this process may finish ahead of a worker that is still starting.
+_LEAD_WHILE_STARTING = 48
 _WORKER_ENV = {
     **dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1"),
     # Or glibc hands each batch's arrays back to the system, and a tenth of the time goes to getting them again.
@@ -42,13 +45,30 @@ def batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
         yield batch
 
 
+class _Finished:
+    """Stands among the futures for an item that ran in this process."""
+
+    def __init__(self, value: object) -> None:
+        self._value = value
+
+    def done(self) -> bool:
+        return True
+
+    def result(self) -> object:
+        return self._value
+
+
 class Workers(Generic[Shared]):
     """Runs ``function(shared, item)`` over items. ``shared`` goes to each worker once."""
 
-    def __init__(self, shared: Shared, jobs: int | None, *, slow_items: bool = False) -> None:
-        """With ``slow_items`` even the first item is worth a worker."""
+    def __init__(self, shared: Shared, jobs: int | None, *, slow_items: bool = False, joins_in: bool = False) -> None:
+        """With ``slow_items`` even the first item is worth a worker.
+
+        With ``joins_in`` this process is one of the local jobs, which suits many quick items with small results.
+        """
         self._shared = shared
         self._jobs = count_jobs(jobs)
+        self._joins_in = joins_in
         self._seconds_alone = SECONDS_BEFORE_WORKERS if slow_items else 0.0
         self._submit: Callable[..., Any] | None = None
         self._cleanup = ExitStack()
@@ -63,15 +83,19 @@ class Workers(Generic[Shared]):
         """Results in the items' order, with only a few items in memory at once."""
         pending: deque[Any] = deque()
         if self._submit is None and (cluster := current_cluster()):
-            self._submit, self._jobs = cluster.submitter(self._shared), cluster.threads
+            self._submit, self._jobs, self._joins_in = cluster.submitter(self._shared), cluster.threads, False
+        most_pending = _QUEUED_A_WORKER * self._jobs + _LEAD_WHILE_STARTING * self._joins_in
         for item in items:
             if self._submit is None and self._jobs > 1 and self._seconds_alone >= SECONDS_BEFORE_WORKERS:
                 self._submit = self._start_processes()
             if self._submit is None:
                 yield self._run_here(function, item)
                 continue
-            pending.append(self._submit(function, item))
-            if len(pending) >= 4 * self._jobs:
+            if self._joins_in and sum(not each.done() for each in pending) >= _QUEUED_A_WORKER * (self._jobs - 1):
+                pending.append(_Finished(self._run_here(function, item)))
+            else:
+                pending.append(self._submit(function, item))
+            while pending and (len(pending) >= most_pending or pending[0].done()):
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
@@ -86,8 +110,12 @@ class Workers(Generic[Shared]):
     def _start_processes(self) -> Callable[..., Any]:
         # loky spawns fresh interpreters on every system, and needs no __main__ guard in users' scripts.
         from joblib.externals.loky import ProcessPoolExecutor
+        from threadpoolctl import threadpool_limits
 
-        pool = ProcessPoolExecutor(self._jobs, initializer=_enter_worker, initargs=(self._shared,), env=_WORKER_ENV)
+        if self._joins_in:
+            self._cleanup.enter_context(threadpool_limits(1))
+        count = self._jobs - self._joins_in
+        pool = ProcessPoolExecutor(count, initializer=_enter_worker, initargs=(self._shared,), env=_WORKER_ENV)
         self._cleanup.callback(pool.shutdown)
         return lambda function, item: pool.submit(_run_in_worker, function, item)
 

@@ -57,7 +57,7 @@ def predict(corpus: Corpus, model: Trained, folder: Path, jobs: int | None, resu
         remaining = (item for number, item in enumerate(_items(corpus)) if number >= result.resumed)
         long = total - result.resumed >= _WORTH_WORKERS
         with (
-            Workers(model, jobs, slow_items=long) as workers,
+            Workers(model, jobs, slow_items=long, joins_in=True) as workers,
             partial.open("a", encoding="utf-8", newline="\n") as file,
         ):
             for answers in workers.map(_answer, batches(remaining, BATCH_PROBLEMS)):
