@@ -54,6 +54,13 @@ def test_a_bad_record_is_reported_answered_and_counted(tmp_path, model_file, uns
     assert answers[1:4] == [{"id": id, "value": 0.5} for id in ("cut", "line-4", "blank")]
 
 
+@pytest.mark.parametrize("indent", [None, 2])
+def test_pairs_saved_as_a_json_array_are_refused_as_that(tmp_path, model_file, indent):
+    (tmp_path / "pairs.jsonl").write_text(json.dumps([{"id": "a", "pair": ["One.", "Two."]}], indent=indent))
+    with pytest.raises(samehand.InputError, match="line 1: it starts a JSON array"):
+        samehand.predict(tmp_path, tmp_path / "out", model=model_file)
+
+
 def test_workers_give_a_long_stream_the_answers_of_one_process(tmp_path, many, model_file, expected):
     samehand.predict(many, tmp_path, model=model_file, jobs=2)
     assert (tmp_path / "answers.jsonl").read_text() == expected

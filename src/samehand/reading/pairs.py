@@ -34,8 +34,10 @@ class PairLine:
                 if known.strip() and questioned.strip():
                     return Problem(questioned, known, id=str(id))
                 cause = "one of its texts is empty"
+            case list() | None if self.content.lstrip().startswith(b"["):
+                cause = "it starts a JSON array, but each pair must be an object on a line of its own"
             case None:
-                cause = "it is not JSON in UTF-8"
+                cause = "it is not one whole JSON object in UTF-8"
             case _:
                 cause = 'it lacks an "id" or a "pair" of two texts'
         raise InputError(f"{self.path}, line {self.number}: {cause}. Repair or remove the line.")
