@@ -46,6 +46,13 @@ def cost_of(*command: object, environment: dict[str, str] | None = None) -> Cost
         return Cost(seconds, cpu, peak / 2**20, output.read())
 
 
+def seconds_of(*command: object, environment: dict[str, str]) -> float:
+    """Watching memory costs CPU time, which only a command that fills every core would feel. This does not watch."""
+    started = time.perf_counter()
+    subprocess.run(list(map(str, command)), capture_output=True, check=True, env=os.environ | environment)
+    return time.perf_counter() - started
+
+
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Markdown, a row at a time."""
     for row in chain([header, ["---"] * len(header)], rows):

@@ -10,11 +10,11 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.measuring import SAMEHAND, Cost, cost_of, print_table
+from benchmarks.measuring import SAMEHAND, cost_of, print_table, seconds_of
 from benchmarks.speed import ONE_THREAD
 from training.data import data_folder
 
-ROUNDS = 5
+ROUNDS = 9
 
 
 def pairs(words: int) -> Iterator[tuple[list[str], bool]]:
@@ -43,18 +43,18 @@ def write(folder: Path, size: int, words: int) -> Path:
 def two_cores(predict: list[object], corpus: Path, folder: Path) -> None:
     """Runs take turns, since a shared machine's speed drifts. Two separate runs at once show what its cores allow."""
 
-    def run(jobs: int, output: str = "first") -> Cost:
-        return cost_of(*predict, corpus, "--jobs", jobs, "-o", folder / output, environment=ONE_THREAD)
+    def run(jobs: int, output: str = "first") -> float:
+        return seconds_of(*predict, corpus, "--jobs", jobs, "-o", folder / output, environment=ONE_THREAD)
 
     def one_round() -> list[float]:
         one, two = run(1), run(2)
         with ThreadPoolExecutor() as pool:
-            together = statistics.mean(cost.seconds for cost in pool.map(run, (1, 1), ("first", "second")))
-        return [one.seconds, two.seconds, one.seconds / two.seconds, 2 * one.seconds / together, one.megabytes]
+            together = statistics.mean(pool.map(run, (1, 1), ("first", "second")))
+        return [one, two, one / two, 2 * one / together]
 
     rounds = [one_round() for _ in range(ROUNDS)]
     print_table(
-        ["10,000 pairs", "one core, seconds", "two cores", "gain", "gain of two separate runs", "one core, peak MB"],
+        ["10,000 pairs", "one core, seconds", "two cores", "gain", "gain of two separate runs"],
         [*([f"round {at}", *row] for at, row in enumerate(rounds, 1)), ["median", *np.median(rounds, axis=0)]],
     )
 
