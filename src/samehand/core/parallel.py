@@ -5,6 +5,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future
 from contextlib import ExitStack
 from itertools import islice
 from typing import Any, Generic, Self, TypeVar
@@ -45,19 +46,6 @@ def batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
         yield batch
 
 
-class _Finished:
-    """Stands among the futures for an item that ran in this process."""
-
-    def __init__(self, value: object) -> None:
-        self._value = value
-
-    def done(self) -> bool:
-        return True
-
-    def result(self) -> object:
-        return self._value
-
-
 class Workers(Generic[Shared]):
     """Runs ``function(shared, item)`` over items. ``shared`` goes to each worker once."""
 
@@ -92,7 +80,8 @@ class Workers(Generic[Shared]):
                 yield self._run_here(function, item)
                 continue
             if self._joins_in and sum(not each.done() for each in pending) >= _QUEUED_A_WORKER * (self._jobs - 1):
-                pending.append(_Finished(self._run_here(function, item)))
+                pending.append(Future())
+                pending[-1].set_result(self._run_here(function, item))
             else:
                 pending.append(self._submit(function, item))
             while pending and (len(pending) >= most_pending or pending[0].done()):
