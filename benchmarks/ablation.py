@@ -9,9 +9,9 @@ from benchmarks.measuring import print_table
 from samehand.core.parallel import parallel_map
 from samehand.evaluation.measures import final
 from samehand.methods.ensemble import MEMBERS, Ensemble
-from samehand.methods.fusion import Fusion
-from samehand.methods.style_space import VIEWS
-from samehand.methods.training import Training
+from samehand.scoring.fusion import Fusion
+from samehand.scoring.style_space import VIEWS
+from samehand.scoring.training import Training
 from training.data import data_folder
 
 LIKENESS = [view.name for view in VIEWS]
@@ -26,7 +26,7 @@ DEALINGS = 3
 
 
 def figures(_: None, path: Path) -> list[float]:
-    """Members are scored once, held out, and fused anew for each choice and each dealing of folds."""
+    """CohortTexts are scored once, held out, and fused anew for each choice and each dealing of folds."""
     training = Training.of(samehand.read_corpus(path).problems)
     scores = Ensemble(members="+".join(MEMBERS)).fit(training).member_scores_
 

@@ -16,10 +16,10 @@ from sklearn.svm import LinearSVC
 import samehand
 from benchmarks.measuring import print_table
 from samehand import Corpus, Document
+from samehand.casework.request import Request
 from samehand.core.parallel import parallel_map
-from samehand.workflows import attribute
-from samehand.workflows.attribute import Candidates, standing
-from samehand.workflows.verify import Request
+from samehand.jobs import attribute
+from samehand.jobs.attribute import Candidates, standing
 from training.data import data_folder
 
 DELTA_WORDS = 500

@@ -6,14 +6,14 @@ import numpy as np
 
 from benchmarks.measuring import print_table
 from samehand import Corpus, Document, Problem
+from samehand.casework.doubts import kind_notices, limited
+from samehand.casework.population import prepare
+from samehand.casework.weighing import in_pieces, weigh_cases
 from samehand.core.parallel import parallel_map
 from samehand.evaluation.folds import truth_of
 from samehand.evaluation.record import Record
 from samehand.models.trained import Trained, word_counts
 from samehand.reading.drawing import Lengths, cut
-from samehand.workflows.doubts import kind_notices, limited
-from samehand.workflows.population import prepare
-from samehand.workflows.weighing import in_pieces, weigh_cases
 from training.builtin import build_english, study
 from training.data import data_folder
 from training.genres import AUTHOR_BLOCKS, Genre, load_genre, load_genres
@@ -71,8 +71,8 @@ def run(shared: tuple[list[Genre], Cases], task: str | int) -> Results:
         for part, absent in folds[name]:
             others = reference_of(genre, absent)
             documents = [Document(text, "", author) for text, author in zip(others.texts, others.authors, strict=True)]
-            setting = prepare(model, "en", Corpus(task, "list", documents=documents[:REFERENCE_TEXTS]))
-            results.append((REFERENCE, name, part, ratios(setting.model, part)))
+            prepared = prepare(model, "en", Corpus(task, "list", documents=documents[:REFERENCE_TEXTS]))
+            results.append((REFERENCE, name, part, ratios(prepared.model, part)))
     return results
 
 

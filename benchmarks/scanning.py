@@ -10,12 +10,12 @@ import numpy as np
 
 import samehand
 from benchmarks.measuring import print_table
+from samehand.casework.population import prepare
 from samehand.core.parallel import parallel_map
+from samehand.jobs.scan import Blocks
+from samehand.jobs.scan.changes import strongest, threshold
 from samehand.models.trained import Trained
 from samehand.text.tokens import tokenise
-from samehand.workflows.changes import strongest, threshold
-from samehand.workflows.population import prepare
-from samehand.workflows.scan import Blocks
 from training.data import data_folder
 
 TUNING = [

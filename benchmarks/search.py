@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 import samehand
 from benchmarks.measuring import print_table
 from samehand.methods.moreau.fine_grained import FineGrained
-from samehand.methods.training import Training
+from samehand.scoring.training import Training
 from training.data import data_folder
 
 SETS = ["dutch-essays", "spanish-articles"]

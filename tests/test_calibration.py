@@ -4,7 +4,7 @@ from sklearn.linear_model import LogisticRegression
 
 from samehand.evaluation.calibration import Calibration, Context, elub
 from samehand.evaluation.logistic import fit_logistic
-from samehand.methods.fusion import Fusion
+from samehand.scoring.fusion import Fusion
 
 RNG = np.random.default_rng(0)
 TRUTH = RNG.random(6000) < 0.3

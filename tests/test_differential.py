@@ -14,11 +14,11 @@ from samehand.methods.base import Method
 from samehand.methods.differential import Differential
 from samehand.methods.differential.features import GroupFeatures, Selector
 from samehand.methods.differential.groups import count_group, shape_of
-from samehand.methods.regressors import Trees, fit_svm
-from samehand.methods.training import Training
+from samehand.research.study import contrasts
+from samehand.scoring.regressors import Trees, fit_svm
+from samehand.scoring.training import Training
 from samehand.text.ngrams import code_of, code_points, ngrams_by_order
 from samehand.text.tokens import tokenise
-from samehand.workflows.study import contrasts
 from tests.conftest import codes, refusal, run, run_json
 
 TEXT = "The cat saw the CAT, 12 times. Why? The cat ran!"

@@ -13,11 +13,11 @@ from lxml import html
 
 import samehand
 from samehand import Corpus, Document
+from samehand.jobs.scan.changes import contrasts, find_changes, threshold
 from samehand.text.cache import forget_texts
 from samehand.text.tokens import count_words
 from samehand.text.views import View
 from samehand.web.app import create_app
-from samehand.workflows.changes import contrasts, find_changes, threshold
 from tests import writers
 from tests.conftest import KNOWN, OTHER, SAME, codes, refusal, run, run_json
 from tests.test_evidence import reference

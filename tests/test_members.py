@@ -5,13 +5,14 @@ import pytest
 from lambdag.language_models.kneser_ney import KneserNeyLanguageModel
 
 from samehand import Problem
-from samehand.methods import impostors, style_space
-from samehand.methods.cohort import Cohort, Members, Reference
-from samehand.methods.excess import excess_by_feature
+from samehand.methods import impostors
 from samehand.methods.impostors import LineUp
-from samehand.methods.kneser_ney import END, SentenceTable
 from samehand.methods.lambdag import Grammars, masked_sentences
-from samehand.methods.style_space import VIEWS, StyleSpace
+from samehand.scoring import style_space
+from samehand.scoring.cohort import Cohort, CohortTexts, Reference
+from samehand.scoring.kneser_ney import END, SentenceTable
+from samehand.scoring.steadiness import excess_by_feature
+from samehand.scoring.style_space import VIEWS, StyleSpace
 from samehand.text.ngrams import code_of
 from samehand.text.views import Vocabulary
 from tests.conftest import KNOWN, OTHER, SAME
@@ -22,7 +23,7 @@ REFERENCE = Reference([text_by(int(author), work % 3) for work, author in enumer
 
 
 def cohort(views):
-    members = Members.of_reference(REFERENCE, "en")
+    members = CohortTexts.of_reference(REFERENCE, "en")
     return Cohort.count(members, Vocabulary.choose(views, members.texts, "en"))
 
 
@@ -48,7 +49,7 @@ def test_kneser_ney_matches_the_lambdag_package(order):
 
 
 def test_lambda_g_matches_the_package_on_the_same_samples():
-    grammars = Grammars.of(Members.of_reference(REFERENCE, "en"), "en", seed=3)
+    grammars = Grammars.of(CohortTexts.of_reference(REFERENCE, "en"), "en", seed=3)
     grammars.samples = 4
     problem = Problem(OTHER.read_text(), SAME.read_text())
     text, known = (

@@ -17,7 +17,7 @@ from samehand.methods.moreau.search import Budget, Rules, Search, choose_breeder
 from samehand.methods.moreau.space import SPACE, space_size
 from samehand.methods.moreau.statistics import Counted, ProblemStatistics, ReferenceStatistics
 from samehand.methods.moreau.workbench import Workbench
-from samehand.methods.training import Training
+from samehand.scoring.training import Training
 from samehand.text.ngrams import code_of
 from tests import writers
 from tests.conftest import codes, refusal, run, run_json

@@ -6,8 +6,8 @@ from lxml import html
 
 import samehand
 from samehand import Document, Problem
-from samehand.methods.style_space import StyleSpace
 from samehand.report.html.verification import verification_html
+from samehand.scoring.style_space import StyleSpace
 from samehand.text.tokens import count_words
 from tests.conftest import KNOWN, OTHER, SAME, run
 from tests.writers import text_by

@@ -11,7 +11,7 @@ import pytest
 from distributed import Client
 
 import samehand
-from samehand.workflows import problems
+from samehand.evaluation import labelled
 from tests import writers
 from tests.conftest import codes, refusal, run_json
 
@@ -81,7 +81,7 @@ def test_a_killed_run_resumes_with_no_answer_lost_or_doubled(tmp_path, many, mod
 
 
 def test_training_says_when_it_samples(tmp_path, training, monkeypatch):
-    monkeypatch.setattr(problems, "MAX_PROBLEMS", 20)
+    monkeypatch.setattr(labelled, "MAX_PROBLEMS", 20)
     card = run_json("train", writers.write_pairs(tmp_path, training), "-o", tmp_path / "m", "--method", "similarity")
     assert (card["problems"], codes(card)) == (20, {"sampled"})
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from samehand.core.arrays import Array
-from samehand.methods.cohort import Cohort, Roster
-from samehand.methods.feature_weights import learn_weights
 from samehand.methods.general import EMPHASIS, MEMBERS, FittedGeneral
-from samehand.methods.style_space import VIEWS, Embedding, StyleSpace
 from samehand.reading.drawing import cut
+from samehand.scoring.cohort import Cohort, Roster
+from samehand.scoring.feature_weights import learn_weights
+from samehand.scoring.style_space import VIEWS, Embedding, StyleSpace
 from samehand.text.repeats import RepeatIndex
 from samehand.text.views import Vocabulary
 from training.genres import Genre

@@ -12,9 +12,9 @@ from samehand.evaluation.calibration import Calibration, Context
 from samehand.evaluation.folds import deal_folds, truth_of
 from samehand.evaluation.logistic import balanced, fit_logistic
 from samehand.evaluation.record import Record
-from samehand.methods.cohort import Cohort, Members, Reference
 from samehand.methods.general import FittedGeneral
 from samehand.models.trained import word_counts
+from samehand.scoring.cohort import Cohort, CohortTexts, Reference
 from training.genres import AUTHOR_BLOCKS, Genre
 from training.pool import Pool
 
@@ -125,7 +125,7 @@ def reference_trials(method: FittedGeneral, genre: Genre, cases: Sequence[Proble
         if rng.random() < 0.5:
             reference = Reference([reference.texts[at] for at in rng.permutation(len(reference.texts))])
         size = REFERENCE_SIZES[number % len(REFERENCE_SIZES)]
-        members = Members.of_reference(Reference(reference.texts[:size], reference.authors[:size]), genre.language)
+        members = CohortTexts.of_reference(Reference(reference.texts[:size], reference.authors[:size]), genre.language)
         cohort = Cohort.count(members, method.space.cohort.vocabulary)
         trials.append(Trials.run(method.on_cohort(cohort), part, genre.name, REFERENCE))
     return trials

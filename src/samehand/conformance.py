@@ -11,7 +11,7 @@ import numpy as np
 from samehand import api
 from samehand.core.problems import Problem
 from samehand.methods import is_storable, make_method
-from samehand.methods.training import Judgement
+from samehand.scoring.training import Judgement
 
 
 def check_method(method: Any, training: Sequence[Problem], unseen: Sequence[Problem]) -> None:

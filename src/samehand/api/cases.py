@@ -7,16 +7,16 @@ from typing import TypedDict, Unpack
 
 from samehand.api.inputs import CorpusLike, Location, as_corpus, as_language
 from samehand.api.model import Model, as_trained
-from samehand.core.notices import Notice
+from samehand.casework.request import Request
+from samehand.core.notices import Notice, skipped_notices
 from samehand.core.problems import Corpus, Document
 from samehand.core.results import Verification
+from samehand.jobs import attribute as attributing
+from samehand.jobs import scan as scanning
+from samehand.jobs import screen as screening
+from samehand.jobs import verify as verifying
 from samehand.reading.documents import Reader
 from samehand.reading.sides import Side, read_side
-from samehand.workflows import attribute as attributing
-from samehand.workflows import scan as scanning
-from samehand.workflows import screen as screening
-from samehand.workflows import verify as verifying
-from samehand.workflows.problems import skipped_notices
 
 _WORDED = ("language", "encoding", "author", "known_author")
 
@@ -94,11 +94,11 @@ class _Job:
     def notices(self) -> list[Notice]:
         return skipped_notices(self.reader.skipped)
 
-    def request(self) -> verifying.Request:
+    def request(self) -> Request:
         reference, language = self.options.get("reference"), self.options.get("language")
         excluded = self.options.get("exclude_authors") or ()
         excluded = [excluded] if isinstance(excluded, str) else excluded
-        return verifying.Request(
+        return Request(
             as_trained(self.options.get("model"), language),
             as_language(language),
             None if reference is None else self.corpus(reference),

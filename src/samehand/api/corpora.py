@@ -10,14 +10,14 @@ from samehand.evaluation.folds import DEFAULT_FOLDS
 from samehand.methods import make_method
 from samehand.models.builtin import builtin_model
 from samehand.reading.pairs import PairsFile
-from samehand.workflows import export as exporting
-from samehand.workflows import predict as predicting
-from samehand.workflows import score as scoring
-from samehand.workflows import train as training
-from samehand.workflows import validate as validating
+from samehand.research import export as exporting
+from samehand.research import predict as predicting
+from samehand.research import score as scoring
+from samehand.research import train as training
+from samehand.research import validate as validating
 
 if TYPE_CHECKING:
-    from samehand.workflows.study import Study
+    from samehand.research.study import Study
 
 
 def train(
@@ -94,7 +94,7 @@ def study(
 ) -> "Study":
     """Rerun the analysis of Bartoli et al. on a corpus. Other keywords are settings of ``differential``."""
     from samehand.methods.differential import Differential
-    from samehand.workflows.study import study
+    from samehand.research.study import study
 
     method = Differential(groups="all", jobs=jobs).set_params(**settings)
     return study(as_corpus(corpus), method, folds, as_language(language))

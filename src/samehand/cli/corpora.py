@@ -10,6 +10,7 @@ from samehand import api
 from samehand.cli import options as o
 from samehand.cli.console import Command, Output, write_report
 from samehand.core.errors import InputError
+from samehand.core.notices import skipped_notices
 from samehand.core.output import require_writable
 from samehand.core.problems import Corpus
 from samehand.methods import make_method
@@ -20,8 +21,7 @@ from samehand.report.html.measures import study_html, validation_html
 from samehand.report.measures import scores_json, scores_text, validation_json, validation_text
 from samehand.report.models import card_json, card_text
 from samehand.report.study import study_json, study_text
-from samehand.workflows.problems import skipped_notices
-from samehand.workflows.score import differences
+from samehand.research.score import differences
 
 
 @dataclass

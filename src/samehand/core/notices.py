@@ -9,3 +9,7 @@ class Notice:
 
     code: str
     message: str
+
+
+def skipped_notices(skipped: dict[str, str]) -> list[Notice]:
+    return [Notice("skipped_file", f"Skipped {name}: {reason}") for name, reason in skipped.items()]

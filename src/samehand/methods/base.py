@@ -15,10 +15,10 @@ from samehand.core.problems import Problem
 from samehand.core.progress import track
 from samehand.evaluation.folds import Folds, Split
 from samehand.evaluation.measures import NO_ANSWER, final
-from samehand.methods.cohort import Reference, Roster
-from samehand.methods.explanation import Explanation
 from samehand.methods.settings import read_setting
-from samehand.methods.training import HeldOut, Judgement, Training
+from samehand.scoring.cohort import Reference, Roster
+from samehand.scoring.explanation import Explanation
+from samehand.scoring.training import HeldOut, Judgement, Training
 
 Fitted = TypeVar("Fitted")
 T = TypeVar("T")

@@ -10,16 +10,16 @@ from samehand.core.arrays import Array
 from samehand.core.errors import unknown_choice
 from samehand.core.problems import Problem
 from samehand.methods.base import Method
-from samehand.methods.cohort import Cohort, Members, Reference, Roster
 from samehand.methods.differential import Differential, FittedDifferential
 from samehand.methods.differential.fitting import Variant
-from samehand.methods.excess import excess_by_feature
-from samehand.methods.explanation import Explanation
-from samehand.methods.fusion import Fusion
 from samehand.methods.impostors import Impostors, LineUp
 from samehand.methods.lambdag import Grammars, per_root_token
-from samehand.methods.style_space import VIEWS, StyleSpace
-from samehand.methods.training import Judgement, Training
+from samehand.scoring.cohort import Cohort, CohortTexts, Reference, Roster
+from samehand.scoring.explanation import Explanation
+from samehand.scoring.fusion import Fusion
+from samehand.scoring.steadiness import excess_by_feature
+from samehand.scoring.style_space import VIEWS, StyleSpace
+from samehand.scoring.training import Judgement, Training
 from samehand.text.views import Vocabulary
 
 MEMBERS = ("likeness", "steadiness", "forest", "impostors", "lambdag")
@@ -111,7 +111,7 @@ class Ensemble(Method[FittedEnsemble]):
         return FittedEnsemble(panel, forest, fusion)
 
     def _panel(self, training: Training, names: list[str]) -> Panel:
-        chosen, language = Members.of_training(training.groups, training.language), training.language
+        chosen, language = CohortTexts.of_training(training.groups, training.language), training.language
         space = StyleSpace.fit(Cohort.count(chosen, Vocabulary.choose(VIEWS, chosen.texts, language)))
         panel = Panel(space, "likeness" in names, "steadiness" in names, None, None)
         if "impostors" in names:

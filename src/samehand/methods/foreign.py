@@ -14,8 +14,8 @@ from samehand.core.arrays import Array, sigmoid
 from samehand.core.errors import InputError, unknown_choice
 from samehand.core.problems import Problem
 from samehand.methods.base import Method
-from samehand.methods.training import Judgement, Training
-from samehand.reading.answers import parse_json
+from samehand.reading.files import parse_json
+from samehand.scoring.training import Judgement, Training
 
 
 @dataclass(eq=False, kw_only=True)

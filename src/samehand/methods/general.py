@@ -14,11 +14,11 @@ from samehand.core.arrays import Array, ratio, sigmoid
 from samehand.core.errors import InputError
 from samehand.core.problems import Problem
 from samehand.methods.base import Method
-from samehand.methods.cohort import Cohort, Members, Reference, Roster
-from samehand.methods.excess import distance_from, excess_by_feature
-from samehand.methods.explanation import Explanation
-from samehand.methods.style_space import VIEWS, Placed, StyleSpace
-from samehand.methods.training import Judgement, Training
+from samehand.scoring.cohort import Cohort, CohortTexts, Reference, Roster
+from samehand.scoring.explanation import Explanation
+from samehand.scoring.steadiness import distance_from, excess_by_feature
+from samehand.scoring.style_space import VIEWS, Placed, StyleSpace
+from samehand.scoring.training import Judgement, Training
 from samehand.text.passages import halves
 from samehand.text.views import Vocabulary
 
@@ -92,7 +92,7 @@ class FittedGeneral:
 
     def with_features_of(self, reference: Reference, language: str) -> "FittedGeneral":
         """Features from the reference, and only the members' weights kept. It also serves a new language."""
-        members = Members.of_reference(reference, language)
+        members = CohortTexts.of_reference(reference, language)
         vocabulary = Vocabulary.choose(_WIDE_VIEWS if reference.chooses_features else VIEWS, members.texts, language)
         fresh = replace(self, drift_weights=np.ones(vocabulary.size, np.float32))
         return fresh.on_cohort(Cohort.count(members, vocabulary))

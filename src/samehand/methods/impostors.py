@@ -10,10 +10,10 @@ from samehand.core.arrays import Array, ratio, sigmoid
 from samehand.core.errors import InputError
 from samehand.core.problems import Problem
 from samehand.methods.base import Method
-from samehand.methods.cohort import Cohort, Members, Reference, Roster
-from samehand.methods.cosines import unit_rows
-from samehand.methods.fusion import Fusion
-from samehand.methods.training import Judgement, Training
+from samehand.scoring.cohort import Cohort, CohortTexts, Reference, Roster
+from samehand.scoring.cosines import unit_rows
+from samehand.scoring.fusion import Fusion
+from samehand.scoring.training import Judgement, Training
 from samehand.text.views import View, Vocabulary
 
 VIEWS = [View("word patterns", "masked", 1, 3, 3000), View("vocabulary", "tokens", 1, 1, 2000)]
@@ -111,12 +111,12 @@ class Impostors(Method[FittedImpostors]):
     softness: float = 1.0
     """An impostor within about this many deviations of the known texts counts as partly ahead. 0 gives whole ranks."""
 
-    def line_up(self, chosen: Members, language: str) -> LineUp:
+    def line_up(self, chosen: CohortTexts, language: str) -> LineUp:
         cohort = Cohort.count(chosen, Vocabulary.choose(VIEWS, chosen.texts, language))
         return LineUp(cohort, self.iterations, self.nearest, self.impostors, self.seed, self.both_ways, self.softness)
 
     def _fit(self, training: Training) -> FittedImpostors:
-        line_up = self.line_up(Members.of_training(training.groups, training.language), training.language)
+        line_up = self.line_up(CohortTexts.of_training(training.groups, training.language), training.language)
         members = np.log(self._in_batches(LineUp.scores, line_up, training.problems))
         fusion, self.held_out_ = Fusion.fit_and_validate({"log mean reciprocal rank": 1}, members, training, self.seed)
         return FittedImpostors(line_up, fusion)

@@ -11,10 +11,10 @@ from samehand.core.errors import InputError
 from samehand.core.notices import Notice
 from samehand.core.problems import Problem
 from samehand.methods.base import Method
-from samehand.methods.cohort import Members, Reference, Roster
-from samehand.methods.fusion import Fusion
-from samehand.methods.kneser_ney import END, SentenceTable
-from samehand.methods.training import Judgement, Training
+from samehand.scoring.cohort import CohortTexts, Reference, Roster
+from samehand.scoring.fusion import Fusion
+from samehand.scoring.kneser_ney import END, SentenceTable
+from samehand.scoring.training import Judgement, Training
 from samehand.text.language import get_language
 from samehand.text.symbols import Source, symbols
 from samehand.text.tagger import has_tagger
@@ -57,7 +57,7 @@ class Grammars:
             raise InputError(f"lambdag needs order at most {MOST_ORDER}, discount at most 1 and samples at most 1000.")
 
     @classmethod
-    def of(cls, members: Members, language: str, seed: int) -> "Grammars":
+    def of(cls, members: CohortTexts, language: str, seed: int) -> "Grammars":
         kept = np.zeros(0, np.uint64) if has_tagger(language) else common_tokens(members.texts, language, 150)
         parts = [masked_sentences([text], language, kept) for text in members.texts]
         groups = np.repeat(members.roster.groups, [(part == END).sum() for part in parts])
@@ -68,7 +68,7 @@ class Grammars:
         kept = np.isin(self.groups, roster.groups) & (not reference.replaces)
         parts, groups = [sentences.symbols[spans(sentences.starts[kept], sentences.lengths[kept])]], [self.groups[kept]]
         if reference.texts:
-            members = Members.of_reference(reference, self.language)
+            members = CohortTexts.of_reference(reference, self.language)
             roster = roster.joined(members.roster) if reference.blend else members.roster
             for text, group in zip(members.texts, roster.groups[-len(members.texts) :], strict=True):
                 parts.append(masked_sentences([text], self.language, self.kept))
@@ -132,7 +132,9 @@ class LambdaG(Method[FittedLambdaG]):
     samples: int = 30
 
     def _fit(self, training: Training) -> FittedLambdaG:
-        grammars = Grammars.of(Members.of_training(training.groups, training.language), training.language, self.seed)
+        grammars = Grammars.of(
+            CohortTexts.of_training(training.groups, training.language), training.language, self.seed
+        )
         grammars = replace(grammars, order=self.order, discount=self.discount, samples=self.samples)
         scores = self._in_batches(Grammars.scores, grammars, training.problems)
         fusion, held_out = Fusion.fit_and_validate(

@@ -9,11 +9,11 @@ import numpy as np
 from samehand.core.arrays import Array, ratio
 from samehand.core.problems import Problem
 from samehand.methods.base import Method
-from samehand.methods.cohort import Cohort, Members, Reference, Roster
-from samehand.methods.cosines import s_norm, unit_rows
-from samehand.methods.explanation import Explanation
-from samehand.methods.fusion import Fusion
-from samehand.methods.training import Judgement, Training
+from samehand.scoring.cohort import Cohort, CohortTexts, Reference, Roster
+from samehand.scoring.cosines import s_norm, unit_rows
+from samehand.scoring.explanation import Explanation
+from samehand.scoring.fusion import Fusion
+from samehand.scoring.training import Judgement, Training
 from samehand.text.views import View, Vocabulary
 
 VIEWS = [
@@ -74,7 +74,7 @@ class Similarity(Method[FittedSimilarity]):
     fitted_type = FittedSimilarity
 
     def _fit(self, training: Training) -> FittedSimilarity:
-        chosen = Members.of_training(training.groups, training.language)
+        chosen = CohortTexts.of_training(training.groups, training.language)
         space = CosineSpace(Cohort.count(chosen, Vocabulary.choose(VIEWS, chosen.texts, training.language)))
         members = self._in_batches(CosineSpace.members, space, training.problems)
         fusion, self.held_out_ = Fusion.fit_and_validate({view.name: 1 for view in VIEWS}, members, training, self.seed)

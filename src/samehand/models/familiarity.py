@@ -7,7 +7,7 @@ import numpy as np
 
 from samehand.core.arrays import Array, ratio
 from samehand.core.problems import Problem
-from samehand.methods.excess import distance_from, excess_by_feature
+from samehand.scoring.steadiness import distance_from, excess_by_feature
 from samehand.text.views import View, Vocabulary
 
 _VIEW = View("common words", "tokens", 1, 1, 300)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from samehand.core.errors import InputError
-from samehand.reading.files import read_text
+from samehand.reading.files import parse_json, read_text
 from samehand.reading.folders import entries
 
 T = TypeVar("T")
@@ -95,11 +95,3 @@ def _records(path: Path, key: str) -> Iterator[tuple[str, Any]]:
         elif line.strip(',;" \t'):
             fields = _PLAIN_LINE.fullmatch(line) if len(line) < _LONGEST_PLAIN_LINE else None
             yield f"line {number}", {"id": fields[1], key: fields[2]} if fields else line
-
-
-def parse_json(text: str | bytes) -> Any:
-    """The value, or None if it is not JSON."""
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError):
-        return None

@@ -1,9 +1,11 @@
 """Bytes and plain text from files, within stated limits."""
 
+import json
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import charset_normalizer
 
@@ -60,3 +62,11 @@ def _likeliest_text(data: bytes) -> str | None:
 
 def read_text(path: Path, encoding: str | None = None) -> str:
     return decode(read_bytes(path), path, encoding)
+
+
+def parse_json(text: str | bytes) -> Any:
+    """The value, or None if it is not JSON."""
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return None

@@ -10,8 +10,8 @@ from typing import overload
 
 from samehand.core.errors import InputError
 from samehand.core.problems import Problem
-from samehand.reading.answers import find_truth, parse_json, read_authors, read_truth
-from samehand.reading.files import MAX_FILE_BYTES, reading_from
+from samehand.reading.answers import find_truth, read_authors, read_truth
+from samehand.reading.files import MAX_FILE_BYTES, parse_json, reading_from
 
 PAIRS_FILE = "pairs.jsonl"
 

@@ -5,8 +5,8 @@ from pathlib import Path
 from samehand.core.errors import InputError, about
 from samehand.core.problems import Corpus, Problem
 from samehand.core.progress import track
-from samehand.reading.answers import find_truth, parse_json, read_truth
-from samehand.reading.files import read_text
+from samehand.reading.answers import find_truth, read_truth
+from samehand.reading.files import parse_json, read_text
 from samehand.reading.folders import entries
 from samehand.text.language import language_code
 

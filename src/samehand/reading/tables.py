@@ -8,8 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from samehand.core.errors import InputError
-from samehand.reading.answers import parse_json
-from samehand.reading.files import MAX_FILE_BYTES
+from samehand.reading.files import MAX_FILE_BYTES, parse_json
 
 TABLE_SUFFIXES = {".csv", ".tsv", ".jsonl", ".ndjson"}
 # In order of preference.

@@ -4,12 +4,12 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from samehand.core.notices import Notice
+from samehand.jobs.attribute import Attribution
+from samehand.jobs.scan import Scan
+from samehand.jobs.screen import FLAG_AT, Screening
 from samehand.report import plain, wording
 from samehand.report.plain import Table
 from samehand.report.wording import ratio_text
-from samehand.workflows.attribute import Attribution
-from samehand.workflows.scan import Scan
-from samehand.workflows.screen import FLAG_AT, Screening
 
 Result = Attribution | Scan | Screening
 _MOST_ROWS_IN_A_TERMINAL = 40

@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from samehand.core.errors import InputError
+from samehand.core.notices import skipped_notices
 from samehand.core.problems import Corpus, Document
 from samehand.report import plain
 from samehand.report.spreadsheet import write_csv
 from samehand.report.wording import left_out_text
 from samehand.text.normalise import normalise
 from samehand.text.tokens import count_words
-from samehand.workflows.problems import skipped_notices
 
 TEXT_BOUNDARY = "\n\n\n"
 

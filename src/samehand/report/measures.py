@@ -7,8 +7,8 @@ from typing import Any
 from samehand.core.results import ErrorRates
 from samehand.evaluation.measures import Measures
 from samehand.report import plain
-from samehand.workflows.score import Difference, Scored
-from samehand.workflows.validate import Validation
+from samehand.research.score import Difference, Scored
+from samehand.research.validate import Validation
 
 MEASURE_NAMES = {
     "n": "n",

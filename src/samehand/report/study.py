@@ -7,7 +7,7 @@ from samehand.report import plain
 from samehand.report.plain import Table
 
 if TYPE_CHECKING:
-    from samehand.workflows.study import Row, Study
+    from samehand.research.study import Row, Study
 
 
 def study_tables(study: "Study") -> dict[str, Table]:

@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict
 
 from samehand import api
+from samehand.core.notices import skipped_notices
 from samehand.core.problems import Document
 from samehand.reading.documents import Reader
 from samehand.report.html.jobs import job_html
@@ -14,7 +15,6 @@ from samehand.report.jobs import Result, job_json, summarise
 from samehand.report.spreadsheet import csv_text
 from samehand.report.verification import verification_json
 from samehand.web.uploads import Uploads, read_uploaded_corpus, read_uploaded_side
-from samehand.workflows.problems import skipped_notices
 
 
 class Job(BaseModel):

@@ -15,9 +15,9 @@ from samehand.methods.base import Method
 from samehand.methods.differential.features import Difference
 from samehand.methods.differential.fitting import GroupModel, Plan, Variant
 from samehand.methods.differential.groups import GROUPS
-from samehand.methods.explanation import Explanation
-from samehand.methods.regressors import RegressorName
-from samehand.methods.training import HeldOut, Judgement, Training
+from samehand.scoring.explanation import Explanation
+from samehand.scoring.regressors import RegressorName
+from samehand.scoring.training import HeldOut, Judgement, Training
 from samehand.text.language import get_language
 from samehand.text.tagger import has_tagger
 

@@ -11,7 +11,7 @@ from samehand.core.arrays import Array
 from samehand.core.parallel import batches, parallel_map
 from samehand.evaluation.folds import Folds, Split
 from samehand.methods.differential.features import Difference, GroupFeatures, Selector
-from samehand.methods.regressors import (
+from samehand.scoring.regressors import (
     Regressor,
     RegressorName,
     bootstrap_bags,
@@ -20,7 +20,7 @@ from samehand.methods.regressors import (
     fit_tree,
     mean_where,
 )
-from samehand.methods.training import Training
+from samehand.scoring.training import Training
 
 _TASKS_A_GROUP = 6
 

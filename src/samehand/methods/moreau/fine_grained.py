@@ -20,9 +20,8 @@ from samehand.methods.moreau.scoring import SELECTED_ON_THESE, Scorer, five_by_t
 from samehand.methods.moreau.search import Budget, History, Rules, Search
 from samehand.methods.moreau.space import SPACE, Configuration, check_configuration, in_words, space_size
 from samehand.methods.moreau.workbench import Observed, Workbench
-from samehand.methods.training import Judgement, Training
-from samehand.reading.answers import parse_json
-from samehand.reading.files import read_text
+from samehand.reading.files import parse_json, read_text
+from samehand.scoring.training import Judgement, Training
 
 Fitted = TypeVar("Fitted")
 

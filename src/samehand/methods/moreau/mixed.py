@@ -9,7 +9,7 @@ from samehand.core.problems import Problem
 from samehand.methods.moreau.fine_grained import FittedFineGrained, Searching
 from samehand.methods.moreau.robust import FittedRobust, fit_robust
 from samehand.methods.moreau.space import Configuration
-from samehand.methods.training import Judgement, Training
+from samehand.scoring.training import Judgement, Training
 
 
 @dataclass

@@ -12,7 +12,7 @@ from samehand.core.progress import track
 from samehand.methods.base import Method
 from samehand.methods.moreau.scoring import SELECTED_ON_THESE, Scorer, fitness, five_by_two, score_in_folds
 from samehand.methods.moreau.space import SCORING, Configuration, scoring_in_words
-from samehand.methods.training import HeldOut, Judgement, Training
+from samehand.scoring.training import HeldOut, Judgement, Training
 from samehand.text.ngrams import code_points, count_ngrams, pool
 from samehand.text.tokens import tokenise
 

@@ -11,8 +11,8 @@ from samehand.core.notices import Notice
 from samehand.evaluation.folds import Folds
 from samehand.evaluation.measures import NO_ANSWER, final
 from samehand.methods.moreau.space import Configuration
-from samehand.methods.regressors import Regressor, fit_svm, fit_tree
-from samehand.methods.training import OPTIMISTIC, HeldOut, Judgement, Training
+from samehand.scoring.regressors import Regressor, fit_svm, fit_tree
+from samehand.scoring.training import OPTIMISTIC, HeldOut, Judgement, Training
 
 SELECTED_ON_THESE = Notice(
     OPTIMISTIC,

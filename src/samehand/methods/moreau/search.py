@@ -13,8 +13,7 @@ from samehand.core.output import write_text
 from samehand.core.packing import unpack
 from samehand.core.progress import report
 from samehand.methods.moreau.space import Configuration, Space
-from samehand.reading.answers import parse_json
-from samehand.reading.files import read_bytes
+from samehand.reading.files import parse_json, read_bytes
 
 Genome = list[int]
 """For each gene, the position of its allele."""

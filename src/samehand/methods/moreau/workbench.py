@@ -15,7 +15,7 @@ from samehand.methods.moreau.observations import OBSERVATION_TYPES, STOP_WORDS, 
 from samehand.methods.moreau.scoring import fitness
 from samehand.methods.moreau.space import Configuration
 from samehand.methods.moreau.statistics import Counted, ProblemStatistics, ReferenceStatistics
-from samehand.methods.training import Training
+from samehand.scoring.training import Training
 from samehand.text.cache import Cache
 from samehand.text.ngrams import commonest, pool, tally
 from samehand.text.tagger import has_tagger

@@ -4,14 +4,14 @@ import math
 
 import numpy as np
 
+from samehand.jobs.attribute import Attribution
+from samehand.jobs.scan import Scan
+from samehand.jobs.screen import FLAG_AT, Screening
+from samehand.jobs.style_map import style_map
 from samehand.report.html import charts, render
 from samehand.report.html.charts import Axis, Chart, Series
 from samehand.report.html.verification import repeat_facts
 from samehand.report.jobs import Result, summarise
-from samehand.workflows.attribute import Attribution
-from samehand.workflows.scan import Scan
-from samehand.workflows.screen import FLAG_AT, Screening
-from samehand.workflows.style_map import style_map
 
 
 def job_html(result: Result) -> str:

@@ -9,10 +9,10 @@ from samehand.report.html import charts, render
 from samehand.report.measures import MEASURE_NAMES, RATES_HEADER, measures_row, rates_row
 from samehand.report.plain import Table
 from samehand.report.study import study_tables
-from samehand.workflows.validate import Validation
+from samehand.research.validate import Validation
 
 if TYPE_CHECKING:
-    from samehand.workflows.study import Study
+    from samehand.research.study import Study
 
 
 def validation_html(result: Validation) -> str:

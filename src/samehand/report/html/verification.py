@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from samehand.casework.request import Request
 from samehand.core.results import Verification
 from samehand.evaluation.scale import SCALE, SCALE_NAME, posterior
+from samehand.jobs.verify import WeighedCase
 from samehand.report.html import charts, render
 from samehand.text.normalise import normalise
-from samehand.workflows.verify import Request, WeighedCase
 
 PRIORS = (0.01, 0.1, 0.25, 0.5, 0.75, 0.9, 0.99)
 # About five printed pages of each side.

@@ -6,19 +6,20 @@ from typing import Any
 
 import numpy as np
 
+from samehand.casework.case import require_authors
+from samehand.casework.doubts import kind_notices, limited
+from samehand.casework.population import ENOUGH_AUTHORS, adjusted_to
+from samehand.casework.request import Request, Run
+from samehand.casework.summaries import model_summary
+from samehand.casework.weighing import Pieces, in_pieces, longest_pieces, weigh_cases
 from samehand.core.notices import Notice
 from samehand.core.problems import Corpus, Document, Problem
 from samehand.core.results import Population
 from samehand.evaluation.scale import strength, supports
+from samehand.jobs.screen.classroom import Classroom, NotChecked
+from samehand.jobs.screen.shared_passages import SharedPassage
 from samehand.models.trained import Trained
 from samehand.text.tokens import count_words
-from samehand.workflows.case import require_authors
-from samehand.workflows.classroom import Classroom, NotChecked
-from samehand.workflows.doubts import kind_notices, limited
-from samehand.workflows.population import ENOUGH_AUTHORS, adjusted_to
-from samehand.workflows.shared_passages import SharedPassage
-from samehand.workflows.verify import Request, Run, model_summary
-from samehand.workflows.weighing import Pieces, in_pieces, longest_pieces, weigh_cases
 
 # A ratio of 1 to 4.
 FLAG_AT = -0.6
@@ -67,10 +68,10 @@ def screen(corpus: Corpus, known: Corpus | None, request: Request, name_matches:
     language = request.language_for(corpus.documents, has_reference=True)
     group = Classroom(corpus, known, language)
     own = Corpus(corpus.source, corpus.form, documents=group.current + group.earlier)
-    setting = replace(request, reference=request.reference or own, jobs=1).setting(
+    prepared = replace(request, reference=request.reference or own, jobs=1).prepare(
         language, validate=bool(request.reference)
     )
-    model, population, most_known = setting.model, setting.population, longest_pieces(setting.model)[1]
+    model, population, most_known = prepared.model, prepared.population, longest_pieces(prepared.model)[1]
     cases = []
     for document in group.current:
         if texts := group.known_for(document, document.author or "", most_known):
@@ -106,7 +107,7 @@ def screen(corpus: Corpus, known: Corpus | None, request: Request, name_matches:
         language=language,
         model=model_summary(model),
         population=population,
-        warnings=group.notices + setting.notices + [_NO_FLAGS] * no_flags,
+        warnings=group.notices + prepared.notices + [_NO_FLAGS] * no_flags,
         case=Run(model, request, {"Texts": corpus} | ({"Known texts": known} if known else {})),
     )
 

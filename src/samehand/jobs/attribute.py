@@ -6,8 +6,14 @@ from typing import Any, Self
 
 import numpy as np
 
+from samehand.casework.case import LEAST_WORDS, Case, distinct, remove_copied, require_authors, require_words, texts_of
+from samehand.casework.doubts import kind_notices, length_notices, limited
+from samehand.casework.population import ENOUGH_AUTHORS, ENOUGH_TEXTS, Prepared
+from samehand.casework.request import Request, Run
+from samehand.casework.summaries import file_summaries, model_summary
+from samehand.casework.weighing import Pieces, longest_pieces, weigh_cases
 from samehand.core.errors import InputError
-from samehand.core.notices import Notice
+from samehand.core.notices import Notice, skipped_notices
 from samehand.core.problems import Corpus, Document, Problem
 from samehand.core.results import Population, Words
 from samehand.evaluation.scale import strength, supports
@@ -16,12 +22,6 @@ from samehand.models.trained import Trained
 from samehand.text.language import UNDETERMINED, detect_language
 from samehand.text.passages import equal_windows
 from samehand.text.tokens import count_words
-from samehand.workflows.case import LEAST_WORDS, Case, distinct, remove_copied, require_authors, require_words, texts_of
-from samehand.workflows.doubts import kind_notices, length_notices, limited
-from samehand.workflows.population import ENOUGH_AUTHORS, ENOUGH_TEXTS, Setting
-from samehand.workflows.problems import skipped_notices
-from samehand.workflows.verify import Request, Run, file_summaries, model_summary
-from samehand.workflows.weighing import Pieces, longest_pieces, weigh_cases
 
 # Candidates are compared on stretches as long as the shortest of them has, but no shorter than this.
 _LEAST_STRETCH = 500
@@ -65,7 +65,7 @@ class Candidates:
     """Candidates that are ready to be compared with any number of questioned texts."""
 
     works: dict[str, list[Document]]
-    setting: Setting
+    prepared: Prepared
     request: Request
     notices: list[Notice]
 
@@ -99,20 +99,20 @@ class Candidates:
         enough = len(works) >= ENOUGH_AUTHORS and len(own.documents) >= ENOUGH_TEXTS
         has_model = request.model or language in builtin_languages()
         if request.reference or (has_model and not enough):
-            setting = request.setting(language, texts_of(questioned))
+            prepared = request.prepare(language, texts_of(questioned))
         else:
-            setting = replace(request, reference=own).setting(language, chooses_features=True)
+            prepared = replace(request, reference=own).prepare(language, chooses_features=True)
         if inside:
             message = (
                 f"The model learned from texts by {', '.join(inside)}, or by someone of that name, so the "
                 "candidates may not be on an equal footing. --exclude-author takes a person out of its cohort."
             )
             notices.append(Notice("candidate_in_cohort", message))
-        return cls(works, setting, request, [*notices, *setting.notices])
+        return cls(works, prepared, request, [*notices, *prepared.notices])
 
     def weigh(self, questioned: Sequence[str]) -> tuple[dict[str, Pieces], int]:
         """Each candidate's pieces, best first, and their length: one for all, so that more text is no advantage."""
-        model = self.setting.model
+        model = self.prepared.model
         longest_questioned, longest_known = longest_pieces(model)
         shortest = min(count_words(texts_of(documents), model.language) for documents in self.works.values())
         stretch = min(longest_known, max(_LEAST_STRETCH, shortest))
@@ -133,7 +133,7 @@ def attribute(questioned: list[Document], corpus: Corpus, request: Request) -> A
     require_words(questioned, "questioned")
     language = request.language_for(questioned, has_reference=True)
     candidates = Candidates.of(corpus, request, language, questioned)
-    model, words = candidates.setting.model, count_words(texts_of(questioned), language)
+    model, words = candidates.prepared.model, count_words(texts_of(questioned), language)
     weighed, stretch = candidates.weigh(texts_of(questioned))
     first = next(iter(weighed))
     warnings = [
@@ -163,7 +163,7 @@ def attribute(questioned: list[Document], corpus: Corpus, request: Request) -> A
         questioned_words=words,
         stretch_words=stretch,
         model=model_summary(model),
-        population=candidates.setting.population,
+        population=candidates.prepared.population,
         files=file_summaries(questioned, "questioned"),
         warnings=warnings,
         case=Run(model, request, {"Candidates": corpus}, {"": texts_of(questioned), **closest}),

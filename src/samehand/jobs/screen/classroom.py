@@ -3,14 +3,14 @@
 from collections import defaultdict
 from dataclasses import dataclass, replace
 
+from samehand.casework.case import LEAST_WORDS, require_authors, texts_of
 from samehand.core.names import name_words
+from samehand.core.notices import skipped_notices
 from samehand.core.problems import Corpus, Document
+from samehand.jobs.screen.shared_passages import without_shared
 from samehand.text.language import UNDETERMINED, detect_language, get_language
 from samehand.text.repeats import repeated_pairs
 from samehand.text.tokens import count_words
-from samehand.workflows.case import LEAST_WORDS, require_authors, texts_of
-from samehand.workflows.problems import skipped_notices
-from samehand.workflows.shared_passages import without_shared
 
 
 @dataclass

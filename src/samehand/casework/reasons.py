@@ -9,9 +9,9 @@ import numpy as np
 
 from samehand.core.arrays import Array, look_up, ratio
 from samehand.core.problems import Problem
-from samehand.methods.cohort import Cohort
-from samehand.methods.explanation import Explanation
 from samehand.models.trained import Trained
+from samehand.scoring.cohort import Cohort
+from samehand.scoring.explanation import Explanation
 from samehand.text.naming import Occurrence
 from samehand.text.ngrams import ngrams_by_order
 from samehand.text.symbols import word_shapes

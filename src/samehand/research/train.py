@@ -11,16 +11,16 @@ from samehand.core.errors import about
 from samehand.core.notices import Notice
 from samehand.core.problems import Corpus
 from samehand.evaluation.calibration import Calibration, Context
+from samehand.evaluation.labelled import labelled_problems
 from samehand.evaluation.measures import measure
 from samehand.evaluation.record import Calibrated
 from samehand.evaluation.scale import WEAK_AT_MOST
 from samehand.methods.base import Method
-from samehand.methods.training import OPTIMISTIC, HeldOut, Training
 from samehand.models.card import Card
 from samehand.models.familiarity import Familiarity
 from samehand.models.trained import Trained, word_counts
+from samehand.scoring.training import OPTIMISTIC, HeldOut, Training
 from samehand.text.repeats import RepeatIndex
-from samehand.workflows.problems import labelled_problems
 
 # With fewer cases, length has no say in the calibration: it would be fitted to noise.
 _CASES_FOR_LENGTH = 300

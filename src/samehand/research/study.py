@@ -11,14 +11,14 @@ from samehand.core.errors import about
 from samehand.core.notices import Notice
 from samehand.core.problems import Corpus
 from samehand.evaluation.folds import leave_one_out
+from samehand.evaluation.labelled import labelled_problems
 from samehand.evaluation.measures import auc, c_at_1
 from samehand.evaluation.record import Record
 from samehand.methods.differential import Differential
 from samehand.methods.differential.fitting import Variant
-from samehand.methods.training import HeldOut, Training
-from samehand.workflows.problems import labelled_problems
-from samehand.workflows.train import calibrate
-from samehand.workflows.validate import LEAKY, read_folds
+from samehand.research.train import calibrate
+from samehand.research.validate import LEAKY, read_folds
+from samehand.scoring.training import HeldOut, Training
 
 VARIANTS = [Variant(name, kind) for name in ("forest", "svm", "tree") for kind in ("abs", "rel")]
 SIGNIFICANCE = 0.05

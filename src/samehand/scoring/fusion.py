@@ -8,7 +8,7 @@ import numpy as np
 from samehand.core.arrays import Array, ratio, sigmoid
 from samehand.evaluation.logistic import fit_logistic
 from samehand.evaluation.measures import NO_ANSWER
-from samehand.methods.training import HeldOut, Judgement, Training
+from samehand.scoring.training import HeldOut, Judgement, Training
 
 # How hard standardised weights are pulled toward their expected shares, and toward 0: a hundred problems
 # fit no more. Chosen by cross-validation on the ten PAN training sets.

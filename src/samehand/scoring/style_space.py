@@ -14,8 +14,8 @@ from typing import Self
 import numpy as np
 
 from samehand.core.arrays import Array, ratio
-from samehand.methods.cohort import Cohort
-from samehand.methods.cosines import s_norm, unit_rows
+from samehand.scoring.cohort import Cohort
+from samehand.scoring.cosines import s_norm, unit_rows
 from samehand.text.views import View, Vocabulary
 
 VIEWS = [

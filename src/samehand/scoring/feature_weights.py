@@ -3,7 +3,7 @@
 import numpy as np
 
 from samehand.core.arrays import Array, ratio
-from samehand.methods.style_space import surprises
+from samehand.scoring.style_space import surprises
 from samehand.text.views import Vocabulary
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from samehand.core.output import replacing
-from samehand.workflows.validate import Validation
+from samehand.research.validate import Validation
 
 
 def export(validation: Validation, folder: Path) -> None:

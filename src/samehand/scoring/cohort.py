@@ -84,7 +84,7 @@ class Roster:
 
 
 @dataclass
-class Members:
+class CohortTexts:
     """The texts that were chosen for a cohort."""
 
     texts: list[str]
@@ -132,13 +132,13 @@ class Cohort:
             raise ValueError("the cohort's counts do not fit its features")
 
     @classmethod
-    def count(cls, members: Members, vocabulary: Vocabulary) -> Self:
+    def count(cls, members: CohortTexts, vocabulary: Vocabulary) -> Self:
         counts = np.array([vocabulary.count([text]) for text in track(members.texts, "Counting", len(members.texts))])
         return cls(vocabulary, counts.astype(np.min_scalar_type(int(counts.max(initial=0)))), members.roster)
 
     def revised(self, reference: Reference) -> "Cohort":
         if reference.replaces:
-            return Cohort.count(Members.of_reference(reference, self.language), self.vocabulary)
+            return Cohort.count(CohortTexts.of_reference(reference, self.language), self.vocabulary)
         roster = self.roster.without(reference.excluded)
         counts = self.counts[np.isin(self.roster.groups, roster.groups)]
         if reference.texts:

@@ -10,13 +10,13 @@ from samehand.core.errors import InputError, about, unknown_choice
 from samehand.core.notices import Notice
 from samehand.core.problems import Corpus, Problem
 from samehand.evaluation.folds import Folds, leave_one_out
+from samehand.evaluation.labelled import labelled_problems
 from samehand.evaluation.measures import Measures, measure
 from samehand.evaluation.record import Record
 from samehand.methods.base import Method
-from samehand.methods.training import HeldOut, Training
 from samehand.models.trained import Trained, word_counts
-from samehand.workflows.problems import labelled_problems
-from samehand.workflows.train import calibrate
+from samehand.research.train import calibrate
+from samehand.scoring.training import HeldOut, Training
 
 LEAKY = Notice(
     "leaky_folds",

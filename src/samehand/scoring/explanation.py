@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from samehand.core.arrays import Array
-from samehand.methods.cohort import Cohort
+from samehand.scoring.cohort import Cohort
 
 
 @dataclass

@@ -13,6 +13,7 @@ from samehand.core.output import write_text, writing_to
 from samehand.core.parallel import Workers, batches
 from samehand.core.problems import Corpus, Problem
 from samehand.core.progress import report
+from samehand.evaluation.labelled import choose_language
 from samehand.evaluation.measures import NO_ANSWER
 from samehand.methods.base import BATCH_PROBLEMS
 from samehand.models.trained import Trained
@@ -20,7 +21,6 @@ from samehand.reading.answers import answer_line
 from samehand.reading.pairs import PairLine, PairsFile
 from samehand.text.cache import CACHE
 from samehand.text.language import UNDETERMINED, detect_language, get_language
-from samehand.workflows.problems import choose_language
 
 _MOST_LISTED = 20
 # Even the quickest method takes seconds over this many problems.

@@ -9,22 +9,22 @@ import numpy as np
 from samehand.core.arrays import Array
 from samehand.core.errors import InputError
 from samehand.core.names import same_person
-from samehand.core.notices import Notice
+from samehand.core.notices import Notice, skipped_notices
 from samehand.core.problems import Corpus, Problem
 from samehand.core.results import Population
 from samehand.evaluation.calibration import Calibration, Context
 from samehand.evaluation.folds import truth_of
 from samehand.evaluation.groups import author_groups
+from samehand.evaluation.labelled import draw_from, sample_problems
 from samehand.evaluation.record import Calibrated
 from samehand.evaluation.scale import WEAK_AT_MOST
-from samehand.methods.cohort import Reference
 from samehand.models.builtin import builtin_languages, builtin_model
 from samehand.models.familiarity import Familiarity
 from samehand.models.trained import Trained, word_counts
+from samehand.scoring.cohort import Reference
 from samehand.text.language import UNDETERMINED, detect_language, get_language
 from samehand.text.repeats import RepeatIndex, shingles
 from samehand.text.tokens import count_words
-from samehand.workflows.problems import draw_from, sample_problems, skipped_notices
 
 # The smallest reference that the built-in calibration was validated on has 40 texts; near that, it holds.
 ENOUGH_TEXTS = 30
@@ -35,7 +35,7 @@ LEAST_REFERENCE_WORDS = 30
 
 
 @dataclass
-class Setting:
+class Prepared:
     """A model that is ready to weigh cases."""
 
     model: Trained
@@ -53,7 +53,7 @@ def prepare(
     *,
     validate: bool = True,
     chooses_features: bool = False,
-) -> Setting:
+) -> Prepared:
     """``own_texts`` and their authors are taken out of the reference."""
     borrowed = model is None and reference is not None and language not in builtin_languages()
     model = (model or builtin_model("en" if borrowed else language)).with_jobs(jobs)
@@ -66,7 +66,7 @@ def prepare(
         if reference is not None:
             notices.append(Notice("small_reference", "No text of the reference could be used, so it was ignored."))
         changed = model.method.with_reference(Reference([], excluded=excluded)) if excluded else model.method
-        return Setting(replace(model, method=changed), Population(described), notices)
+        return Prepared(replace(model, method=changed), Population(described), notices)
     source = f"{len(texts.texts)} texts of the reference {Path(reference.source).name}"
     if borrowed:
         model = _in_new_language(model, texts, language, reference.source, notices)
@@ -85,7 +85,7 @@ def prepare(
         source += "" if borrowed else f", blended with {described}"
     validated = _validated_on(model, texts, notices) if validate else None
     rates = validated.calibrated.record.error_rates() if validated else None
-    return Setting(validated or model, Population(source, rates), notices)
+    return Prepared(validated or model, Population(source, rates), notices)
 
 
 def _on_reference(model: Trained, reference: Reference) -> Trained:

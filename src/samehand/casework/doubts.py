@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from samehand.casework.case import names_of, texts_of
+from samehand.casework.weighing import in_pieces, weigh_cases
 from samehand.core.notices import Notice
 from samehand.core.problems import Document, Problem
 from samehand.core.results import Words
 from samehand.evaluation.scale import WEAK_AT_MOST
 from samehand.models.trained import Trained
 from samehand.text.tokens import count_words
-from samehand.workflows.case import names_of, texts_of
-from samehand.workflows.weighing import in_pieces, weigh_cases
 
 # A round figure. The English card's Cllr is clearly worse under 200 words, and levels off from here.
 SHORT_WORDS = 400

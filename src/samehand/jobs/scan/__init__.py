@@ -6,19 +6,20 @@ from typing import Any
 
 import numpy as np
 
+from samehand.casework.case import build_case, names_of, require_words, texts_of
+from samehand.casework.doubts import kind_notices, limited
+from samehand.casework.request import Request, Run
+from samehand.casework.summaries import file_summaries, model_summary
+from samehand.casework.weighing import longest_pieces, weigh_cases
 from samehand.core.arrays import Array
 from samehand.core.errors import InputError
 from samehand.core.notices import Notice
 from samehand.core.problems import Document, Problem
 from samehand.core.results import Population
+from samehand.jobs.scan.changes import BLOCK_WORDS, LEAST_BLOCKS, REACH, find_changes, threshold
 from samehand.models.trained import Trained
 from samehand.text.passages import equal_windows
 from samehand.text.tokens import Tokens, tokenise
-from samehand.workflows.case import build_case, names_of, require_words, texts_of
-from samehand.workflows.changes import BLOCK_WORDS, LEAST_BLOCKS, REACH, find_changes, threshold
-from samehand.workflows.doubts import kind_notices, limited
-from samehand.workflows.verify import Request, Run, file_summaries, model_summary
-from samehand.workflows.weighing import longest_pieces, weigh_cases
 
 WINDOW_WORDS = 600
 MOST_SCANNED_WORDS = 1_000_000
@@ -78,15 +79,15 @@ def scan(document: list[Document], known: list[Document], request: Request) -> S
                 f"{names_of(known)}: is in another language than the document. Scan it without known texts."
             )
         warnings, others = case.notices, case.known
-    setting = request.setting(language, texts_of(document + known))
-    model, spans = setting.model, _spans(tokens.words)
+    prepared = request.prepare(language, texts_of(document + known))
+    model, spans = prepared.model, _spans(tokens.words)
     stretches = (
         equal_windows(texts_of(others), longest_pieces(model)[1], _MOST_KNOWN_STRETCHES, language) if known else []
     )
     cases = [
         [Problem(tokens.excerpt(*span), other) for other in stretches or [_neighbour(tokens, *span)]] for span in spans
     ]
-    warnings += [*setting.notices, *kind_notices(model, [case[0] for case in cases])]
+    warnings += [*prepared.notices, *kind_notices(model, [case[0] for case in cases])]
     blocks = Blocks(model, tokens)
     if len(blocks.affinity) < 2 * LEAST_BLOCKS:
         message = f"A change of hand needs {LEAST_BLOCKS * BLOCK_WORDS} words on each side, so none could be found."
@@ -102,7 +103,7 @@ def scan(document: list[Document], known: list[Document], request: Request) -> S
         words=tokens.words,
         language=language,
         model=model_summary(model),
-        population=setting.population,
+        population=prepared.population,
         files=[*file_summaries(document, "document"), *file_summaries(known, "known")],
         warnings=warnings,
         case=Run(model, request),

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from samehand.core.errors import InputError
-from samehand.core.notices import Notice
+from samehand.core.notices import Notice, skipped_notices
 from samehand.core.problems import Corpus, Problem
 from samehand.evaluation.folds import DEFAULT_FOLDS
 from samehand.reading.drawing import Lengths, deal_authors, distinct_works, draw_problems
@@ -71,10 +71,6 @@ def choose_language(found: Sequence[str], wanted: str | None, notices: list[Noti
     kept = [at for at, code in enumerate(found) if code == wanted]
     notices.append(Notice("other_language", f"{len(found) - len(kept)} items not in {wanted} were left out."))
     return wanted, kept
-
-
-def skipped_notices(skipped: dict[str, str]) -> list[Notice]:
-    return [Notice("skipped_file", f"Skipped {name}: {reason}") for name, reason in skipped.items()]
 
 
 def sample_problems(problems: Sequence[Problem], seed: int, notices: list[Notice]) -> list[Problem]:

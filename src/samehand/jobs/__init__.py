@@ -1,0 +1,1 @@
+"""The jobs on real texts, one module or package each."""
