@@ -5,7 +5,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future
+from concurrent import futures
 from contextlib import ExitStack
 from itertools import islice
 from typing import Any, Generic, Self, TypeVar
@@ -80,7 +80,7 @@ class Workers(Generic[Shared]):
                 yield self._run_here(function, item)
                 continue
             if self._joins_in and sum(not each.done() for each in pending) >= _QUEUED_A_WORKER * (self._jobs - 1):
-                pending.append(Future())
+                pending.append(futures.Future())
                 pending[-1].set_result(self._run_here(function, item))
             else:
                 pending.append(self._submit(function, item))
@@ -97,14 +97,17 @@ class Workers(Generic[Shared]):
         return result
 
     def _start_processes(self) -> Callable[..., Any]:
-        # loky spawns fresh interpreters on every system, and needs no __main__ guard in users' scripts.
-        from joblib.externals.loky import ProcessPoolExecutor
+        from joblib.externals.loky.backend.context import LokyContext
         from threadpoolctl import threadpool_limits
 
         if self._joins_in:
             self._cleanup.enter_context(threadpool_limits(1))
-        count = self._jobs - self._joins_in
-        pool = ProcessPoolExecutor(count, initializer=_enter_worker, initargs=(self._shared,), env=_WORKER_ENV)
+        # loky spawns fresh interpreters that need no __main__ guard. Its executor would take a cache for a leak.
+        context = LokyContext()
+        context.Process = lambda **given: LokyContext.Process(**given, env=_WORKER_ENV)
+        lifeline, _ = map(self._cleanup.enter_context, context.Pipe(duplex=False))
+        count = min(self._jobs - self._joins_in, 61 if os.name == "nt" else self._jobs)  # Windows allows no more.
+        pool = futures.ProcessPoolExecutor(count, context, _enter_worker, (self._shared, lifeline))
         self._cleanup.callback(pool.shutdown)
         return lambda function, item: pool.submit(_run_in_worker, function, item)
 
@@ -122,20 +125,17 @@ def parallel_map(
         return list(track(workers.map(function, items), task, len(items)))
 
 
-def _enter_worker(shared: object) -> None:
-    from joblib.externals.loky import process_executor
-
+def _enter_worker(shared: object, lifeline: Any) -> None:
     global _shared_in_worker
-    # loky would take a filling cache for a leak, and restart the worker.
-    process_executor._MAX_MEMORY_LEAK_SIZE = float("inf")
     _shared_in_worker = shared
-    threading.Thread(target=_exit_with_parent, args=(os.getppid(),), daemon=True).start()
+    threading.Thread(target=_exit_with_parent, args=(lifeline,), daemon=True).start()
 
 
-def _exit_with_parent(parent: int) -> None:
-    while os.getppid() == parent:
-        time.sleep(1)
-    os._exit(1)
+def _exit_with_parent(lifeline: Any) -> None:
+    try:
+        lifeline.recv_bytes()  # Nothing is sent: this ends when the system closes a dead parent's end of the pipe.
+    finally:
+        os._exit(1)
 
 
 def _run_in_worker(function: Callable[[Any, Item], Result], item: Item) -> Result:
