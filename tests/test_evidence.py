@@ -1,10 +1,13 @@
 """Evidence with no training data: the built-in models, references and warnings."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 import samehand
 from samehand import Corpus, Document, InputError
+from samehand.evaluation.record import Record
 from samehand.models.builtin import builtin_languages
 from samehand.text.tokens import count_words
 from tests import writers
@@ -59,7 +62,7 @@ def test_each_language_has_a_model_and_a_card(language):
     assert ("older fiction," in " ".join(card["cautions"])) == (language in ("de", "fr", "it", "pt"))
     if language != "en":
         model = samehand.builtin(language).trained
-        for calibrated in (model.calibrated, model.with_reference):
+        for calibrated in (model.calibrated, model.reference_calibrated):
             assert -1 < calibrated.calibration.lowest < 0 < calibrated.calibration.highest < 1
 
 
@@ -88,10 +91,19 @@ def test_a_labelled_reference_is_validated_and_bounded_by_its_authors():
     assert not codes(same) & {"unfamiliar_kind", "small_reference", "reference_not_validated"}
 
 
-def test_a_kind_that_the_model_has_not_seen_is_said_and_limited():
-    result = verify_writers(2, 1)
-    assert "unfamiliar_kind" in codes(result)
-    assert result.strength in ("neither", "weak")
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_kind_that_the_model_has_not_seen_is_said_and_limited(sign):
+    """The built-in bounds may be under the limit already, so this model gives every case a ratio of 1,000."""
+    english = samehand.builtin("en").trained
+    plain = english.calibrated.calibration
+    sure = replace(plain, slopes=0 * plain.slopes, intercepts=0 * plain.intercepts, lowest=-3, highest=3, ceiling=None)
+    sure.intercepts[0] = sign * np.log(1000)
+    model = samehand.Model(replace(english, calibrated=replace(english.calibrated, calibration=sure)))
+    familiar, unfamiliar = model.verify(SAME, KNOWN), verify_writers(2, 1, model=model)
+    assert familiar.log10_lr == pytest.approx(3 * sign)
+    assert "unfamiliar_kind" in codes(unfamiliar)
+    assert unfamiliar.pieces == pytest.approx([3 * sign])
+    assert (unfamiliar.strength, unfamiliar.log10_lr) == ("weak", 0.99 * sign)
 
 
 def test_a_small_reference_is_blended():
@@ -172,10 +184,22 @@ def test_the_prior_and_the_cautions():
     result = run_json("verify", OTHER, KNOWN, "--prior", "0.9")
     odds = 9 * 10 ** result["log10_lr"]
     assert result["probability"] == pytest.approx(odds / (1 + odds))
-    assert result["misleading"]["rate"] == result["misleading"]["misleading"] / result["misleading"]["cases"] < 0.2
+    assert result["misleading"]["rate"] < 0.2
     assert "translation" in result["caveat"]
     assert "unaided" in run("verify", SAME, KNOWN).stdout
     assert "between 0 and 1" in refusal("verify", SAME, KNOWN, "--prior", "50")
+
+
+def test_how_often_wrong_counts_the_opposite_cases_of_about_this_length():
+    """Near this length, 6 of 150 same-author cases and 30 of 120 others mislead. All the short ones do."""
+    english, counts = samehand.builtin("en").trained, [6, 144, 30, 90, 200, 200]
+    sizes = [vars(samehand.verify(text, KNOWN).words).values() for text in (SAME, OTHER)]
+    words = np.repeat([np.max(list(map(list, sizes)), axis=0)] * 4 + [[20, 20]] * 2, counts, axis=0)
+    truth = np.repeat([True, True, False, False, True, False], counts)
+    record = Record(np.repeat([-9.0, 9, 9, -9, -9, 9], counts), truth, words, 50)
+    model = samehand.Model(replace(english, calibrated=replace(english.calibrated, record=record)))
+    assert vars(model.verify(OTHER, KNOWN).misleading) == {"misleading": 6, "cases": 150, "rate": 0.04}
+    assert vars(model.verify(SAME, KNOWN).misleading) == {"misleading": 30, "cases": 120, "rate": 0.25}
 
 
 def test_the_cards_page_is_current():

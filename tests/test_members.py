@@ -11,8 +11,8 @@ from samehand.methods.lambdag import Grammars, masked_sentences
 from samehand.scoring import style_space
 from samehand.scoring.cohort import Cohort, CohortTexts, Reference
 from samehand.scoring.kneser_ney import END, SentenceTable
-from samehand.scoring.steadiness import excess_by_feature
-from samehand.scoring.style_space import VIEWS, StyleSpace
+from samehand.scoring.steadiness import steadiness_by_feature
+from samehand.scoring.style_space import VIEWS, Placed, StyleSpace
 from samehand.text.ngrams import code_of
 from samehand.text.views import Vocabulary
 from tests.conftest import KNOWN, OTHER, SAME
@@ -82,7 +82,7 @@ def test_impostors_match_a_plain_loop(both_ways, softness):
         return 1 / (1 + sum(ahead))
 
     expected = []
-    for sides in zip(*map(line_up._profiles, line_up.cohort.sides(cases)), strict=True):
+    for sides in zip(*map(line_up._profiles, line_up.cohort.vocabulary.sides(cases)), strict=True):
         there, back = (
             np.mean([reciprocal_rank(*way, half) for half in halves.T.astype(bool)]) for way in (sides, sides[::-1])
         )
@@ -90,28 +90,24 @@ def test_impostors_match_a_plain_loop(both_ways, softness):
     assert line_up.scores(cases)[:, 0] == pytest.approx(expected, rel=1e-5)
 
 
-def test_leaving_an_author_out_equals_a_space_built_without_them(monkeypatch):
-    monkeypatch.setattr(style_space, "_RECENTRING", 0)
+def test_leaving_an_author_out_equals_a_space_built_without_them():
     space = StyleSpace.fit(cohort(VIEWS))
     smaller = StyleSpace.fit(space.cohort.revised(Reference([], excluded=["103"])), space.embedding)
-    counts = space.cohort.sides(problems(2))
-    usable = np.tile(space.cohort.roster.groups != space.cohort.roster.names["103"], (2, 1))
-    placed = list(map(space.place, counts))
-    found, expected = (
-        space.compare(*placed, usable),
-        smaller.compare(*map(smaller.place, counts), np.ones((2, 21), bool)),
-    )
-    assert found.likeness == pytest.approx(expected.likeness)
+    kept = space.cohort.roster.groups != space.cohort.roster.names["103"]
+    placed = list(map(space.place, space.cohort.vocabulary.sides(problems(2))))
+    # The centre moves part of the way to that of the texts that stay.
+    centre = style_space._RECENTRING * (space.others[kept].mean(axis=0) - space.others.mean(axis=0))
+    moved = [Placed(side.vectors - centre, (side.vectors - centre) @ smaller.others.T) for side in placed]
+    found, expected = space.compare(*placed, np.tile(kept, (2, 1))), smaller.compare(*moved, np.ones((2, 21), bool))
+    assert found.likeness == pytest.approx(expected.likeness, abs=1e-5)
     assert found.normalised == pytest.approx(expected.normalised, rel=0.02)
-    monkeypatch.undo()
-    found = space.compare(*placed, usable)
     assert space.likeness_by_feature(*placed, found).sum(axis=1) == pytest.approx(found.likeness, abs=1e-5)
 
 
 @pytest.mark.parametrize("words", [300, 5000])
-def test_excess_is_zero_for_one_source_at_any_length(words):
+def test_steadiness_is_zero_for_one_source_at_any_length(words):
     rng = np.random.default_rng(words)
     rates, other = rng.dirichlet(np.ones(100), 2)
     first, second, third = (rng.multinomial(n, p, 300) for n, p in ((words, rates), (2000, rates), (2000, other)))
-    assert excess_by_feature(first, second, np.ones(1)).sum(axis=1).mean() == pytest.approx(0, abs=0.005)
-    assert excess_by_feature(first, third, np.ones(1)).sum(axis=1).mean() > 0.05
+    assert steadiness_by_feature(first, second, np.ones(1)).sum(axis=1).mean() == pytest.approx(0, abs=0.005)
+    assert steadiness_by_feature(first, third, np.ones(1)).sum(axis=1).mean() < -0.05
