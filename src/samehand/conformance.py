@@ -17,7 +17,19 @@ from samehand.scoring.training import Judgement
 def check_method(method: Any, training: Sequence[Problem], unseen: Sequence[Problem]) -> None:
     """Raise AssertionError, naming the broken rule, unless ``method`` keeps the contract.
 
-    ``method`` is a name or an unfitted estimator. A few dozen small problems are enough.
+    Parameters
+    ----------
+    method : str or estimator
+        A name or an unfitted estimator.
+    training : sequence of Problem
+        With known answers. A few dozen small problems are enough.
+    unseen : sequence of Problem
+        Others, to be scored.
+
+    Examples
+    --------
+    >>> problems = samehand.read_corpus("greek-train").problems
+    >>> samehand.check_method("differential", problems[:40], problems[40:50])
     """
     from sklearn.base import clone
 

@@ -1,14 +1,15 @@
 """The public functions and classes."""
 
-from samehand.api.cases import CaseOptions, attribute, scan, screen, verify
+from samehand.api.cases import attribute, scan, screen, verify
 from samehand.api.corpora import predict, score, study, train, validate
 from samehand.api.inputs import read_corpus, read_texts
 from samehand.api.model import Model, builtin, load
+from samehand.api.options import CaseOptions
 from samehand.core.cluster import on_cluster
 from samehand.core.errors import InputError
 from samehand.core.problems import Corpus, Document, Problem
-from samehand.core.results import Verification
 from samehand.evaluation.folds import AuthorFolds
+from samehand.jobs.verify import Verification
 
 __all__ = [
     "AuthorFolds",

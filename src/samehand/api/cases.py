@@ -1,49 +1,46 @@
 """The jobs on real texts."""
 
-import shlex
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypedDict, Unpack
+from typing import Unpack
 
-from samehand.api.inputs import CorpusLike, Location, as_corpus, as_language
-from samehand.api.model import Model, as_trained
+from samehand.api.inputs import CorpusLike, as_corpus, as_language, as_trained
+from samehand.api.options import OFFERS, CaseOptions, speaker, spelled
 from samehand.casework.request import Request
 from samehand.core.notices import Notice, skipped_notices
 from samehand.core.problems import Corpus, Document
-from samehand.core.results import Verification
 from samehand.jobs import attribute as attributing
 from samehand.jobs import scan as scanning
 from samehand.jobs import screen as screening
 from samehand.jobs import verify as verifying
+from samehand.jobs.verify import Verification
 from samehand.reading.documents import Reader
 from samehand.reading.sides import Side, read_side
-
-_WORDED = ("language", "encoding", "author", "known_author")
-
-
-class CaseOptions(TypedDict, total=False):
-    """The keywords that every job on real texts takes."""
-
-    model: Model | Location | None
-    """Default: the built-in model for the language."""
-    reference: CorpusLike | None
-    """Other people's texts of the same kind, which become the cohort."""
-    exclude_authors: Sequence[str]
-    language: str | None
-    encoding: str | None
-    keep_all: bool
-    """Keep quotations, references and the like."""
-    author: str | None
-    """The speaker to take from a chat or a table of messages."""
-    known_author: str | None
-    """The speaker on the known side, if that is another."""
-    jobs: int | None
 
 
 def verify(questioned: Side, known: Side, *, prior: float = 0.5, **options: Unpack[CaseOptions]) -> Verification:
     """Weigh the evidence that the author of ``known`` wrote ``questioned``.
 
-    Each side is a str of text, the Path of a file or folder, or a list of these.
+    Parameters
+    ----------
+    questioned : str, Path, Document or a list of these
+        A str is text, and a Path is a file or folder. Several are pooled as one writer's.
+    known : str, Path, Document or a list of these
+        Texts by one person.
+    prior : float, default 0.5
+        The probability of one author before this evidence. It moves ``probability``, never the ratio.
+    **options
+        See `CaseOptions`.
+
+    Returns
+    -------
+    Verification
+        The likelihood ratio, with its strength, reasons and warnings.
+
+    Examples
+    --------
+    >>> result = samehand.verify(Path("essay.txt"), known=Path("known"))
+    >>> result.supports
+    'same'
     """
     job = _Job(options)
     result = verifying.verify(job.side(questioned, "questioned"), job.side(known, "known"), job.request(), prior)
@@ -52,7 +49,27 @@ def verify(questioned: Side, known: Side, *, prior: float = 0.5, **options: Unpa
 
 
 def attribute(questioned: Side, candidates: CorpusLike, **options: Unpack[CaseOptions]) -> attributing.Attribution:
-    """Rank the authors of a corpus as the writer of ``questioned``. ``best`` is None unless one stands out."""
+    """Rank the authors of a corpus as the writer of ``questioned``.
+
+    Parameters
+    ----------
+    questioned : str, Path, Document or a list of these
+        A str is text, and a Path is a file or folder. Several are pooled as one writer's.
+    candidates : Corpus or path
+        Texts by author.
+    **options
+        See `CaseOptions`.
+
+    Returns
+    -------
+    Attribution
+        ``candidates``, best first, and ``best``, which is None unless one stands out.
+
+    Examples
+    --------
+    >>> result = samehand.attribute(Path("essay.txt"), "authors")
+    >>> ranked = [(each.author, each.log10_lr) for each in result.candidates]
+    """
     job = _Job(options)
     result = attributing.attribute(job.side(questioned, "questioned"), job.corpus(candidates), job.request())
     result.warnings += job.notices()
@@ -60,7 +77,27 @@ def attribute(questioned: Side, candidates: CorpusLike, **options: Unpack[CaseOp
 
 
 def scan(document: Side, known: Side | None = None, **options: Unpack[CaseOptions]) -> scanning.Scan:
-    """Follow the evidence along a document, against ``known`` texts or else between its own parts."""
+    """Follow the evidence along a document.
+
+    Parameters
+    ----------
+    document : str, Path, Document or a list of these
+        The text to follow.
+    known : str, Path, Document or a list of these
+        Texts by one person. Default: the document is compared with its own parts.
+    **options
+        See `CaseOptions`.
+
+    Returns
+    -------
+    Scan
+        ``windows``, each with its ratio, and ``changes`` of hand as offsets in words from 0.
+
+    Examples
+    --------
+    >>> result = samehand.scan(Path("thesis.docx"))
+    >>> course = [(window.start, window.log10_lr) for window in result.windows]
+    """
     job = _Job(options)
     result = scanning.scan(job.side(document, "questioned"), job.side(known, "known") if known else [], job.request())
     result.warnings += job.notices()
@@ -70,7 +107,29 @@ def scan(document: Side, known: Side | None = None, **options: Unpack[CaseOption
 def screen(
     corpus: CorpusLike, known: CorpusLike | None = None, *, name_matches: bool = False, **options: Unpack[CaseOptions]
 ) -> screening.Screening:
-    """Weigh each text against its author's texts in ``known``, or else against their other texts."""
+    """Weigh each text of a corpus against its stated author's other texts.
+
+    Parameters
+    ----------
+    corpus : Corpus or path
+        Texts by author.
+    known : Corpus or path, optional
+        Earlier work. Default: each author's other texts in ``corpus``.
+    name_matches : bool, default False
+        Name another author who is a closer match.
+    **options
+        See `CaseOptions`.
+
+    Returns
+    -------
+    Screening
+        ``texts``, most doubtful first. A flag is a reason to look, not a finding.
+
+    Examples
+    --------
+    >>> result = samehand.screen("this-term", known="last-term")
+    >>> flagged = [text.path for text in result.texts if text.flagged]
+    """
     job = _Job(options)
     return screening.screen(job.corpus(corpus), job.corpus(known) if known else None, job.request(), name_matches)
 
@@ -80,13 +139,12 @@ class _Job:
     options: CaseOptions
 
     def __post_init__(self) -> None:
-        if unknown := self.options.keys() - CaseOptions.__annotations__.keys():
+        if unknown := self.options.keys() - OFFERS.keys():
             raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
         self.reader = Reader(self.options.get("encoding"), self.options.get("keep_all", False))
 
     def side(self, side: Side, role: str) -> list[Document]:
-        speaker = (self.options.get("known_author") if role == "known" else None) or self.options.get("author")
-        return read_side(side, role, self.reader, speaker)
+        return read_side(side, role, self.reader, speaker(self.options, role))
 
     def corpus(self, corpus: CorpusLike) -> Corpus:
         return as_corpus(corpus, self.reader)
@@ -104,11 +162,5 @@ class _Job:
             None if reference is None else self.corpus(reference),
             excluded,
             self.options.get("jobs"),
-            [f"--exclude-author {shlex.quote(name)}" for name in excluded]
-            + ["--keep-all"] * self.reader.keep_all
-            + [
-                f"--{key.replace('_', '-')} {shlex.quote(str(value))}"
-                for key in _WORDED
-                if (value := self.options.get(key))
-            ],
+            spelled(self.options),
         )

@@ -9,6 +9,7 @@ from samehand.core.arrays import Array
 from samehand.core.errors import InputError
 from samehand.core.notices import Notice
 from samehand.core.problems import Corpus, Document
+from samehand.evaluation.scale import WEAK_AT_MOST
 from samehand.text.language import UNDETERMINED, detect_language, get_language
 from samehand.text.passages import split_off
 from samehand.text.repeats import RepeatIndex, shingles, without_repeats
@@ -111,7 +112,7 @@ def _check_languages(case: Case) -> None:
             f"The texts seem to be in {get_language(questioned).name}, but were analysed as "
             f"{get_language(case.language).name}. The ratio cannot be relied on, and is limited to weak."
         )
-        case.notices.append(Notice("wrong_language", message))
+        case.notices.append(Notice("wrong_language", message, WEAK_AT_MOST))
 
 
 def remove_copied(case: Case, *, twins_may_be_all: bool = False) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 
 from samehand.casework.case import names_of, texts_of
 from samehand.casework.weighing import in_pieces, weigh_cases
-from samehand.core.notices import Notice
+from samehand.core.notices import Notice, cap_of
 from samehand.core.problems import Document, Problem
 from samehand.core.results import Words
 from samehand.evaluation.scale import WEAK_AT_MOST
@@ -18,7 +18,6 @@ SHORT_WORDS = 400
 # A known text is doubted when the others make it this unlikely to be theirs (about 1 to 5).
 _DISAGREES_BELOW = -0.7
 _MOST_KNOWN_CHECKED = 12
-_LIMITING = {"different_kinds", "unfamiliar_kind", "wrong_language"}
 
 
 def length_notices(words: Words) -> list[Notice]:
@@ -35,21 +34,19 @@ def kind_notices(model: Trained, pieces: Sequence[Problem]) -> list[Notice]:
             "These texts are of a kind that the model has not seen, and such texts can look alike whoever wrote "
             "them. The ratio is limited to weak. Other people's texts of this kind, as a reference, would help."
         )
-        notices.append(Notice("unfamiliar_kind", message))
+        notices.append(Notice("unfamiliar_kind", message, WEAK_AT_MOST))
     if mismatched:
         message = (
             "The questioned and known texts seem to be of different kinds, and one person writes differently in "
             "each. The ratio is limited to weak. Known texts of the questioned text's kind would help."
         )
-        notices.append(Notice("different_kinds", message))
+        notices.append(Notice("different_kinds", message, WEAK_AT_MOST))
     return notices
 
 
 def limited(log10_lr: float, notices: Sequence[Notice]) -> float:
-    """Validation does not cover a case with one of these warnings, so its evidence is weak at most."""
-    if any(notice.code in _LIMITING for notice in notices):
-        return float(np.clip(log10_lr, -WEAK_AT_MOST, WEAK_AT_MOST))
-    return log10_lr
+    """Within the caps of the warnings that say validation does not cover the case."""
+    return float(np.clip(log10_lr, -cap_of(notices), cap_of(notices)))
 
 
 def disagreement_notices(model: Trained, known: Sequence[Document]) -> list[Notice]:

@@ -1,6 +1,7 @@
 """Commands that train and measure on corpora."""
 
 from dataclasses import asdict, dataclass
+from inspect import signature
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -141,8 +142,8 @@ def study(
 
 
 COMMANDS: list[Command] = [
-    o.with_options(FitOptions, train),
+    o.with_options(signature(FitOptions).parameters.values(), train),
     predict,
     score,
-    *(o.with_options(FitOptions, each) for each in (validate, study)),
+    *(o.with_options(signature(FitOptions).parameters.values(), each) for each in (validate, study)),
 ]

@@ -42,7 +42,23 @@ def current_cluster() -> Cluster | None:
 
 @contextmanager
 def on_cluster(address: str | None) -> Iterator[None]:
-    """Within this block, parallel work runs on the Dask scheduler at ``address``. None keeps it local."""
+    """Within this block, parallel work runs on a Dask cluster. It needs the extra ``cluster``.
+
+    Parameters
+    ----------
+    address : str or None
+        A scheduler that you trust, since the texts are sent to it. None keeps the work local.
+
+    Returns
+    -------
+    context manager
+        It disconnects at the end of the block.
+
+    Examples
+    --------
+    >>> with samehand.on_cluster("tcp://127.0.0.1:8786"):
+    ...     model = samehand.train("greek-train")
+    """
     if address is None:
         yield
         return

@@ -5,7 +5,16 @@ from contextlib import contextmanager
 
 
 class InputError(ValueError):
-    """Bad input or usage. The message names the file, the cause and the fix."""
+    """Bad input or usage. The message names the file, the cause and the fix.
+
+    Examples
+    --------
+    >>> try:
+    ...     samehand.read_texts(Path("missing.txt"))
+    ... except samehand.InputError as error:
+    ...     print("missing.txt" in str(error))
+    True
+    """
 
 
 def unknown_choice(what: str, given: object, valid: Iterable[object]) -> InputError:

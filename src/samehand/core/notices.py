@@ -1,14 +1,25 @@
 """Warnings that travel with a result."""
 
+import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False)
 class Notice:
     """A ``code`` for programs and a ``message`` for people."""
 
     code: str
     message: str
+    # The largest log10 ratio, either way, that this warning allows. No field, so it stays out of JSON and model files.
+    cap = math.inf
+
+    def __init__(self, code: str, message: str, cap: float = math.inf) -> None:
+        vars(self).update(code=code, message=message, cap=cap)
+
+
+def cap_of(notices: Iterable[Notice]) -> float:
+    return min((notice.cap for notice in notices), default=math.inf)
 
 
 def skipped_notices(skipped: dict[str, str]) -> list[Notice]:

@@ -11,8 +11,23 @@ from samehand.core.notices import Notice
 class Problem:
     """Did the author of ``known`` write ``questioned``?
 
-    Each side is one text or several, with hard boundaries between them. ``same`` is the truth, where
-    there is one. ``authors`` names the questioned and the known writer, which keeps folds honest.
+    Parameters
+    ----------
+    questioned, known : str or iterable of str
+        One text or several, with hard boundaries between them. Their order is not kept.
+    same : bool, optional
+        The truth, where there is one.
+    id : str, optional
+        Its name in answer files.
+    language : str, optional
+        A language code. Default: detected.
+    authors : (str, str), optional
+        The questioned and the known writer, which keeps folds honest.
+
+    Examples
+    --------
+    >>> samehand.Problem("Who wrote this?", ["I did.", "And this."], same=True).known
+    ('And this.', 'I did.')
     """
 
     questioned: tuple[str, ...]
@@ -46,18 +61,38 @@ class Problem:
 
 @dataclass(frozen=True)
 class Document:
-    """One text, with where it came from."""
+    """One text, with where it came from.
+
+    Parameters
+    ----------
+    text : str
+        The words to analyse.
+    name : str
+        Its file, or another name for messages.
+    author : str, optional
+        Its writer.
+    sha256 : str, optional
+        The digest that reports give for it.
+    left_out : dict of str to int, optional
+        Words that reading removed, by kind.
+    doubt : str, optional
+        Why the author may be wrong, when it was worked out from a file's name.
+    line : int, optional
+        Its row, if it came from a table.
+
+    Examples
+    --------
+    >>> samehand.Document("See you at six.", "messages.csv", author="ann", line=4).place
+    'messages.csv, line 4'
+    """
 
     text: str
     name: str
     author: str | None = None
     sha256: str = ""
     left_out: dict[str, int] = field(default_factory=dict)
-    """Words that reading removed, by kind."""
     doubt: str = ""
-    """Why the author may be wrong, when it was worked out from a file's name."""
     line: int | None = None
-    """Its row, if it came from a table."""
 
     @property
     def place(self) -> str:
@@ -66,7 +101,31 @@ class Document:
 
 @dataclass
 class Corpus:
-    """Either ready-made ``problems`` or ``documents``, with or without authors."""
+    """Either ready-made ``problems`` or ``documents``, with or without authors.
+
+    Parameters
+    ----------
+    source : str
+        Where it came from.
+    form : str
+        The layout it was found in.
+    problems : sequence of Problem, optional
+        Of a PAN corpus.
+    documents : sequence of Document, optional
+        Of any other.
+    notices : list of Notice, optional
+        Warnings from reading it.
+    skipped : dict of str to str, optional
+        Why each file that is not among the documents was passed over.
+    skipped_authors : dict of str to str, optional
+        Whose each skipped file is, where its name or folder says.
+
+    Examples
+    --------
+    >>> note = samehand.Document("See you at six.", "note", author="ann")
+    >>> list(samehand.Corpus("my notes", "list", documents=[note]).by_author())
+    ['ann']
+    """
 
     source: str
     form: str
@@ -74,9 +133,7 @@ class Corpus:
     documents: Sequence[Document] = ()
     notices: list[Notice] = field(default_factory=list)
     skipped: dict[str, str] = field(default_factory=dict)
-    """Why each file that is not among the documents was passed over."""
     skipped_authors: dict[str, str] = field(default_factory=dict)
-    """Whose each skipped file is, where its name or folder says."""
 
     def digest(self) -> str:
         """Of the texts and their authors, whatever the files' names and order."""

@@ -1,9 +1,6 @@
-"""What the product answers. Every view of a result renders one of these."""
+"""The parts that results share."""
 
-from dataclasses import dataclass, field
-from typing import Any
-
-from samehand.core.notices import Notice
+from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
@@ -42,25 +39,3 @@ class Population:
     description: str
     error_rates: ErrorRates | None = None
     """Found on a labelled reference."""
-
-
-@dataclass
-class Verification:
-    score: float
-    log10_lr: float
-    probability: float
-    prior: float
-    supports: str
-    strength: str
-    language: str
-    words: Words
-    model: dict[str, Any]
-    population: Population
-    misleading: Misleading
-    pieces: list[float]
-    """The log10 ratio of each pair of pieces. ``log10_lr`` is their mean, unless a warning limits it."""
-    files: list[dict[str, Any]]
-    warnings: list[Notice] = field(default_factory=list)
-    evidence: dict[str, Any] = field(default_factory=dict)
-    case: Any = field(default=None, repr=False, compare=False)
-    """The texts and model behind the result, for a report."""

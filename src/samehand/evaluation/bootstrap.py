@@ -18,6 +18,6 @@ def resampled(measure: Callable[[Array, Array], float], truth: Array, answers: A
 
 
 def interval(values: Array) -> tuple[float, float]:
-    """The central 95%."""
+    """The central 95%: the percentile interval of Efron and Tibshirani (1993)."""
     low, high = np.quantile(values, [0.025, 0.975])
     return float(low), float(high)

@@ -62,7 +62,7 @@ class Calibration:
     def fit(
         cls, scores: Array, context: Context, truth: Array, *, use_context: bool, weights: Array | None = None
     ) -> Self:
-        """Logistic regression on held-out scores, without bounds yet."""
+        """Logistic regression on held-out scores, without bounds yet. Brümmer and du Preez (2006)."""
         least, most = np.quantile(context.columns(), [0.002, 0.998], axis=0)
         inputs = np.column_stack([scores, context.columns().clip(least, most)])
         mean, spread = inputs.mean(axis=0), inputs.std(axis=0)

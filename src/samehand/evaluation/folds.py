@@ -29,7 +29,21 @@ class Folds:
 
 @dataclass(frozen=True)
 class AuthorFolds:
-    """A scikit-learn splitter over a list of problems that keeps each author on one side."""
+    """A scikit-learn splitter over a list of problems that keeps each author on one side.
+
+    Parameters
+    ----------
+    n_splits : int, default 5
+        The folds wanted. There are fewer where the problems share too many authors.
+    seed : int, default 0
+        Fixes how authors are dealt to folds.
+
+    Examples
+    --------
+    >>> folds = samehand.AuthorFolds(n_splits=3)  # for cross_val_score(..., cv=folds)
+    >>> folds.get_n_splits()
+    3
+    """
 
     n_splits: int = DEFAULT_FOLDS
     seed: int = 0

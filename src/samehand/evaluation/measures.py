@@ -35,7 +35,10 @@ def require_both_classes(truth: Array) -> None:
 
 
 def auc(truth: Array, scores: Array) -> float:
-    """The chance that a same-author case outscores a different-author one. Ties count half."""
+    """The chance that a same-author case outscores a different-author one. Ties count half.
+
+    Hanley and McNeil (1982).
+    """
     others = np.sort(scores[~truth])
     below = np.searchsorted(others, scores[truth]) + np.searchsorted(others, scores[truth], side="right")
     return float(below.mean() / (2 * len(others)))
@@ -48,6 +51,7 @@ def c_at_1(truth: Array, answers: Array) -> float:
 
 
 def final(truth: Array, answers: Array) -> float:
+    """AUC * c@1, by which PAN 2014 and 2015 ranked. Stamatatos et al. (2014)."""
     return auc(truth, answers) * c_at_1(truth, answers)
 
 
@@ -61,7 +65,11 @@ def cllr(truth: Array, log10_lrs: Array) -> float:
 
 
 def measure(truth: Array, answers: Array, log10_lrs: Array | None = None) -> Measures:
-    """Every measure. Without likelihood ratios, Cllr reads each answer as a probability at even odds."""
+    """Every measure. Without likelihood ratios, Cllr reads each answer as a probability at even odds.
+
+    F0.5u counts a non-answer as a miss: Bevendorff, Stein, Hagen and Potthast (2019). ``brier`` is 1 minus the
+    score of Brier (1950), and ``overall`` is the mean of five measures, as at PAN 2021: Kestemont et al. (2021).
+    """
     require_both_classes(truth)
     if log10_lrs is None:
         sure = np.clip(answers, _SUREST_ANSWER, 1 - _SUREST_ANSWER)

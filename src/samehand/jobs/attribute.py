@@ -57,7 +57,7 @@ class Attribution:
     population: Population
     files: list[dict[str, Any]]
     warnings: list[Notice]
-    case: Any = field(default=None, repr=False, compare=False)
+    case: Run = field(repr=False, compare=False)
 
 
 @dataclass

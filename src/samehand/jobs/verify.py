@@ -1,6 +1,7 @@
 """Weighs one case."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 from samehand.casework.case import Case, build_case, require_words, texts_of
 from samehand.casework.doubts import disagreement_notices, kind_notices, length_notices, limited
@@ -10,7 +11,7 @@ from samehand.casework.summaries import file_summaries, model_summary
 from samehand.casework.weighing import Pieces, in_pieces, weigh_cases
 from samehand.core.notices import Notice
 from samehand.core.problems import Document
-from samehand.core.results import Verification, Words
+from samehand.core.results import Misleading, Population, Words
 from samehand.evaluation.record import Record
 from samehand.evaluation.scale import posterior, strength, supports
 from samehand.models.trained import Trained
@@ -26,6 +27,68 @@ class WeighedCase:
     request: Request
     validation: Record
     """The validation cases of about this length."""
+
+
+@dataclass
+class Verification:
+    """The evidence in one case, as `verify` returns it.
+
+    Attributes
+    ----------
+    score : float
+        The method's raw score, which only ranks.
+    log10_lr : float
+        The calibrated, bounded likelihood ratio. Above 0 it supports one author.
+    probability, prior : float
+        The probability of one author after and before this evidence.
+    supports : {"same", "different", "neither"}
+        The direction of the evidence.
+    strength : str
+        Its name on the ENFSI verbal scale.
+    language : str
+        The code of the language analysed.
+    words : Words
+        The length of each side.
+    model : dict
+        What identifies the model.
+    population : Population
+        The other writers against whom the case was weighed.
+    misleading : Misleading
+        How often evidence this strong pointed the wrong way in validation.
+    pieces : list of float
+        The log10 ratio of each pair of pieces. ``log10_lr`` is their mean, unless a warning limits it.
+    files : list of dict
+        What was read.
+    warnings : list of Notice
+        Each has a ``code`` and a ``message``.
+    evidence : dict
+        The reasons for the score.
+    case : WeighedCase or None
+        The texts and model behind the result, for a report.
+
+    Examples
+    --------
+    >>> result = samehand.verify(Path("essay.txt"), Path("known"))
+    >>> result.supports, result.log10_lr > 0
+    ('same', True)
+    """
+
+    score: float
+    log10_lr: float
+    probability: float
+    prior: float
+    supports: str
+    strength: str
+    language: str
+    words: Words
+    model: dict[str, Any]
+    population: Population
+    misleading: Misleading
+    pieces: list[float]
+    files: list[dict[str, Any]]
+    warnings: list[Notice] = field(default_factory=list)
+    evidence: dict[str, Any] = field(default_factory=dict)
+    case: WeighedCase | None = field(default=None, repr=False, compare=False)
 
 
 def verify(questioned: list[Document], known: list[Document], request: Request, prior: float) -> Verification:

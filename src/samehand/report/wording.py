@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from samehand.core.results import Verification
+from samehand.jobs.verify import Verification
 
 INNOCENT_EXPLANATIONS = (
     "One person's texts can also differ because of another genre, an editor or a writing aid, translation, "

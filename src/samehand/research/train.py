@@ -4,22 +4,19 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from samehand.core.arrays import Array
 from samehand.core.errors import about
-from samehand.core.notices import Notice
+from samehand.core.notices import Notice, cap_of
 from samehand.core.problems import Corpus
 from samehand.evaluation.calibration import Calibration, Context
 from samehand.evaluation.labelled import labelled_problems
 from samehand.evaluation.measures import measure
 from samehand.evaluation.record import Calibrated
-from samehand.evaluation.scale import WEAK_AT_MOST
 from samehand.methods.base import Method
 from samehand.models.card import Card
 from samehand.models.familiarity import Familiarity
 from samehand.models.trained import Trained, word_counts
-from samehand.scoring.training import OPTIMISTIC, HeldOut, Training
+from samehand.scoring.training import HeldOut, Training
 from samehand.text.repeats import RepeatIndex
 
 # With fewer cases, length has no say in the calibration: it would be fitted to noise.
@@ -46,7 +43,8 @@ def train(corpus: Corpus, method: Method[Any], language: str | None) -> Trained:
         texts=len(training.groups.texts),
         authors=calibrated.record.authors,
         held_out=measure(calibrated.record.truth, held_out.answers, calibrated.record.log10_lrs),
-        notices=[notice for notice in notices if notice.code != "skipped_file"],
+        # Without their caps, as a model file holds them: the calibration's bounds have taken those in.
+        notices=[Notice(notice.code, notice.message) for notice in notices if notice.code != "skipped_file"],
     )
     seen = RepeatIndex.of_fingerprints(training.groups.texts, training.language)
     return Trained(method, card, calibrated, Familiarity.fit([training.problems], training.language), seen)
@@ -60,5 +58,4 @@ def calibrate(training: Training, held_out: HeldOut) -> Calibrated:
     def fit(rows: Array) -> Calibration:
         return Calibration.fit(scores[rows], context.at(rows), truth[rows], use_context=len(at) >= _CASES_FOR_LENGTH)
 
-    cap = WEAK_AT_MOST if any(notice.code == OPTIMISTIC for notice in held_out.notices) else np.inf
-    return Calibrated.cross_fit(fit, scores, context, truth, training.groups.of_problem[at], cap)
+    return Calibrated.cross_fit(fit, scores, context, truth, training.groups.of_problem[at], cap_of(held_out.notices))

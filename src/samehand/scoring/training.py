@@ -16,9 +16,6 @@ from samehand.evaluation.groups import AuthorGroups, author_groups
 from samehand.evaluation.measures import require_both_classes
 from samehand.text.language import language_of
 
-# The code of the notice that held-out scores carry when they also chose the model.
-OPTIMISTIC = "optimistic_score"
-
 
 class Judgement(NamedTuple):
     """For each problem, the unbounded score that ranks it and its PAN answer, 0.5 for none."""

@@ -58,7 +58,7 @@ class Scan:
     population: Population
     files: list[dict[str, Any]]
     warnings: list[Notice]
-    case: Any = field(default=None, repr=False, compare=False)
+    case: Run = field(repr=False, compare=False)
 
 
 def scan(document: list[Document], known: list[Document], request: Request) -> Scan:

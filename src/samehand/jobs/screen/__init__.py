@@ -59,7 +59,7 @@ class Screening:
     model: dict[str, Any]
     population: Population
     warnings: list[Notice]
-    case: Any = field(default=None, repr=False, compare=False)
+    case: Run = field(repr=False, compare=False)
 
 
 def screen(corpus: Corpus, known: Corpus | None, request: Request, name_matches: bool) -> Screening:

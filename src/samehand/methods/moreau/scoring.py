@@ -10,14 +10,16 @@ from samehand.core.arrays import Array
 from samehand.core.notices import Notice
 from samehand.evaluation.folds import Folds
 from samehand.evaluation.measures import NO_ANSWER, final
+from samehand.evaluation.scale import WEAK_AT_MOST
 from samehand.methods.moreau.space import Configuration
 from samehand.scoring.regressors import Regressor, fit_svm, fit_tree
-from samehand.scoring.training import OPTIMISTIC, HeldOut, Judgement, Training
+from samehand.scoring.training import HeldOut, Judgement, Training
 
 SELECTED_ON_THESE = Notice(
-    OPTIMISTIC,
+    "optimistic_score",
     "The configuration was chosen on these same problems, so these held-out figures are optimistic, and ratios "
     "are limited to weak. `samehand validate` repeats the choice inside each fold.",
+    WEAK_AT_MOST,
 )
 
 

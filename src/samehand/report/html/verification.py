@@ -7,9 +7,8 @@ from typing import Any
 import numpy as np
 
 from samehand.casework.request import Request
-from samehand.core.results import Verification
 from samehand.evaluation.scale import SCALE, SCALE_NAME, posterior
-from samehand.jobs.verify import WeighedCase
+from samehand.jobs.verify import Verification
 from samehand.report.html import charts, render
 from samehand.text.normalise import normalise
 
@@ -20,7 +19,8 @@ _SHADES = 3
 
 
 def verification_html(result: Verification) -> str:
-    weighed: WeighedCase = result.case
+    if (weighed := result.case) is None:
+        raise ValueError("A report needs the case behind the result.")
     views = result.evidence.get("views", [])
     names = [document.place for document in weighed.case.known]
     return render(

@@ -1,21 +1,19 @@
-"""One verification, for a terminal and for JSON."""
+"""The report on a verification."""
 
-from dataclasses import asdict, replace
-from typing import Any
-
-from samehand.core.results import Verification
+from samehand.jobs.verify import Verification
 from samehand.report import plain, wording
+from samehand.report.html.verification import verification_html
+from samehand.report.jobs.base import Report, json_of
 
 _HABITS_SHOWN = 3
 
 
-def verification_json(result: Verification) -> dict[str, Any]:
-    fields = asdict(replace(result, case=None))
-    del fields["case"]
-    return fields | {"finding": wording.finding(result), "caveat": wording.caveat(result)}
+def report(result: Verification) -> Report:
+    json = json_of(result, finding=wording.finding(result), caveat=wording.caveat(result))
+    return Report(json, lambda: _text(result), lambda: verification_html(result))
 
 
-def verification_text(result: Verification) -> str:
+def _text(result: Verification) -> str:
     return plain.sections(
         plain.paragraph(wording.finding(result)),
         plain.facts(wording.facts(result)),

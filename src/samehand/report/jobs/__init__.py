@@ -1,0 +1,18 @@
+"""The report on each job's result, one module a job."""
+
+from collections.abc import Callable
+from typing import Any, get_type_hints
+
+from samehand.report.jobs import attribute, scan, screen, verify
+from samehand.report.jobs.base import Report
+
+_REPORTS: dict[type, Callable[[Any], Report]] = {
+    get_type_hints(job.report)["result"]: job.report for job in (verify, attribute, scan, screen)
+}
+
+
+def report_on(result: object) -> Report:
+    """From the module whose ``report`` takes this type of result."""
+    if type(result) not in _REPORTS:
+        raise TypeError(f"There is no report on a {type(result).__name__}.")
+    return _REPORTS[type(result)](result)

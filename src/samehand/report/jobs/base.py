@@ -1,0 +1,72 @@
+"""What every job's report offers, and the views of one that is a finding with tables."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any
+
+from samehand.casework.request import Run
+from samehand.core.notices import Notice
+from samehand.report import plain
+from samehand.report.html import render
+from samehand.report.html.charts import Chart
+from samehand.report.html.verification import repeat_facts
+from samehand.report.plain import Table
+
+_MOST_ROWS_IN_A_TERMINAL = 40
+Draw = Callable[[Any], tuple[Chart, str]]
+
+
+@dataclass
+class Report:
+    json: dict[str, Any]
+    text: Callable[[], str]
+    html: Callable[[], str]
+    csv: Table | None = None
+
+
+@dataclass
+class Summary:
+    title: str
+    finding: str
+    explanation: str
+    tables: dict[str, Table]
+    warnings: list[Notice]
+    lists: dict[str, list[str]] = field(default_factory=dict)
+
+    def report(
+        self, result: Any, csv: Table, draw: Draw, files: Sequence[object] = (), tables: dict[str, Table] | None = None
+    ) -> Report:
+        """``tables`` are the page's, where they differ from the terminal's."""
+        page, json = replace(self, tables=tables or self.tables), json_of(result, finding=self.finding)
+        return Report(json, self.text, lambda: page.html(result, draw(result), files), csv)
+
+    def html(self, result: Any, figure: tuple[Chart, str], files: Sequence[object]) -> str:
+        run: Run = result.case
+        facts = repeat_facts(result.model, run.request) | {"Compared with": result.population.description}
+        facts |= {role: f"{c.source}; SHA-256 of its texts: {c.digest()}" for role, c in run.corpora.items()}
+        return render("job", summary=self, figure=figure, facts=facts, files=files, cautions=run.model.card.cautions)
+
+    def text(self) -> str:
+        tables = [
+            f"{title}\n{plain.table(header, rows[:_MOST_ROWS_IN_A_TERMINAL])}"
+            + (f"\n... and {len(rows) - _MOST_ROWS_IN_A_TERMINAL:,} more. --csv and --report give them all.")
+            * (len(rows) > _MOST_ROWS_IN_A_TERMINAL)
+            for title, (header, rows) in self.tables.items()
+            if rows
+        ]
+        lists = (plain.bullets(title, items) for title, items in self.lists.items())
+        return plain.sections(
+            plain.paragraph(self.finding),
+            *tables,
+            *lists,
+            plain.warnings(self.warnings),
+            plain.paragraph(self.explanation),
+        )
+
+
+def json_of(result: Any, **sentences: str) -> dict[str, Any]:
+    return {key: value for key, value in asdict(replace(result, case=None)).items() if key != "case"} | sentences
+
+
+def columns(items: list[Any], *names: str) -> Table:
+    return list(names), [[getattr(item, name) for name in names] for item in items]
