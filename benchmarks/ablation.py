@@ -26,13 +26,12 @@ DEALINGS = 3
 
 
 def figures(_: None, path: Path) -> list[float]:
-    """CohortTexts are scored once, held out, and fused anew for each choice and each dealing of folds."""
+    """Members are scored once, held out, and fused anew for each choice and each dealing of folds."""
     training = Training.of(samehand.read_corpus(path).problems)
     scores = Ensemble(members="+".join(MEMBERS)).fit(training).member_scores_
 
     def fused(names: list[str], seed: int) -> float:
-        shares, members = {name: float(name in LIKENESS) for name in names}, np.column_stack([scores[n] for n in names])
-        _, held_out = Fusion.fit_and_validate(shares, members, training, seed)
+        _, held_out = Fusion.fit_and_validate({name: float(name in LIKENESS) for name in names}, scores, training, seed)
         return final(training.truth[held_out.positions], held_out.answers)
 
     return [np.mean([fused(names, seed) for seed in range(DEALINGS)]) for names in CHOICES.values()]

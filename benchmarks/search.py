@@ -25,7 +25,7 @@ def main() -> None:
             histories, scores = [], []
             for train, test in training.folds(seed=0, count=2).splits:
                 method, unseen = FineGrained(jobs=None, **settings).fit(training.subset(train)), training.subset(test)
-                histories.append(method.fitted_.history)
+                histories.append(method.learned().history)
                 scores.append(method.score(unseen.problems, unseen.truth))
             best, mean = (np.mean([getattr(h, kind) for h in histories], axis=0) for kind in ("best", "mean"))
             rows.append(

@@ -54,10 +54,8 @@ def test_useless_ratios_are_bounded_to_one():
 
 
 def test_fusion_gives_no_negative_weight():
-    members = np.column_stack([SCORES, -SCORES + RNG.normal(size=6000), np.ones(6000)])
-    fusion = Fusion.fit({"good": 1, "backwards": 1, "constant": 1}, members, TRUTH)
-    assert fusion.weights == pytest.approx([2, 0, 0], abs=0.15)
-    assert fusion.judge(np.array([[0.0, 0, 1], [3, 0, 1]])).answers.tolist() == [
-        0.5,
-        pytest.approx(1, abs=0.01),
-    ]
+    scores = {"good": SCORES, "backwards": -SCORES + RNG.normal(size=6000), "constant": np.ones(6000)}
+    fusion = Fusion.fit(dict.fromkeys(scores, 1), scores, TRUTH)
+    assert fusion.weights == pytest.approx({"good": 2, "backwards": 0, "constant": 0}, abs=0.15)
+    found = fusion.judge({"good": np.array([0.0, 3]), "backwards": np.zeros(2), "constant": np.ones(2)})
+    assert found.answers.tolist() == [0.5, pytest.approx(1, abs=0.01)]

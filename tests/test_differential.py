@@ -112,7 +112,7 @@ def test_presets_and_a_language_with_no_tagger(training):
     assert len(Differential().chosen_groups("nl")) == 9
     model = samehand.train([replace(p, language="fi") for p in training], "differential", regressor="svm", jobs=1)
     assert [notice.code for notice in model.card.notices] == ["no_tagger"]
-    assert len(model.method.fitted_.groups) == 8
+    assert len(model.method.learned().groups) == 8
 
 
 def test_settings_and_folds_on_the_command_line(pan):

@@ -8,8 +8,15 @@ import pytest
 
 import samehand
 from samehand import InputError
+from samehand.models import migration
+from samehand.scoring.cohort import Reference
+from samehand.text.normalise import ANALYSIS_VERSION
+from samehand.text.tagger import TAGGER_VERSION
 from tests import writers
+from tests.analysis import analysis_digest
 from tests.conftest import FIXTURES, KNOWN, SAME, refusal
+
+ANALYSIS = json.loads((FIXTURES / "format-1" / "analysis.json").read_text())
 
 
 def rewritten(source, target, change):
@@ -28,6 +35,35 @@ def test_a_released_format_still_gives_its_scores(path):
     saved = json.loads((path.parent / "scores.json").read_text())
     found = samehand.load(path).trained.weigh([samehand.Problem(*sides) for sides in saved["problems"]])
     assert np.array(found) == pytest.approx(np.array(saved[path.stem]), abs=2e-3)
+
+
+@pytest.mark.parametrize("change", ["reference", "blend", "features", "excluded"])
+def test_a_released_built_in_model_scores_as_it_did_on_another_cohort(change):
+    saved = json.loads((FIXTURES / "format-1" / "scores.json").read_text())
+    texts = [writers.text_by(author, 0) for author in range(700, 730)]
+    reference = {
+        "reference": Reference(texts),
+        "blend": Reference(texts, blend=True),
+        "features": Reference(texts, chooses_features=True),
+        "excluded": Reference([], excluded=["queiros"]),
+    }[change]
+    method = samehand.load(FIXTURES / "format-1" / "general.samehand").method.with_reference(reference)
+    found = method.decision_function([samehand.Problem(*sides) for sides in saved["problems"]])
+    assert found == pytest.approx(saved[f"general, {change}"], abs=2e-3)
+
+
+@pytest.mark.parametrize("language", sorted(ANALYSIS))
+def test_text_is_analysed_as_it_was_for_released_models(language):
+    """If this fails, saved models would drift. Make the change a setting of the models that want it."""
+    assert (ANALYSIS_VERSION, TAGGER_VERSION) == (1, 1)
+    assert analysis_digest(language) == ANALYSIS[language]
+
+
+@pytest.mark.parametrize("version", ["ANALYSIS_VERSION", "TAGGER_VERSION"])
+def test_a_model_is_never_scored_under_another_analysis(model_file, monkeypatch, version):
+    monkeypatch.setattr(migration, version, 2)
+    with pytest.raises(InputError, match="version 1"):
+        samehand.load(model_file)
 
 
 def test_the_file_holds_plain_arrays_and_no_training_text(model_file):

@@ -6,6 +6,7 @@ from lxml import html
 
 import samehand
 from samehand import Document, Problem
+from samehand.methods.general import Likeness
 from samehand.report.html.verification import verification_html
 from samehand.scoring.style_space import StyleSpace
 from samehand.text.tokens import count_words
@@ -26,18 +27,22 @@ def test_contributions_add_up_to_the_score(text):
 
 def test_removing_the_top_features_moves_the_score_more_than_random_ones():
     method = samehand.builtin("en").method
-    fitted, problem = method.fitted_, Problem(SAME.read_text(), [path.read_text() for path in KNOWN.iterdir()])
+    fitted, problem = method.learned(), Problem(SAME.read_text(), [path.read_text() for path in KNOWN.iterdir()])
     terms = method.explain(problem).terms
 
     def fall_without(features):
         kept = (~np.isin(np.arange(len(terms)), features)).astype(np.float32)
-        embedding = replace(fitted.space.embedding, weights=fitted.space.embedding.weights * kept)
+        space, steadiness = fitted.likeness.space, fitted.steadiness
         changed = replace(
-            fitted, space=StyleSpace.fit(fitted.space.cohort, embedding), drift_weights=fitted.drift_weights * kept
+            fitted,
+            likeness=Likeness(
+                StyleSpace.fit(space.cohort, replace(space.embedding, weights=space.embedding.weights * kept))
+            ),
+            steadiness=replace(steadiness, weights=steadiness.weights * kept),
         )
         return (method.decision_function([problem]) - replace(method).restore(changed).decision_function([problem]))[0]
 
-    order, present = np.argsort(terms), np.flatnonzero(fitted.space.cohort.vocabulary.count(problem.texts))
+    order, present = np.argsort(terms), np.flatnonzero(fitted.cohort.vocabulary.count(problem.texts))
     by_chance = max(abs(fall_without(np.random.default_rng(seed).choice(present, 50))) for seed in range(3))
     assert fall_without(order[-50:]) > 3 * by_chance
     assert fall_without(order[:50]) < -by_chance

@@ -13,7 +13,7 @@ from samehand.core.problems import Problem
 from samehand.evaluation.calibration import Calibration
 from samehand.evaluation.record import Calibrated
 from samehand.evaluation.scale import WEAK_AT_MOST
-from samehand.methods.general import MEMBERS, General
+from samehand.methods.general import LIKENESS, General
 from samehand.models.builtin import BUILTIN_FOLDER
 from samehand.models.familiarity import Familiarity
 from samehand.models.trained import Trained, save_model
@@ -22,7 +22,7 @@ from samehand.text.cache import CACHE
 from training.cards import write_card
 from training.genres import GENRES, Genre, load_genres
 from training.pool import Pool, gather
-from training.trials import KNOWN, LEFT_OUT, Scoring, Trials, known_trials, reference_trials
+from training.trials import COLUMNS, KNOWN, LEFT_OUT, Scoring, Trials, known_trials, reference_trials
 
 CASES_A_LANGUAGE = 2000
 MOST_CASES_A_GENRE = 500
@@ -31,8 +31,6 @@ BUILD_CACHE_BYTES = 5 * 2**30
 # In log10. Scores in an unseen genre can all be off in one direction, so ratios approach 25 at most.
 CEILING = 1.4
 REFERENCE_CEILING = 2.5
-# Only the two likeness members are used with a reference, since they need nothing learned for its language.
-REFERENCE_MEMBERS = 2
 
 
 @dataclass
@@ -61,15 +59,15 @@ def study(genres: Sequence[Genre], seed: int, in_all: int = CASES_A_LANGUAGE) ->
 
 
 def build_english(english: Study) -> Trained:
-    def fitted(trials: Trials, members: int, ceiling: float) -> tuple[Scoring, Array]:
+    def fitted(trials: Trials, names: Sequence[str], ceiling: float) -> tuple[Scoring, Array]:
         ratios = np.zeros(len(trials.truth))
         for genre in np.unique(trials.genres):
             inside = trials.genres == genre
-            ratios[inside] = Scoring.fit(trials.at(~inside), members, ceiling).unbounded(trials.at(inside))
-        return Scoring.fit(trials, members, ceiling), ratios
+            ratios[inside] = Scoring.fit(trials.at(~inside), names, ceiling).unbounded(trials.at(inside))
+        return Scoring.fit(trials, names, ceiling), ratios
 
-    plain = fitted(english.plain, len(MEMBERS), CEILING)
-    return _assemble(english, plain, fitted(english.referenced, REFERENCE_MEMBERS, REFERENCE_CEILING), np.inf)
+    plain = fitted(english.plain, COLUMNS, CEILING)
+    return _assemble(english, plain, fitted(english.referenced, LIKENESS, REFERENCE_CEILING), np.inf)
 
 
 def narrow_scoring(english: Study, seed: int) -> Scoring:
@@ -85,20 +83,20 @@ def narrow_scoring(english: Study, seed: int) -> Scoring:
             ]
             known = {name: own for name, own in english.cases.items() if name in inside}
             trials += known_trials(english.pool, within, known, seed)
-    return Scoring.fit(Trials.join(trials), len(MEMBERS), CEILING)
+    return Scoring.fit(Trials.join(trials), COLUMNS, CEILING)
 
 
-def build_borrowing(own: Study, narrow: Scoring, with_reference: Scoring) -> Trained:
+def build_borrowing(own: Study, narrow: Scoring, referring: Scoring) -> Trained:
     """English's calibration, rescaled and shifted to this language's cases."""
 
     def fitted(trials: Trials, borrowed: Scoring) -> tuple[Scoring, Array]:
-        scores = trials.scores(borrowed.weights)
+        scores = borrowed.fusion.judge(trials.scores).scores
         pairs = np.unique(trials.authors, return_inverse=True)[1].reshape(-1, 2)
         fit = _adjuster(borrowed.calibration, trials, scores)
         calibrated = Calibrated.cross_fit(fit, scores, trials.context, trials.truth, pairs)
-        return Scoring(borrowed.weights, calibrated.calibration), calibrated.record.log10_lrs
+        return Scoring(borrowed.fusion, calibrated.calibration), calibrated.record.log10_lrs
 
-    return _assemble(own, fitted(own.plain, narrow), fitted(own.referenced, with_reference), WEAK_AT_MOST)
+    return _assemble(own, fitted(own.plain, narrow), fitted(own.referenced, referring), WEAK_AT_MOST)
 
 
 def _adjuster(calibration: Calibration, trials: Trials, scores: Array) -> Callable[[Array], Calibration]:
@@ -111,17 +109,17 @@ def _adjuster(calibration: Calibration, trials: Trials, scores: Array) -> Callab
 
 def _assemble(own: Study, plain: tuple[Scoring, Array], referenced: tuple[Scoring, Array], cap: float) -> Trained:
     fitted = own.pool.method(own.pool.genres >= 0)
-    method = General().restore(replace(fitted, weights=plain[0].weights, reference_weights=referenced[0].weights))
+    method = General().restore(replace(fitted, fusion=plain[0].fusion, reference_fusion=referenced[0].fusion))
     every = Calibrated.bounded(plain[0].calibration, own.plain.record(plain[1]), cap)
-    with_reference = Calibrated.bounded(referenced[0].calibration, own.referenced.record(referenced[1]), cap)
+    referring = Calibrated.bounded(referenced[0].calibration, own.referenced.record(referenced[1]), cap)
     # A user's genre is seldom one of ours, so results quote the harder condition where there is one.
     hardest = own.plain.conditions == (LEFT_OUT if len(own.genres) > 1 else KNOWN)
     calibrated = Calibrated(every.calibration, every.record.at(hardest))
     trials = Trials.join([own.plain, own.referenced])
-    ratios = np.append(every.record.log10_lrs, with_reference.record.log10_lrs)
+    ratios = np.append(every.record.log10_lrs, referring.record.log10_lrs)
     card = write_card(own.genres, trials, ratios, calibrated.record)
     familiarity = Familiarity.fit(list(own.cases.values()), card.language)
-    return Trained(method, card, calibrated, familiarity, own.pool.roster.fingerprints, with_reference)
+    return Trained(method, card, calibrated, familiarity, own.pool.roster.fingerprints, referring)
 
 
 def load_without(language: str, corpora: Sequence[str], authors: Sequence[str]) -> list[Genre]:
@@ -156,10 +154,10 @@ def main() -> None:
         save(model)
     if others := [language for language in arguments.languages if language != "en"]:
         narrow = narrow_scoring(english, arguments.seed)
-        with_reference = Scoring(model.method.fitted_.reference_weights, model.with_reference.calibration)
+        referring = Scoring(model.method.learned().reference_fusion, model.reference_calibrated.calibration)
         for language in others:
             CACHE.clear()
-            save(build_borrowing(studied(language), narrow, with_reference))
+            save(build_borrowing(studied(language), narrow, referring))
 
 
 if __name__ == "__main__":

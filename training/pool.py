@@ -6,11 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from samehand.core.arrays import Array
-from samehand.methods.general import EMPHASIS, MEMBERS, FittedGeneral
+from samehand.methods.general import FittedGeneral
 from samehand.reading.drawing import cut
 from samehand.scoring.cohort import Cohort, Roster
-from samehand.scoring.feature_weights import learn_weights
-from samehand.scoring.style_space import VIEWS, Embedding, StyleSpace
+from samehand.scoring.style_space import VIEWS
 from samehand.text.repeats import RepeatIndex
 from samehand.text.views import Vocabulary
 from training.genres import Genre
@@ -32,16 +31,10 @@ class Pool:
     roster: Roster
 
     def method(self, chosen: Array) -> FittedGeneral:
-        """Fitted on the chosen texts alone, each genre counting equally. The members' weights are left at 0."""
-        rows = np.flatnonzero(chosen)
-        counts, genres, authors = self.counts[rows], self.genres[rows], self.authors[rows]
-        shares = 1 / np.bincount(genres)[genres] / len(np.unique(genres))
-        embedding = replace(Embedding.fit(counts, self.vocabulary, shares), emphasis=EMPHASIS)
-        embedding.weights, drift = learn_weights(counts, self.vocabulary, embedding.rates, authors, genres, shares)
-        kept = _spread_over_genres(genres, authors)
-        roster = replace(self.roster, groups=authors[kept])
-        space = StyleSpace.fit(Cohort(self.vocabulary, counts[kept], roster), embedding)
-        return FittedGeneral(space, drift, np.zeros(len(MEMBERS) + 1), np.zeros(len(MEMBERS) + 1))
+        """Fitted on the chosen texts alone. Its fusions are left empty."""
+        genres, authors = self.genres[chosen], self.authors[chosen]
+        texts = Cohort(self.vocabulary, self.counts[chosen], replace(self.roster, groups=authors))
+        return FittedGeneral.learn(texts, genres, _spread_over_genres(genres, authors))
 
     def without(self, names: set[str]) -> Array:
         return ~np.isin(self.names, list(names))[self.authors]

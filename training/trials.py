@@ -5,22 +5,22 @@ from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
-from samehand.core.arrays import Array, ratio
-from samehand.core.parallel import batches
+from samehand.core.arrays import Array
 from samehand.core.problems import Problem
 from samehand.evaluation.calibration import Calibration, Context
 from samehand.evaluation.folds import deal_folds, truth_of
-from samehand.evaluation.logistic import balanced, fit_logistic
+from samehand.evaluation.logistic import balanced
 from samehand.evaluation.record import Record
-from samehand.methods.general import FittedGeneral
+from samehand.methods.general import LIKENESS, NOVELTY, STEADY_VIEWS, FittedGeneral
 from samehand.models.trained import word_counts
-from samehand.scoring.cohort import Cohort, CohortTexts, Reference
+from samehand.scoring.cohort import Reference
+from samehand.scoring.fusion import Fusion, Scores
 from training.genres import AUTHOR_BLOCKS, Genre
 from training.pool import Pool
 
 LEFT_OUT, KNOWN, REFERENCE = "genre left out", "genre known", "reference"
 REFERENCE_SIZES = (40, 100, 250)
-_RIDGE = 10.0
+COLUMNS = (*LIKENESS, *STEADY_VIEWS)
 
 
 @dataclass
@@ -35,8 +35,9 @@ class Trials:
 
     @classmethod
     def run(cls, method: FittedGeneral, cases: Sequence[Problem], genre: str, condition: str) -> "Trials":
-        members, novelty = map(np.vstack, zip(*map(method.members, batches(cases, 32)), strict=True))
-        words = word_counts(cases, method.space.cohort.language)
+        scores, absent = method.score_all(cases), np.zeros(len(cases))
+        members, novelty = (np.column_stack([scores.get(n, absent) for n in names]) for names in (COLUMNS, NOVELTY))
+        words = word_counts(cases, method.cohort.language)
         labels = [np.array([label] * len(cases)) for label in (genre, condition)]
         return cls(members, novelty, words, truth_of(cases), np.array([c.authors for c in cases]), *labels)
 
@@ -51,8 +52,9 @@ class Trials:
     def context(self) -> Context:
         return Context(self.words, self.novelty)
 
-    def scores(self, weights: Array) -> Array:
-        return self.members @ weights[:-1] + weights[-1]
+    @property
+    def scores(self) -> Scores:
+        return dict(zip(COLUMNS, self.members.T, strict=True))
 
     def record(self, log10_lrs: Array) -> Record:
         return Record(log10_lrs, self.truth, self.words, len(np.unique(self.authors[:, 1])))
@@ -70,28 +72,19 @@ class Trials:
 
 @dataclass
 class Scoring:
-    weights: Array
+    fusion: Fusion
     calibration: Calibration
 
     @classmethod
-    def fit(cls, trials: Trials, members: int, ceiling: float) -> "Scoring":
-        """Fuse the first ``members`` members, allowing for the context, and then calibrate."""
-        inputs = np.hstack([trials.members[:, :members], trials.context.columns()])
-        mean, spread = inputs.mean(axis=0), inputs.std(axis=0)
-        design = np.column_stack([ratio(inputs - mean, spread), np.ones(len(inputs))])
-        penalty = np.diag([*[_RIDGE] * inputs.shape[1], 0])
-        rising, cases = np.arange(design.shape[1]) < members, trials.case_weights()
-        fitted = fit_logistic(design, trials.truth, penalty, non_negative=rising, case_weights=cases)
-        weights = np.zeros(trials.members.shape[1] + 1)
-        weights[:members] = ratio(fitted[:members], spread[:members])
-        weights[-1] = fitted[-1] - mean[:members] @ weights[:members]
-        calibration = Calibration.fit(
-            trials.scores(weights), trials.context, trials.truth, use_context=True, weights=cases
-        )
-        return cls(weights, replace(calibration, ceiling=ceiling))
+    def fit(cls, trials: Trials, names: Sequence[str], ceiling: float) -> "Scoring":
+        cases = trials.case_weights()
+        fusion = replace(Fusion.fit(dict.fromkeys(names, 1), trials.scores, trials.truth, cases), band=0.0)
+        fused = fusion.judge(trials.scores).scores
+        calibration = Calibration.fit(fused, trials.context, trials.truth, use_context=True, weights=cases)
+        return cls(fusion, replace(calibration, ceiling=ceiling))
 
     def unbounded(self, trials: Trials) -> Array:
-        return self.calibration.unbounded(trials.scores(self.weights), trials.context)
+        return self.calibration.unbounded(self.fusion.judge(trials.scores).scores, trials.context)
 
 
 def author_folds(cases: Sequence[Problem], seed: int) -> Iterator[tuple[list[Problem], set[str]]]:
@@ -125,7 +118,6 @@ def reference_trials(method: FittedGeneral, genre: Genre, cases: Sequence[Proble
         if rng.random() < 0.5:
             reference = Reference([reference.texts[at] for at in rng.permutation(len(reference.texts))])
         size = REFERENCE_SIZES[number % len(REFERENCE_SIZES)]
-        members = CohortTexts.of_reference(Reference(reference.texts[:size], reference.authors[:size]), genre.language)
-        cohort = Cohort.count(members, method.space.cohort.vocabulary)
-        trials.append(Trials.run(method.on_cohort(cohort), part, genre.name, REFERENCE))
+        revised = method.revised(Reference(reference.texts[:size], reference.authors[:size]))
+        trials.append(Trials.run(revised, part, genre.name, REFERENCE))
     return trials

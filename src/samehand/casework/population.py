@@ -89,7 +89,7 @@ def prepare(
 
 
 def _on_reference(model: Trained, reference: Reference) -> Trained:
-    calibrated = model.with_reference if reference.replaces and model.with_reference else model.calibrated
+    calibrated = model.reference_calibrated if reference.replaces and model.reference_calibrated else model.calibrated
     familiarity = model.familiarity.with_genre(reference.texts, alone=reference.replaces)
     return replace(model, method=model.method.with_reference(reference), calibrated=calibrated, familiarity=familiarity)
 
@@ -104,10 +104,10 @@ def _in_new_language(english: Trained, texts: Reference, language: str, source: 
     notices.append(
         Notice("borrowed_calibration", f"No built-in model knows {name}, so English's calibration was the start.")
     )
-    lent = english.with_reference or english.calibrated
+    lent = english.reference_calibrated or english.calibrated
     return replace(
         english,
-        method=replace(english.method).restore(english.method.fitted_.with_features_of(texts, language)),
+        method=english.method.with_reference(replace(texts, language=language)),
         card=replace(english.card, name=f"built-in method on {name}", language=language),
         calibrated=Calibrated.bounded(lent.calibration, lent.record, WEAK_AT_MOST),
         familiarity=Familiarity.without_limits(texts.texts, language),

@@ -19,15 +19,14 @@ METHODS = {
     "robust": "moreau.robust:Robust",
     "fine-grained": "moreau.fine_grained:FineGrained",
     "mixed": "moreau.mixed:Mixed",
+    "general": "general:General",
 }
-# The built-in models' method learns from several genres at once, so `train` does not offer it.
-STORED_METHODS = METHODS | {"general": "general:General"}
 
 
-def method_class(name: str, among: dict[str, str] = METHODS) -> type[Method[Any]]:
-    if name not in among:
-        raise unknown_choice("method", name, among)
-    module, _, attribute = among[name].partition(":")
+def method_class(name: str) -> type[Method[Any]]:
+    if name not in METHODS:
+        raise unknown_choice("method", name, METHODS)
+    module, _, attribute = METHODS[name].partition(":")
     found: type[Method[Any]] = getattr(import_module(f"{__name__}.{module}"), attribute)
     return found
 
@@ -44,4 +43,4 @@ def make_method(method: object, jobs: int | None, settings: dict[str, object]) -
 
 
 def is_storable(method: Method[Any]) -> bool:
-    return method.name in STORED_METHODS and type(method) is method_class(method.name, STORED_METHODS)
+    return method.name in METHODS and type(method) is method_class(method.name)

@@ -1,7 +1,7 @@
 """The contract that every method keeps."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any, ClassVar, Generic, Self, TypeVar, get_type_hints
 
@@ -12,7 +12,6 @@ from samehand.core.errors import InputError, unknown_choice
 from samehand.core.notices import Notice
 from samehand.core.parallel import batches, parallel_map
 from samehand.core.problems import Problem
-from samehand.core.progress import track
 from samehand.evaluation.folds import Folds, Split
 from samehand.evaluation.measures import NO_ANSWER, final
 from samehand.methods.settings import read_setting
@@ -21,7 +20,6 @@ from samehand.scoring.explanation import Explanation
 from samehand.scoring.training import HeldOut, Judgement, Training
 
 Fitted = TypeVar("Fitted")
-T = TypeVar("T")
 
 BATCH_PROBLEMS = 16
 _ANSWER_DECIMALS = 6
@@ -98,6 +96,10 @@ class Method(ABC, Generic[Fitted]):
         self.classes_ = np.array([0, 1])
         return self
 
+    def learned(self) -> Fitted:
+        """All that ``fit`` learned, as ``restore`` takes it."""
+        return self.fitted_
+
     def with_reference(self, reference: Reference) -> Self:
         fitted = self._with_reference(reference)
         return self if fitted is None else replace(self).restore(fitted)
@@ -130,13 +132,6 @@ class Method(ABC, Generic[Fitted]):
     def score(self, problems: Sequence[Problem], y: object) -> float:
         """AUC x c@1."""
         return final(np.asarray(y, bool), self.judge(problems).answers)
-
-    def _in_batches(
-        self, score: Callable[[T, Sequence[Problem]], Array], scorer: T, problems: Sequence[Problem]
-    ) -> Array:
-        """In this process, where the training texts are already analysed."""
-        parts = list(batches(problems, BATCH_PROBLEMS))
-        return np.vstack([score(scorer, part) for part in track(parts, "Scoring", len(parts))])
 
     def cross_validate(self, training: Training, folds: Folds) -> HeldOut:
         """Refit in every fold. This method itself is left as it is."""

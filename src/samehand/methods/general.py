@@ -1,72 +1,84 @@
 """The built-in models' method, for texts of any kind.
 
-It joins the ensemble's strongest member, likeness in the style space, with drift, which needs no cohort
+It joins the ensemble's strongest member, likeness in the style space, with steadiness, which needs no cohort
 and so holds up in a genre that the cohort lacks. `training/builtin.py` fits it on several genres at once.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
-from samehand.core.arrays import Array, ratio, sigmoid
-from samehand.core.errors import InputError
+from samehand.core.arrays import Array, ratio
 from samehand.core.problems import Problem
-from samehand.methods.base import Method
-from samehand.scoring.cohort import Cohort, CohortTexts, Reference, Roster
+from samehand.methods.fused import Fused, Panel
+from samehand.scoring.cohort import Cohort, CohortTexts, Reference
 from samehand.scoring.explanation import Explanation
-from samehand.scoring.steadiness import distance_from, excess_by_feature
-from samehand.scoring.style_space import VIEWS, Placed, StyleSpace
+from samehand.scoring.feature_weights import learn_weights
+from samehand.scoring.fusion import Fusion, Scores
+from samehand.scoring.steadiness import Steadiness, distance_from
+from samehand.scoring.style_space import VIEWS, Embedding, Placed, StyleSpace
 from samehand.scoring.training import Judgement, Training
-from samehand.text.passages import halves
 from samehand.text.views import Vocabulary
 
 # With no reference to show what the topic is, lean on grammar, which says least about it.
 EMPHASIS = {"grammar": 3.0, "character sequences": 0.5, "letters": 0.5}
-DRIFT_VIEWS = ("word patterns", "grammar", "punctuation and capitals")
-MEMBERS = ("likeness", "likeness against the cohort", *(f"steadiness of {name}" for name in DRIFT_VIEWS))
+LIKENESS = ("likeness", "likeness against the cohort")
+STEADY_VIEWS = {f"steadiness of {view}": view for view in ("word patterns", "grammar", "punctuation and capitals")}
+NOVELTY = ("distance from neighbours", "likeness of halves")
 _NEIGHBOURS = 20
 # Rarer habits help to tell candidates apart. Four times the features did no better on held-out works.
 _WIDE_VIEWS = [view if view.name == "common words" else replace(view, size=2 * view.size) for view in VIEWS]
 
 
 @dataclass
-class FittedGeneral:
+class Likeness:
+    """Likeness in the style space, plain and normalised, and the signs that the cohort lacks the case's kind."""
+
     space: StyleSpace
-    drift_weights: Array
-    weights: Array
-    """One for each of MEMBERS, then the bias."""
-    reference_weights: Array
     referenced: bool = False
     """Whether the cohort is a user's own, of the case's kind."""
 
-    def members(self, problems: Sequence[Problem]) -> tuple[Array, Array]:
-        """Each problem's score for each of MEMBERS, and its novelty."""
+    def score(self, problems: Sequence[Problem]) -> Scores:
         usable = self.space.cohort.usable(problems)
-        questioned, known = (self.count([getattr(p, side) for p in problems]) for side in ("questioned", "known"))
+        questioned, known = (self._count([getattr(p, side) for p in problems]) for side in ("questioned", "known"))
         totals = [parts.sum(axis=0) for parts in (questioned, known)]
         placed = self.space.place_each(*totals, *(() if self.referenced else (*questioned, *known)))
         comparison = self.space.compare(placed[0], placed[1], usable)
-        drift = [terms.sum(axis=1, dtype=float) for terms in self.steadiness_by_feature(*totals).values()]
-        members = np.column_stack([comparison.likeness, comparison.normalised, *drift])
-        if self.referenced:
-            return members, np.zeros((len(problems), 2))
         sides = zip(totals, placed[:2], (placed[2:4], placed[4:]), strict=True)
-        return members, np.minimum(*(self._novelty(*side, usable) for side in sides))
+        novelty = (
+            np.zeros((2, len(problems))) if self.referenced else np.minimum(*(self._novelty(*s, usable) for s in sides))
+        )
+        return dict(zip(LIKENESS + NOVELTY, (comparison.likeness, comparison.normalised, *novelty), strict=True))
 
-    def count(self, sides: Sequence[Sequence[str]]) -> Array:
+    def explain(self, problem: Problem) -> dict[str, Array]:
+        counts = [self._count([side]).sum(axis=0) for side in (problem.questioned, problem.known)]
+        questioned, known = self.space.place_each(*counts)
+        comparison = self.space.compare(questioned, known, self.space.cohort.usable([problem]))
+        terms = self.space.likeness_by_feature(questioned, known, comparison)[0]
+        return dict(zip(LIKENESS, (terms, terms * comparison.scale[0]), strict=True))
+
+    def revised(self, reference: Reference) -> "Likeness":
+        """A cohort of the case's own kind says more about the features than weights from other genres do."""
+        if reference.language or (reference.replaces and reference.chooses_features):
+            language = reference.language or self.space.cohort.language
+            chosen = CohortTexts.of_reference(reference, language)
+            vocabulary = Vocabulary.choose(_WIDE_VIEWS if reference.chooses_features else VIEWS, chosen.texts, language)
+            return Likeness(StyleSpace.fit(Cohort.count(chosen, vocabulary)), referenced=True)
+        if reference.replaces:
+            return Likeness(StyleSpace.fit(self.space.cohort.revised(reference)), referenced=True)
+        return replace(self, space=StyleSpace.fit(self.space.cohort.revised(reference), self.space.embedding))
+
+    def _count(self, sides: Sequence[Sequence[str]]) -> Array:
         """Shape (parts, sides, features): each side's two halves, or the whole where novelty is not needed."""
         vocabulary = self.space.cohort.vocabulary
-        parts = [[side] if self.referenced else halves(side, vocabulary.language) for side in sides]
-        return np.array([[vocabulary.count(part) for part in side] for side in parts]).swapaxes(0, 1)
-
-    def steadiness_by_feature(self, questioned: Array, known: Array) -> dict[str, Array]:
-        views = {name: self.space.cohort.vocabulary.slice_of(name) for name in DRIFT_VIEWS}
-        return {
-            name: -excess_by_feature(questioned[:, view], known[:, view], self.drift_weights[view])
-            for name, view in views.items()
-        }
+        return (
+            np.array([[vocabulary.count(side) for side in sides]])
+            if self.referenced
+            else vocabulary.count_halves(sides)
+        )
 
     def _novelty(self, counts: Array, placed: Placed, halved: Sequence[Placed], usable: Array) -> Array:
         """Two texts of a kind that the cohort lacks look alike, whoever wrote them. Two signs show it.
@@ -79,70 +91,68 @@ class FittedGeneral:
         neighbours = self.space.cohort.counts[:, words][nearest].astype(np.float32)
         rates = ratio(neighbours, neighbours.sum(axis=2, keepdims=True)).mean(axis=1)
         with_itself = self.space.compare(halved[0], halved[1], usable)
-        return np.column_stack([distance_from(counts[:, words], rates), with_itself.likeness])
+        return np.array([distance_from(counts[:, words], rates), with_itself.likeness])
 
     @cached_property
     def even_space(self) -> StyleSpace:
         """With every view counting alike. Within one text, grammar swings between dialogue and narration."""
         return StyleSpace.fit(self.space.cohort, replace(self.space.embedding, emphasis={}))
 
-    def on_cohort(self, cohort: Cohort) -> "FittedGeneral":
-        """A cohort of the case's own kind says more about the features than weights from other genres do."""
-        return replace(self, space=StyleSpace.fit(cohort), weights=self.reference_weights, referenced=True)
 
-    def with_features_of(self, reference: Reference, language: str) -> "FittedGeneral":
-        """Features from the reference, and only the members' weights kept. It also serves a new language."""
-        members = CohortTexts.of_reference(reference, language)
-        vocabulary = Vocabulary.choose(_WIDE_VIEWS if reference.chooses_features else VIEWS, members.texts, language)
-        fresh = replace(self, drift_weights=np.ones(vocabulary.size, np.float32))
-        return fresh.on_cohort(Cohort.count(members, vocabulary))
+@dataclass
+class FittedGeneral(Panel):
+    likeness: Likeness
+    steadiness: Steadiness | None
+    reference_fusion: Fusion = field(default_factory=Fusion)
+    """Of likeness alone, which needs nothing learned for the reference's features or language."""
+
+    @classmethod
+    def learn(cls, texts: Cohort, genres: Array, kept: Array) -> Self:
+        """Features are weighed on all the texts, each genre counting equally. Those ``kept`` become the cohort."""
+        vocabulary, counts, authors = texts.vocabulary, texts.counts, texts.roster.groups
+        shares = 1 / np.bincount(genres)[genres] / len(np.unique(genres))
+        embedding = replace(Embedding.fit(counts, vocabulary, shares), emphasis=EMPHASIS)
+        embedding.weights, steady = learn_weights(counts, vocabulary, embedding.rates, authors, genres, shares)
+        cohort = Cohort(vocabulary, counts[kept], replace(texts.roster, groups=authors[kept]))
+        return cls(
+            Likeness(StyleSpace.fit(cohort, embedding)), Steadiness(vocabulary, STEADY_VIEWS, steady, halved=True)
+        )
+
+    @property
+    def cohort(self) -> Cohort:
+        return self.likeness.space.cohort
+
+    def revised(self, reference: Reference) -> Self:
+        revised = super().revised(reference)
+        return (
+            replace(revised, steadiness=None, fusion=self.reference_fusion) if revised.likeness.referenced else revised
+        )
 
 
 @dataclass(eq=False, kw_only=True)
-class General(Method[FittedGeneral]):
-    """Likeness and drift, with weights learned beforehand on many genres."""
+class General(Fused[FittedGeneral]):
+    """The built-in models' method: likeness and steadiness, with a learned weight for each feature."""
 
     name = "general"
     fitted_type = FittedGeneral
 
     def _fit(self, training: Training) -> FittedGeneral:
-        raise InputError("The built-in method is built by `python -m training.builtin`. Train `ensemble` instead.")
+        chosen = CohortTexts.of_training(training.groups, training.language)
+        texts = Cohort.count(chosen, Vocabulary.choose(VIEWS, chosen.texts, training.language))
+        panel = FittedGeneral.learn(texts, np.zeros(len(texts.counts), int), np.arange(len(texts.counts)))
+        scores = panel.score_all(training.problems)
+        panel.fusion, panel.reference_fusion = (
+            Fusion.fit(dict.fromkeys(names, 1), scores, training.truth)
+            for names in ([*LIKENESS, *STEADY_VIEWS], LIKENESS)
+        )
+        return panel
 
     def _judge(self, problems: Sequence[Problem]) -> Judgement:
-        members, novelty = self.fitted_.members(problems)
-        scores = (members * self.fitted_.weights[:-1]).sum(axis=1) + self.fitted_.weights[-1]
-        return Judgement(scores, sigmoid(scores), novelty)
+        scores = self.fitted_.score(problems)
+        return self.fitted_.fusion.judge(scores)._replace(novelty=np.column_stack([scores[name] for name in NOVELTY]))
 
     def affinities(self, texts: Sequence[str], reach: int) -> Array:
-        return self.fitted_.even_space.affinities(texts)
+        return self.fitted_.likeness.even_space.affinities(texts)
 
     def explain(self, problem: Problem) -> Explanation:
-        fitted, cohort = self.fitted_, self.fitted_.space.cohort
-        plain, normalised, *steady, bias = fitted.weights
-        counts = [fitted.count([side]).sum(axis=0) for side in (problem.questioned, problem.known)]
-        questioned, known = fitted.space.place_each(*counts)
-        comparison = fitted.space.compare(questioned, known, cohort.usable([problem]))
-        terms = fitted.space.likeness_by_feature(questioned, known, comparison)[0]
-        terms *= plain + normalised * comparison.scale[0]
-        for weight, (name, own) in zip(steady, fitted.steadiness_by_feature(*counts).items(), strict=True):
-            terms[cohort.vocabulary.slice_of(name)] += weight * own[0]
-        constants = np.full(
-            len(cohort.vocabulary.views), normalised * comparison.offset[0] / len(cohort.vocabulary.views)
-        )
-        return Explanation.by_view(terms, constants, float(bias), cohort)
-
-    def _with_reference(self, reference: Reference) -> FittedGeneral:
-        space = self.fitted_.space
-        if reference.replaces and reference.chooses_features:
-            return self.fitted_.with_features_of(reference, space.cohort.language)
-        cohort = space.cohort.revised(reference)
-        if reference.replaces:
-            return self.fitted_.on_cohort(cohort)
-        return replace(self.fitted_, space=StyleSpace.fit(cohort, space.embedding))
-
-    @property
-    def roster(self) -> Roster:
-        return self.fitted_.space.cohort.roster
-
-    def describe(self) -> list[str]:
-        return [f"{name}: weight {weight:.3g}" for name, weight in zip(MEMBERS, self.fitted_.weights, strict=False)]
+        return super().explain(problem).by_view()

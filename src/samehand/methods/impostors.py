@@ -9,11 +9,11 @@ import numpy as np
 from samehand.core.arrays import Array, ratio, sigmoid
 from samehand.core.errors import InputError
 from samehand.core.problems import Problem
-from samehand.methods.base import Method
+from samehand.methods.fused import Fused, Panel
 from samehand.scoring.cohort import Cohort, CohortTexts, Reference, Roster
 from samehand.scoring.cosines import unit_rows
-from samehand.scoring.fusion import Fusion
-from samehand.scoring.training import Judgement, Training
+from samehand.scoring.fusion import Fusion, Scores
+from samehand.scoring.training import Training
 from samehand.text.views import View, Vocabulary
 
 VIEWS = [View("word patterns", "masked", 1, 3, 3000), View("vocabulary", "tokens", 1, 1, 2000)]
@@ -54,12 +54,21 @@ class LineUp:
         turns = rng.random((self.nearest, self.iterations))
         return profiles, unit_rows(np.sqrt(profiles)), halves, profiles @ halves, turns
 
+    def score(self, problems: Sequence[Problem]) -> Scores:
+        return {"impostors": np.log(self.scores(problems))[:, 0]}
+
+    def explain(self, problem: Problem) -> dict[str, Array]:
+        return {}
+
+    def revised(self, reference: Reference) -> "LineUp":
+        return replace(self, cohort=self.cohort.revised(reference))
+
     def scores(self, problems: Sequence[Problem]) -> Array:
         """The mean reciprocal rank of the known texts as the questioned text's match, shape (problems, 1).
 
         Both ways, it is the geometric mean of that and the reverse.
         """
-        questioned, known = map(self._profiles, self.cohort.sides(problems))
+        questioned, known = map(self._profiles, self.cohort.vocabulary.sides(problems))
         usable = self.cohort.usable(problems)
         scores = self._reciprocal_ranks(questioned, known, usable)
         if self.both_ways:
@@ -90,13 +99,12 @@ class LineUp:
 
 
 @dataclass
-class FittedImpostors:
+class FittedImpostors(Panel):
     line_up: LineUp
-    fusion: Fusion
 
 
 @dataclass(eq=False, kw_only=True)
-class Impostors(Method[FittedImpostors]):
+class Impostors(Fused[FittedImpostors]):
     """Koppel and Winter (2014): how the known texts rank among similar texts by others, on random features."""
 
     name = "impostors"
@@ -117,20 +125,11 @@ class Impostors(Method[FittedImpostors]):
 
     def _fit(self, training: Training) -> FittedImpostors:
         line_up = self.line_up(CohortTexts.of_training(training.groups, training.language), training.language)
-        members = np.log(self._in_batches(LineUp.scores, line_up, training.problems))
-        fusion, self.held_out_ = Fusion.fit_and_validate({"log mean reciprocal rank": 1}, members, training, self.seed)
-        return FittedImpostors(line_up, fusion)
-
-    def _judge(self, problems: Sequence[Problem]) -> Judgement:
-        return self.fitted_.fusion.judge(np.log(self.fitted_.line_up.scores(problems)))
-
-    def _with_reference(self, reference: Reference) -> FittedImpostors:
-        line_up = self.fitted_.line_up
-        return replace(self.fitted_, line_up=replace(line_up, cohort=line_up.cohort.revised(reference)))
+        panel = FittedImpostors(line_up)
+        scores = panel.score_all(training.problems)
+        panel.fusion, self.held_out_ = Fusion.fit_and_validate({"impostors": 1}, scores, training, self.seed)
+        return panel
 
     @property
     def roster(self) -> Roster:
         return self.fitted_.line_up.cohort.roster
-
-    def describe(self) -> list[str]:
-        return self.fitted_.fusion.describe()

@@ -11,8 +11,10 @@ from samehand.core.errors import InputError
 from samehand.core.notices import Notice
 from samehand.core.problems import Problem
 from samehand.methods.base import Method
+from samehand.methods.fused import Fused, Panel
 from samehand.scoring.cohort import CohortTexts, Reference, Roster
-from samehand.scoring.fusion import Fusion
+from samehand.scoring.explanation import Explanation
+from samehand.scoring.fusion import Fusion, Scores
 from samehand.scoring.kneser_ney import END, SentenceTable
 from samehand.scoring.training import Judgement, Training
 from samehand.text.language import get_language
@@ -24,6 +26,7 @@ from samehand.text.views import common_tokens
 # Bounds the model file and the shared tables. It is about 7,000 sentences.
 MOST_REFERENCE_TOKENS = 150_000
 MOST_ORDER = 20
+RAW = "lambda G"
 
 
 def masked_sentences(texts: Sequence[str], language: str, kept: Array) -> Array:
@@ -80,6 +83,14 @@ class Grammars:
     def table(self) -> SentenceTable:
         return SentenceTable(self.alphabet[self.letters], self.order)
 
+    def score(self, problems: Sequence[Problem]) -> Scores:
+        """Lambda G grows with length, and its spread with the root of the length, so that is what is fused."""
+        whole, tokens = self.scores(problems).T
+        return {RAW: whole, "lambdag": whole / np.sqrt(tokens)}
+
+    def explain(self, problem: Problem) -> dict[str, Array]:
+        return {}
+
     def scores(self, problems: Sequence[Problem]) -> Array:
         """Each problem's lambda G, and its number of questioned tokens. Shape (problems, 2)."""
         usable = self.roster.usable(problems, self.language)
@@ -101,11 +112,6 @@ class Grammars:
         return np.asarray(own - self.table.log10_probabilities(samples, text, self.discount).mean(axis=0))
 
 
-def per_root_token(scores: Array) -> Array:
-    """Lambda G grows with length, and its spread with the root of the length."""
-    return np.asarray(scores[:, :1] / np.sqrt(scores[:, 1:]))
-
-
 def _shuffled(stream: Array, groups: Array, seed: int) -> tuple[Array, Array, Array]:
     sentences = SentenceTable(stream, 1)
     order = np.random.default_rng(seed).permutation(len(groups))
@@ -115,13 +121,12 @@ def _shuffled(stream: Array, groups: Array, seed: int) -> tuple[Array, Array, Ar
 
 
 @dataclass
-class FittedLambdaG:
+class FittedLambdaG(Panel):
     grammars: Grammars
-    fusion: Fusion
 
 
 @dataclass(eq=False, kw_only=True)
-class LambdaG(Method[FittedLambdaG]):
+class LambdaG(Fused[FittedLambdaG]):
     """Nini et al.: how much likelier the questioned grammar is under the known texts than under other people's."""
 
     name = "lambdag"
@@ -135,20 +140,19 @@ class LambdaG(Method[FittedLambdaG]):
         grammars = Grammars.of(
             CohortTexts.of_training(training.groups, training.language), training.language, self.seed
         )
-        grammars = replace(grammars, order=self.order, discount=self.discount, samples=self.samples)
-        scores = self._in_batches(Grammars.scores, grammars, training.problems)
-        fusion, held_out = Fusion.fit_and_validate(
-            {"lambda G per root token": 1}, per_root_token(scores), training, self.seed
-        )
-        self.held_out_ = replace(held_out, scores=scores[held_out.positions, 0])
-        return FittedLambdaG(grammars, fusion)
+        panel = FittedLambdaG(replace(grammars, order=self.order, discount=self.discount, samples=self.samples))
+        scores = panel.score_all(training.problems)
+        panel.fusion, held_out = Fusion.fit_and_validate({"lambdag": 1}, scores, training, self.seed)
+        self.held_out_ = replace(held_out, scores=scores[RAW][held_out.positions])
+        return panel
 
     def _judge(self, problems: Sequence[Problem]) -> Judgement:
-        scores = self.fitted_.grammars.scores(problems)
-        return Judgement.of(scores[:, 0], self.fitted_.fusion.judge(per_root_token(scores)).answers)
+        scores = self.fitted_.score(problems)
+        return Judgement.of(scores[RAW], self.fitted_.fusion.judge(scores).answers)
 
-    def _with_reference(self, reference: Reference) -> FittedLambdaG:
-        return replace(self.fitted_, grammars=self.fitted_.grammars.revised(reference))
+    def explain(self, problem: Problem) -> Explanation:
+        """The raw score is the paper's, not the fused one."""
+        return Method.explain(self, problem)
 
     @property
     def roster(self) -> Roster:

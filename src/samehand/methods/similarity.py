@@ -8,12 +8,11 @@ import numpy as np
 
 from samehand.core.arrays import Array, ratio
 from samehand.core.problems import Problem
-from samehand.methods.base import Method
-from samehand.scoring.cohort import Cohort, CohortTexts, Reference, Roster
+from samehand.methods.fused import Fused, Panel
+from samehand.scoring.cohort import Cohort, CohortTexts, Reference
 from samehand.scoring.cosines import s_norm, unit_rows
-from samehand.scoring.explanation import Explanation
-from samehand.scoring.fusion import Fusion
-from samehand.scoring.training import Judgement, Training
+from samehand.scoring.fusion import Fusion, Scores
+from samehand.scoring.training import Training
 from samehand.text.views import View, Vocabulary
 
 VIEWS = [
@@ -48,26 +47,37 @@ class CosineSpace:
         standard = (self._roots(counts) - mean) * scale
         return [unit_rows(standard[:, view].copy()) for view in self.cohort.vocabulary.slices]
 
-    def members(self, problems: Sequence[Problem]) -> Array:
-        """Each view's normalised cosine, shape (problems, views)."""
-        return np.column_stack([terms.sum(axis=1) * scale + offset for terms, scale, offset in self.cosines(problems)])
+    def score(self, problems: Sequence[Problem]) -> Scores:
+        """Each view's normalised cosine."""
+        return {name: terms.sum(axis=1) * scale + offset for name, terms, scale, offset in self._cosines(problems)}
 
-    def cosines(self, problems: Sequence[Problem]) -> Iterator[tuple[Array, Array, Array]]:
+    def explain(self, problem: Problem) -> dict[str, Array]:
+        spread = self.cohort.vocabulary.spread
+        return {name: spread(name, terms[0] * scale[0]) for name, terms, scale, _ in self._cosines([problem])}
+
+    def revised(self, reference: Reference) -> "CosineSpace":
+        return CosineSpace(self.cohort.revised(reference))
+
+    def _cosines(self, problems: Sequence[Problem]) -> Iterator[tuple[str, Array, Array, Array]]:
         """For each view, the terms of the cosine, and the scale and offset that normalise it."""
-        usable = self.cohort.usable(problems)
-        for both, others in zip(self.embed(np.vstack(self.cohort.sides(problems))), self._others, strict=True):
+        usable, vocabulary = self.cohort.usable(problems), self.cohort.vocabulary
+        embedded = self.embed(np.vstack(vocabulary.sides(problems)))
+        for view, both, others in zip(vocabulary.views, embedded, self._others, strict=True):
             (questioned, known), against = np.split(both, 2), np.split(both @ others.T, 2)
-            yield questioned * known, *s_norm(against[0], against[1], usable)
+            yield view.name, questioned * known, *s_norm(against[0], against[1], usable)
 
 
 @dataclass
-class FittedSimilarity:
+class FittedSimilarity(Panel):
     space: CosineSpace
-    fusion: Fusion
+
+    @property
+    def cohort(self) -> Cohort:
+        return self.space.cohort
 
 
 @dataclass(eq=False, kw_only=True)
-class Similarity(Method[FittedSimilarity]):
+class Similarity(Fused[FittedSimilarity]):
     """Cosines over four views, normalised against a cohort. Quick, and needs no tagger."""
 
     name = "similarity"
@@ -76,26 +86,7 @@ class Similarity(Method[FittedSimilarity]):
     def _fit(self, training: Training) -> FittedSimilarity:
         chosen = CohortTexts.of_training(training.groups, training.language)
         space = CosineSpace(Cohort.count(chosen, Vocabulary.choose(VIEWS, chosen.texts, training.language)))
-        members = self._in_batches(CosineSpace.members, space, training.problems)
-        fusion, self.held_out_ = Fusion.fit_and_validate({view.name: 1 for view in VIEWS}, members, training, self.seed)
-        return FittedSimilarity(space, fusion)
-
-    def _judge(self, problems: Sequence[Problem]) -> Judgement:
-        return self.fitted_.fusion.judge(self.fitted_.space.members(problems))
-
-    def explain(self, problem: Problem) -> Explanation:
-        space, fusion = self.fitted_.space, self.fitted_.fusion
-        views = list(zip(fusion.weights, space.cosines([problem]), strict=True))
-        terms = np.concatenate([weight * scale[0] * products[0] for weight, (products, scale, _) in views])
-        constants = np.array([weight * offset[0] for weight, (_, _, offset) in views])
-        return Explanation.by_view(terms, constants, fusion.bias, space.cohort)
-
-    def _with_reference(self, reference: Reference) -> FittedSimilarity:
-        return FittedSimilarity(CosineSpace(self.fitted_.space.cohort.revised(reference)), self.fitted_.fusion)
-
-    @property
-    def roster(self) -> Roster:
-        return self.fitted_.space.cohort.roster
-
-    def describe(self) -> list[str]:
-        return self.fitted_.fusion.describe()
+        panel, shares = FittedSimilarity(space), {view.name: 1.0 for view in VIEWS}
+        scores = panel.score_all(training.problems)
+        panel.fusion, self.held_out_ = Fusion.fit_and_validate(shares, scores, training, self.seed)
+        return panel

@@ -19,7 +19,7 @@ from samehand.core.output import replacing
 from samehand.reading.files import reading_from
 
 FORMAT = "samehand"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAX_UNPACKED_BYTES = 2**30
 _MANIFEST = "manifest.json"
 _DAMAGE = (

@@ -7,7 +7,7 @@ import numpy as np
 
 from samehand.core.arrays import Array, ratio
 from samehand.core.problems import Problem
-from samehand.scoring.steadiness import distance_from, excess_by_feature
+from samehand.scoring.steadiness import distance_from, steadiness_by_feature
 from samehand.text.views import View, Vocabulary
 
 _VIEW = View("common words", "tokens", 1, 1, 300)
@@ -49,7 +49,7 @@ class Familiarity:
     def _measure(self, problem: Problem) -> tuple[float, float]:
         sides = [self.vocabulary.count(side)[None] for side in (problem.questioned, problem.known)]
         distance = distance_from(sides[0] + sides[1], self.rates).min()
-        return float(distance), float(excess_by_feature(sides[0], sides[1], np.ones(1)).sum())
+        return float(distance), -float(steadiness_by_feature(sides[0], sides[1], np.ones(1)).sum())
 
     def doubts(self, problem: Problem) -> tuple[bool, bool]:
         """Whether the texts are unlike every genre, and whether the sides are of different kinds."""

@@ -15,11 +15,12 @@ from samehand.core.problems import Problem
 from samehand.core.version import __version__
 from samehand.evaluation.calibration import Context
 from samehand.evaluation.record import Calibrated
-from samehand.methods import STORED_METHODS, is_storable, method_class
+from samehand.methods import is_storable, method_class
 from samehand.methods.base import Method
-from samehand.models.archive import read_archive, reporting_damage, require_known_version, write_archive
+from samehand.models.archive import read_archive, reporting_damage, write_archive
 from samehand.models.card import Card
 from samehand.models.familiarity import Familiarity
+from samehand.models.migration import migrate, require_reproducible
 from samehand.text.normalise import ANALYSIS_VERSION
 from samehand.text.repeats import RepeatIndex, fingerprint
 from samehand.text.tagger import TAGGER_VERSION
@@ -44,7 +45,7 @@ class Trained:
     familiarity: Familiarity
     seen: RepeatIndex
     """Fingerprints of the texts that it learned from."""
-    with_reference: Calibrated | None = None
+    reference_calibrated: Calibrated | None = None
     """For use when a user's reference is the cohort, if that was validated apart."""
     sha256: str | None = None
     """Of the file that it was loaded from."""
@@ -67,7 +68,7 @@ class Trained:
         return (self.weigh(problems) if self.card.built_in else self.method.judge(problems)).answers
 
     def with_jobs(self, jobs: int | None) -> "Trained":
-        return replace(self, method=replace(self.method, jobs=jobs).restore(self.method.fitted_))
+        return replace(self, method=replace(self.method, jobs=jobs).restore(self.method.learned()))
 
     def has_seen(self, problem: Problem) -> bool:
         return any(len(self.seen.same_as(fingerprint(text, self.language))) for text in problem.texts)
@@ -96,8 +97,8 @@ def save_model(model: Trained, path: Path) -> None:
         "calibrated": model.calibrated,
         "familiarity": model.familiarity,
         "seen": model.seen,
-        "with_reference": model.with_reference,
-        "fitted": model.method.fitted_,
+        "reference_calibrated": model.reference_calibrated,
+        "fitted": model.method.learned(),
     }
     write_archive(path, pack(manifest, arrays), arrays)
 
@@ -114,17 +115,17 @@ def load_model(path: Path, *, probe: bool = True) -> Trained:
     """``probe`` weighs a small case, so that parts that do not fit together show at once."""
     manifest, arrays = read_archive(path)
     with reporting_damage(path), np.errstate(all="ignore"):
-        require_known_version(path, "text analysis", manifest["analysis_version"], ANALYSIS_VERSION)
-        require_known_version(path, "tagger", manifest["tagger_version"], TAGGER_VERSION)
+        require_reproducible(path, manifest)
+        migrate(manifest, arrays)
         # Only names from the product's own list: a model file must never choose what is imported.
-        method = method_class(manifest["method"], STORED_METHODS)().set_params(**manifest["settings"])
+        method = method_class(manifest["method"])().set_params(**manifest["settings"])
         model = Trained(
             method.restore(unpack(method.fitted_type, manifest["fitted"], arrays)),
             unpack(Card, manifest["card"], arrays),
             unpack(Calibrated, manifest["calibrated"], arrays),
             unpack(Familiarity, manifest["familiarity"], arrays),
             unpack(RepeatIndex, manifest["seen"], arrays),
-            unpack(Calibrated | None, manifest["with_reference"], arrays),
+            unpack(Calibrated | None, manifest["reference_calibrated"], arrays),
             _digest(path),
         )
         if probe:

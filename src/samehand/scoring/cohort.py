@@ -31,6 +31,8 @@ class Reference:
     excluded: Sequence[str] = ()
     chooses_features: bool = False
     """Whether a method that can should also take its features from the texts, as suits a set of candidates."""
+    language: str | None = None
+    """Of the texts, if it is not the cohort's. Only a method that can take its features from them serves that."""
 
     @property
     def replaces(self) -> bool:
@@ -149,11 +151,6 @@ class Cohort:
     @property
     def language(self) -> str:
         return self.vocabulary.language
-
-    def sides(self, problems: Sequence[Problem]) -> tuple[Array, Array]:
-        """The questioned and the known counts, each of shape (problems, features)."""
-        count = self.vocabulary.count
-        return np.array([count(p.questioned) for p in problems]), np.array([count(p.known) for p in problems])
 
     def usable(self, problems: Sequence[Problem]) -> Array:
         return self.roster.usable(problems, self.language)

@@ -1,7 +1,7 @@
 """A raw score split into parts that add up to it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -27,9 +27,11 @@ class Explanation:
         baseline = float(np.mean([piece.baseline for piece in pieces]))
         return cls(parts, baseline, np.mean(terms, axis=0) if terms else None, first.cohort)
 
-    @classmethod
-    def by_view(cls, terms: Array, constants: Array, baseline: float, cohort: Cohort) -> Self:
-        """Each view's part is the sum of its terms and its constant, which is its share of the normalising."""
-        views = zip(cohort.vocabulary.views, cohort.vocabulary.slices, constants, strict=True)
-        parts = {view.name: float(terms[place].sum() + constant) for view, place, constant in views}
-        return cls(parts, baseline, terms, cohort)
+    def by_view(self) -> Self:
+        """Each view's part is the sum of its terms, and an equal share of what normalising adds."""
+        if self.terms is None or self.cohort is None:
+            return self
+        vocabulary = self.cohort.vocabulary
+        constant = (sum(self.parts.values()) - self.terms.sum()) / len(vocabulary.views)
+        views = zip(vocabulary.views, vocabulary.slices, strict=True)
+        return replace(self, parts={view.name: float(self.terms[place].sum() + constant) for view, place in views})

@@ -10,8 +10,8 @@ from samehand.text.views import Vocabulary
 def learn_weights(
     counts: Array, vocabulary: Vocabulary, rates: Array, authors: Array, genres: Array, shares: Array
 ) -> tuple[Array, Array]:
-    """Weights for the likeness and for the drift, from a nested analysis of variance of each feature."""
-    likeness, drift = np.ones((2, vocabulary.size), np.float32)
+    """Weights for the likeness and for steadiness, from a nested analysis of variance of each feature."""
+    likeness, steady = np.ones((2, vocabulary.size), np.float32)
     texts_by_author = np.bincount(authors)[authors]
     repeated = ratio(shares * (texts_by_author > 1), float(shares @ (texts_by_author > 1))).astype(np.float32)
     unbiased = (repeated * texts_by_author / np.maximum(texts_by_author - 1, 1)).astype(np.float32)
@@ -27,8 +27,8 @@ def learn_weights(
         likeness[view] = np.sqrt(by_author / overall + (by_author / overall).mean() / 2 + 1e-6)
         sampling = shares.astype(np.float32) @ (rates[view] / (4 * (totals * rates[view] + 0.8)))
         steadiness = np.minimum(ratio(sampling, within_author), 1)
-        drift[view] = ratio(by_author, within_genre) ** 2 * steadiness + 1e-4
-    return likeness, drift
+        steady[view] = ratio(by_author, within_genre) ** 2 * steadiness + 1e-4
+    return likeness, steady
 
 
 def _group_means(values: Array, groups: Array) -> Array:

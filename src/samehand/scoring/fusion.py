@@ -1,6 +1,6 @@
 """Fuses members' scores into one, and turns that into PAN answers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
@@ -17,49 +17,57 @@ _PULL_TO_ZERO = 0.5
 _BANDS = np.linspace(0, 1.5, 16)
 
 
+Scores = dict[str, Array]
+"""Named scores, each with a value for every problem."""
+
+
 @dataclass
 class Fusion:
-    """score = members @ weights + bias, in log odds. Within ``band`` of 0 it gives no answer."""
+    """score = the weighted sum of the named scores + bias, in log odds. Within ``band`` of 0 it gives no answer."""
 
-    names: list[str]
-    weights: Array
-    bias: float
-    band: float
-
-    def __post_init__(self) -> None:
-        if self.weights.shape != (len(self.names),):
-            raise ValueError("the fusion's weights do not fit its members")
+    weights: dict[str, float] = field(default_factory=dict)
+    bias: float = 0.0
+    band: float = 0.0
 
     @classmethod
-    def fit(cls, shares: dict[str, float], members: Array, truth: Array) -> Self:
+    def fit(cls, shares: dict[str, float], scores: Scores, truth: Array, case_weights: Array | None = None) -> Self:
         """Logistic regression with non-negative weights, which stay near the proportions in ``shares``.
 
-        ``members`` must be held-out scores, with a column for each name in ``shares``.
+        ``scores`` must be held out, and have each name in ``shares``.
         """
         count, expected = len(shares), np.array(list(shares.values())) + 1e-9
-        mean, spread = members.mean(axis=0), members.std(axis=0)
+        columns = np.column_stack([scores[name] for name in shares])
+        mean, spread = columns.mean(axis=0), columns.std(axis=0)
         departure = np.eye(count) - np.outer(expected, expected) / (expected @ expected)
         penalty = np.pad(_PULL_TO_SHARES * departure + _PULL_TO_ZERO * np.eye(count), (1, 0))
-        inputs = np.column_stack([np.ones(len(members)), ratio(members - mean, spread)])
-        fitted = fit_logistic(inputs, truth, penalty, non_negative=np.arange(count + 1) > 0)
+        inputs = np.column_stack([np.ones(len(truth)), ratio(columns - mean, spread)])
+        fitted = fit_logistic(inputs, truth, penalty, non_negative=np.arange(count + 1) > 0, case_weights=case_weights)
         weights = ratio(fitted[1:], spread)
-        return cls(list(shares), weights, float(fitted[0] - mean @ weights), _best_band(inputs @ fitted))
+        named = dict(zip(shares, weights.tolist(), strict=True))
+        return cls(named, float(fitted[0] - mean @ weights), _best_band(inputs @ fitted))
 
     @classmethod
     def fit_and_validate(
-        cls, shares: dict[str, float], members: Array, training: Training, seed: int
+        cls, shares: dict[str, float], scores: Scores, training: Training, seed: int
     ) -> tuple[Self, HeldOut]:
         folds, truth = training.folds(seed), training.truth
-        parts = [cls.fit(shares, members[train], truth[train]).judge(members[test]) for train, test in folds.splits]
-        return cls.fit(shares, members, truth), HeldOut.gather(folds, parts)
+        parts = [
+            cls.fit(shares, rows_of(scores, train), truth[train]).judge(rows_of(scores, test))
+            for train, test in folds.splits
+        ]
+        return cls.fit(shares, scores, truth), HeldOut.gather(folds, parts)
 
-    def judge(self, members: Array) -> Judgement:
-        scores = (members * self.weights).sum(axis=1) + self.bias
-        return Judgement.of(scores, np.where(np.abs(scores) < self.band, NO_ANSWER, sigmoid(scores)))
+    def judge(self, scores: Scores) -> Judgement:
+        fused = np.sum([weight * scores[name] for name, weight in self.weights.items()], axis=0) + self.bias
+        return Judgement.of(fused, np.where(np.abs(fused) < self.band, NO_ANSWER, sigmoid(fused)))
 
     def describe(self) -> list[str]:
-        weights = [f"{name}: weight {weight:.3g}" for name, weight in zip(self.names, self.weights, strict=True)]
-        return [*weights, f"no answer when the score is within {self.band:.1f} of 0"]
+        weights = [f"{name}: weight {weight:.3g}" for name, weight in self.weights.items()]
+        return weights + [f"no answer when the score is within {self.band:.1f} of 0"] * (self.band > 0)
+
+
+def rows_of(scores: Scores, rows: Array) -> Scores:
+    return {name: column[rows] for name, column in scores.items()}
 
 
 def _best_band(scores: Array) -> float:

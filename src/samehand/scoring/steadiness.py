@@ -1,25 +1,64 @@
-"""How much more two sets of counts differ than sampling alone would make them. Needs no cohort."""
+"""Steadiness: how little two sets of counts differ beyond what sampling alone would give. Needs no cohort."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
 from samehand.core.arrays import Array, ratio
+from samehand.core.problems import Problem
+from samehand.scoring.cohort import Reference
+from samehand.scoring.fusion import Scores
+from samehand.text.views import Vocabulary
 
 # A frequent feature is worth less than its count suggests, since words come in bursts.
 _BURSTINESS = 0.3
 
 
-def excess_by_feature(questioned: Array, known: Array, weights: Array) -> Array:
-    """Terms that add up to an estimate of overdispersion, which does not grow with length.
+@dataclass
+class Steadiness:
+    vocabulary: Vocabulary
+    views: dict[str, str]
+    """The view behind each score."""
+    weights: Array | None = None
+    halved: bool = False
+    """Whether each side is counted in halves, which costs nothing beside a member that needs them."""
 
-    Given a feature's total, one source would split it binomially between the sides. Each term is that
-    chi-square less its expected value of 1, capped so that one word cannot decide.
+    def _terms(self, problems: Sequence[Problem]) -> Scores:
+        if self.halved:
+            sides = [p.questioned for p in problems], [p.known for p in problems]
+            questioned, known = (self.vocabulary.count_halves(side).sum(axis=0) for side in sides)
+        else:
+            questioned, known = self.vocabulary.sides(problems)
+        weights = np.ones(self.vocabulary.size) if self.weights is None else self.weights
+        places = {name: self.vocabulary.slice_of(view) for name, view in self.views.items()}
+        return {
+            name: steadiness_by_feature(questioned[:, at], known[:, at], weights[at]) for name, at in places.items()
+        }
+
+    def score(self, problems: Sequence[Problem]) -> Scores:
+        return {name: terms.sum(axis=1, dtype=float) for name, terms in self._terms(problems).items()}
+
+    def explain(self, problem: Problem) -> dict[str, Array]:
+        return {name: self.vocabulary.spread(self.views[name], own[0]) for name, own in self._terms([problem]).items()}
+
+    def revised(self, reference: Reference) -> Self:
+        return self
+
+
+def steadiness_by_feature(questioned: Array, known: Array, weights: Array) -> Array:
+    """Terms that add up to minus an estimate of overdispersion, which does not grow with length.
+
+    Given a feature's total, one source would split it binomially between the sides. Each term is the expected
+    chi-square of 1 less the one found, capped so that one word cannot decide.
     """
     total = questioned + known
     share = ratio(questioned.sum(axis=1, keepdims=True), total.sum(axis=1, keepdims=True))
     chi_square = ratio((questioned - total * share) ** 2, total * share * (1 - share))
     pairs = np.maximum(total - 1, 0)
     weighted = weights * total * (total > 1) / (1 + _BURSTINESS * pairs) ** 2
-    terms = weighted * (np.minimum(chi_square, 9 + total / 5) - 1)
+    terms = weighted * (1 - np.minimum(chi_square, 9 + total / 5))
     return ratio(terms, (weighted * pairs).sum(axis=1, keepdims=True))
 
 

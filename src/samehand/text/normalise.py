@@ -3,8 +3,8 @@
 import re
 import unicodedata
 
-# Any change to normalising, tokens or views changes feature codes. Raise this, and keep the old
-# behaviour reachable for model files that name the old number.
+# Any change to normalising, tokens or views changes feature codes, and so saved models' scores. A test pins them.
+# Make a new way of reading a setting of the model that uses it, so that this number never has to rise.
 ANALYSIS_VERSION = 1
 
 _QUOTES = dict.fromkeys("‘’‚‛′´`ʼ‹›", "'") | dict.fromkeys("“”„‟″«»", '"')

@@ -10,9 +10,11 @@ from typing import Self
 import numpy as np
 
 from samehand.core.arrays import Array
+from samehand.core.problems import Problem
 from samehand.core.progress import track
 from samehand.text.cache import CACHE
 from samehand.text.ngrams import Counts, commonest, ngrams_by_order, pool, tally
+from samehand.text.passages import halves
 from samehand.text.symbols import Source, symbols
 from samehand.text.tagger import has_tagger
 from samehand.text.tokens import tokenise
@@ -76,6 +78,12 @@ class Vocabulary:
         """Where a view lies in the vector. Empty if it was left out."""
         return dict(zip((view.name for view in self.views), self.slices, strict=True)).get(name, slice(0, 0))
 
+    def spread(self, name: str, values: Array) -> Array:
+        """One view's values, in a vector of all the features."""
+        vector = np.zeros(self.size)
+        vector[self.slice_of(name)] = values
+        return vector
+
     @property
     def size(self) -> int:
         return sum(map(len, self.codes))
@@ -93,6 +101,14 @@ class Vocabulary:
         for together in filter(None, [short, *((text,) for text in texts if len(text) >= _SHORT_CHARACTERS)]):
             total += self._count_together(together)
         return total
+
+    def sides(self, problems: Sequence[Problem]) -> tuple[Array, Array]:
+        """The questioned and the known counts, each of shape (problems, features)."""
+        return np.array([self.count(p.questioned) for p in problems]), np.array([self.count(p.known) for p in problems])
+
+    def count_halves(self, sides: Sequence[Sequence[str]]) -> Array:
+        """Shape (2, sides, features)."""
+        return np.array([[self.count(half) for half in halves(side, self.language)] for side in sides]).swapaxes(0, 1)
 
     def _count_together(self, texts: tuple[str, ...]) -> Array:
         def compute() -> Array:

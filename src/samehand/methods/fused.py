@@ -1,0 +1,88 @@
+"""Methods that are a panel of members, whose named scores one fusion adds up."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields, replace
+from typing import Protocol, Self, TypeVar
+
+import numpy as np
+
+from samehand.core.arrays import Array
+from samehand.core.parallel import batches
+from samehand.core.problems import Problem
+from samehand.core.progress import track
+from samehand.methods.base import BATCH_PROBLEMS, Method
+from samehand.scoring.cohort import Cohort, Reference, Roster
+from samehand.scoring.explanation import Explanation
+from samehand.scoring.fusion import Fusion, Scores
+from samehand.scoring.training import Judgement
+
+
+class Member(Protocol):
+    def score(self, problems: Sequence[Problem]) -> Scores:
+        """One or more named scores for each problem."""
+
+    def explain(self, problem: Problem) -> dict[str, Array]:
+        """For each score that is a sum over the cohort's features, but for a constant, what each feature adds."""
+
+    def revised(self, reference: Reference) -> Self:
+        """With another cohort."""
+
+
+@dataclass(kw_only=True)
+class Panel:
+    """All that a fused method learns. Each field that is not a fusion is a member, or None."""
+
+    fusion: Fusion = field(default_factory=Fusion)
+
+    @property
+    def members(self) -> dict[str, Member]:
+        parts = {each.name: getattr(self, each.name) for each in fields(self)}
+        return {name: part for name, part in parts.items() if hasattr(part, "score")}
+
+    @property
+    def cohort(self) -> Cohort | None:
+        """The one whose features the members explain."""
+        return None
+
+    def score(self, problems: Sequence[Problem]) -> Scores:
+        return {name: column for member in self.members.values() for name, column in member.score(problems).items()}
+
+    def score_all(self, problems: Sequence[Problem]) -> Scores:
+        """In this process, where the training texts are already analysed."""
+        chunks = list(batches(problems, BATCH_PROBLEMS))
+        parts = [self.score(chunk) for chunk in track(chunks, "Scoring", len(chunks))]
+        return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+
+    def revised(self, reference: Reference) -> Self:
+        return replace(self, **{name: member.revised(reference) for name, member in self.members.items()})  # type: ignore[arg-type]
+
+
+P = TypeVar("P", bound=Panel)
+
+
+@dataclass(eq=False, kw_only=True)
+class Fused(Method[P]):
+    def _judge(self, problems: Sequence[Problem]) -> Judgement:
+        return self.fitted_.fusion.judge(self.fitted_.score(problems))
+
+    def explain(self, problem: Problem) -> Explanation:
+        panel = self.fitted_
+        weights, scores = panel.fusion.weights, panel.score([problem])
+        parts = {name: weight * float(scores[name][0]) for name, weight in weights.items()}
+        if panel.cohort is None:
+            return Explanation(parts, panel.fusion.bias)
+        terms = np.zeros(panel.cohort.vocabulary.size)
+        for member in panel.members.values():
+            for name, own in member.explain(problem).items():
+                terms += weights.get(name, 0) * own
+        return Explanation(parts, panel.fusion.bias, terms, panel.cohort)
+
+    def _with_reference(self, reference: Reference) -> P:
+        return self.fitted_.revised(reference)
+
+    @property
+    def roster(self) -> Roster | None:
+        return self.fitted_.cohort.roster if self.fitted_.cohort else None
+
+    def describe(self) -> list[str]:
+        return self.fitted_.fusion.describe()

@@ -1,0 +1,56 @@
+"""Brings the manifest of an older model file up to today's format. Every score stays as it was."""
+
+from pathlib import Path
+from typing import Any
+
+from samehand.core.arrays import Array
+from samehand.core.errors import InputError
+from samehand.core.packing import unpack
+from samehand.models.archive import require_known_version
+from samehand.text.normalise import ANALYSIS_VERSION
+from samehand.text.tagger import TAGGER_VERSION
+
+_STEADY = {f"steadiness of {view}": view for view in ("word patterns", "grammar", "punctuation and capitals")}
+_LIKE = ["likeness", "likeness against the cohort"]
+
+
+def require_reproducible(path: Path, manifest: dict[str, Any]) -> None:
+    """Under another analysis or tagger than its own, a model would load and give other scores."""
+    for what, key, own in (("text analysis", "analysis", ANALYSIS_VERSION), ("tagger", "tagger", TAGGER_VERSION)):
+        require_known_version(path, what, version := manifest[f"{key}_version"], own)
+        if version != own:
+            raise InputError(f"{path}: needs {what} version {version}. Use the samehand that saved it.")
+
+
+def migrate(manifest: dict[str, Any], arrays: list[Array]) -> None:
+    if manifest["format_version"] > 1:
+        return
+    manifest["reference_calibrated"] = manifest.pop("with_reference")
+    method, fitted = manifest["method"], manifest["fitted"]
+
+    def numbers(stored: object) -> list[float]:
+        return list(unpack(Array, stored, arrays).tolist())
+
+    if method in ("ensemble", "similarity", "impostors", "lambdag"):
+        fusion = fitted["fusion"]
+        names = fusion.pop("names")
+        names = [method] if method in ("impostors", "lambdag") else names
+        fusion["weights"] = dict(zip(names, numbers(fusion["weights"]), strict=True))
+    if method == "ensemble":
+        fitted |= fitted.pop("panel")
+        space, views = fitted.pop("space"), {"steadiness of punctuation": "punctuation and capitals"}
+        steadiness = {"vocabulary": space["cohort"]["vocabulary"], "views": views}
+        fitted |= {"likeness": {"space": space}, "steadiness": steadiness if fitted["steadiness"] else None}
+    if method == "general":
+        space, own, lent = fitted["space"], numbers(fitted["weights"]), numbers(fitted["reference_weights"])
+        manifest["fitted"] = {
+            "likeness": {"space": space, "referenced": fitted["referenced"]},
+            "steadiness": {
+                "vocabulary": space["cohort"]["vocabulary"],
+                "views": _STEADY,
+                "weights": fitted["drift_weights"],
+                "halved": True,
+            },
+            "fusion": {"weights": dict(zip([*_LIKE, *_STEADY], own[:-1], strict=True)), "bias": own[-1]},
+            "reference_fusion": {"weights": dict(zip(_LIKE, lent, strict=False)), "bias": lent[-1]},
+        }
