@@ -15,7 +15,7 @@ from samehand.methods.fused import Fused, Panel
 from samehand.methods.impostors import Impostors, LineUp
 from samehand.methods.lambdag import Grammars
 from samehand.scoring.cohort import Cohort, CohortTexts, Reference
-from samehand.scoring.fusion import Fusion, Scores
+from samehand.scoring.fusion import Fusion, Member, Scores
 from samehand.scoring.steadiness import Steadiness
 from samehand.scoring.style_space import VIEWS, StyleSpace
 from samehand.scoring.training import Training
@@ -28,7 +28,7 @@ _TREES, _TREES_IN_FOLDS = 200, 60
 
 
 @dataclass
-class ViewLikeness:
+class ViewLikeness(Member):
     """Likeness in the style space, normalised against the cohort, with a score for each view."""
 
     space: StyleSpace
@@ -55,15 +55,9 @@ class ViewLikeness:
 
 
 @dataclass
-class Forest(FittedDifferential):
+class Forest(FittedDifferential, Member):
     def score(self, problems: Sequence[Problem]) -> Scores:
         return {"forest": self.scores(problems, _FOREST.features)}
-
-    def explain(self, problem: Problem) -> dict[str, Array]:
-        return {}
-
-    def revised(self, reference: Reference) -> "Forest":
-        return self
 
 
 @dataclass

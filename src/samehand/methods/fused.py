@@ -2,30 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
-from typing import Protocol, Self, TypeVar
+from typing import Self, TypeVar
 
 import numpy as np
 
-from samehand.core.arrays import Array
 from samehand.core.parallel import batches
 from samehand.core.problems import Problem
 from samehand.core.progress import track
 from samehand.methods.base import BATCH_PROBLEMS, Method
 from samehand.scoring.cohort import Cohort, Reference, Roster
 from samehand.scoring.explanation import Explanation
-from samehand.scoring.fusion import Fusion, Scores
+from samehand.scoring.fusion import Fusion, Member, Scores
 from samehand.scoring.training import Judgement
-
-
-class Member(Protocol):
-    def score(self, problems: Sequence[Problem]) -> Scores:
-        """One or more named scores for each problem."""
-
-    def explain(self, problem: Problem) -> dict[str, Array]:
-        """For each score that is a sum over the cohort's features, but for a constant, what each feature adds."""
-
-    def revised(self, reference: Reference) -> Self:
-        """With another cohort."""
 
 
 @dataclass(kw_only=True)
@@ -37,7 +25,7 @@ class Panel:
     @property
     def members(self) -> dict[str, Member]:
         parts = {each.name: getattr(self, each.name) for each in fields(self)}
-        return {name: part for name, part in parts.items() if hasattr(part, "score")}
+        return {name: part for name, part in parts.items() if isinstance(part, Member)}
 
     @property
     def cohort(self) -> Cohort | None:

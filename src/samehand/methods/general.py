@@ -17,7 +17,7 @@ from samehand.methods.fused import Fused, Panel
 from samehand.scoring.cohort import Cohort, CohortTexts, Reference
 from samehand.scoring.explanation import Explanation
 from samehand.scoring.feature_weights import learn_weights
-from samehand.scoring.fusion import Fusion, Scores
+from samehand.scoring.fusion import Fusion, Member, Scores
 from samehand.scoring.steadiness import Steadiness, distance_from
 from samehand.scoring.style_space import VIEWS, Embedding, Placed, StyleSpace
 from samehand.scoring.training import Judgement, Training
@@ -34,7 +34,7 @@ _WIDE_VIEWS = [view if view.name == "common words" else replace(view, size=2 * v
 
 
 @dataclass
-class Likeness:
+class Likeness(Member):
     """Likeness in the style space, plain and normalised, and the signs that the cohort lacks the case's kind."""
 
     space: StyleSpace

@@ -12,7 +12,7 @@ from samehand.core.problems import Problem
 from samehand.methods.fused import Fused, Panel
 from samehand.scoring.cohort import Cohort, CohortTexts, Reference, Roster
 from samehand.scoring.cosines import unit_rows
-from samehand.scoring.fusion import Fusion, Scores
+from samehand.scoring.fusion import Fusion, Member, Scores
 from samehand.scoring.training import Training
 from samehand.text.views import View, Vocabulary
 
@@ -23,7 +23,7 @@ _MOST_DRAWS = 1_000_000
 
 
 @dataclass
-class LineUp:
+class LineUp(Member):
     cohort: Cohort
     iterations: int
     nearest: int
@@ -56,9 +56,6 @@ class LineUp:
 
     def score(self, problems: Sequence[Problem]) -> Scores:
         return {"impostors": np.log(self.scores(problems))[:, 0]}
-
-    def explain(self, problem: Problem) -> dict[str, Array]:
-        return {}
 
     def revised(self, reference: Reference) -> "LineUp":
         return replace(self, cohort=self.cohort.revised(reference))

@@ -14,7 +14,7 @@ from samehand.methods.base import Method
 from samehand.methods.fused import Fused, Panel
 from samehand.scoring.cohort import CohortTexts, Reference, Roster
 from samehand.scoring.explanation import Explanation
-from samehand.scoring.fusion import Fusion, Scores
+from samehand.scoring.fusion import Fusion, Member, Scores
 from samehand.scoring.kneser_ney import END, SentenceTable
 from samehand.scoring.training import Judgement, Training
 from samehand.text.language import get_language
@@ -40,7 +40,7 @@ def masked_sentences(texts: Sequence[str], language: str, kept: Array) -> Array:
 
 
 @dataclass
-class Grammars:
+class Grammars(Member):
     """Other people's sentences, masked and shuffled, from which reference grammars are drawn."""
 
     language: str
@@ -87,9 +87,6 @@ class Grammars:
         """Lambda G grows with length, and its spread with the root of the length, so that is what is fused."""
         whole, tokens = self.scores(problems).T
         return {RAW: whole, "lambdag": whole / np.sqrt(tokens)}
-
-    def explain(self, problem: Problem) -> dict[str, Array]:
-        return {}
 
     def scores(self, problems: Sequence[Problem]) -> Array:
         """Each problem's lambda G, and its number of questioned tokens. Shape (problems, 2)."""

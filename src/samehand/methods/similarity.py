@@ -11,7 +11,7 @@ from samehand.core.problems import Problem
 from samehand.methods.fused import Fused, Panel
 from samehand.scoring.cohort import Cohort, CohortTexts, Reference
 from samehand.scoring.cosines import s_norm, unit_rows
-from samehand.scoring.fusion import Fusion, Scores
+from samehand.scoring.fusion import Fusion, Member, Scores
 from samehand.scoring.training import Training
 from samehand.text.views import View, Vocabulary
 
@@ -24,7 +24,7 @@ VIEWS = [
 
 
 @dataclass
-class CosineSpace:
+class CosineSpace(Member):
     """Square roots of relative frequencies, standardised on the cohort, one unit vector a view."""
 
     cohort: Cohort

@@ -1,13 +1,17 @@
 """Fuses members' scores into one, and turns that into PAN answers."""
 
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
 
 from samehand.core.arrays import Array, ratio, sigmoid
+from samehand.core.problems import Problem
 from samehand.evaluation.logistic import fit_logistic
 from samehand.evaluation.measures import NO_ANSWER
+from samehand.scoring.cohort import Reference
 from samehand.scoring.training import HeldOut, Judgement, Training
 
 # How hard standardised weights are pulled toward their expected shares, and toward 0: a hundred problems
@@ -19,6 +23,21 @@ _BANDS = np.linspace(0, 1.5, 16)
 
 Scores = dict[str, Array]
 """Named scores, each with a value for every problem."""
+
+
+class Member(ABC):
+    """A part of a method that gives scores to fuse."""
+
+    @abstractmethod
+    def score(self, problems: Sequence[Problem]) -> Scores: ...
+
+    def explain(self, problem: Problem) -> dict[str, Array]:
+        """For each score that is a sum over the cohort's features, but for a constant, what each feature adds."""
+        return {}
+
+    def revised(self, reference: Reference) -> "Member":
+        """With another cohort."""
+        return self
 
 
 @dataclass

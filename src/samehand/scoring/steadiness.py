@@ -2,14 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 
 from samehand.core.arrays import Array, ratio
 from samehand.core.problems import Problem
-from samehand.scoring.cohort import Reference
-from samehand.scoring.fusion import Scores
+from samehand.scoring.fusion import Member, Scores
 from samehand.text.views import Vocabulary
 
 # A frequent feature is worth less than its count suggests, since words come in bursts.
@@ -17,7 +15,7 @@ _BURSTINESS = 0.3
 
 
 @dataclass
-class Steadiness:
+class Steadiness(Member):
     vocabulary: Vocabulary
     views: dict[str, str]
     """The view behind each score."""
@@ -42,9 +40,6 @@ class Steadiness:
 
     def explain(self, problem: Problem) -> dict[str, Array]:
         return {name: self.vocabulary.spread(self.views[name], own[0]) for name, own in self._terms([problem]).items()}
-
-    def revised(self, reference: Reference) -> Self:
-        return self
 
 
 def steadiness_by_feature(questioned: Array, known: Array, weights: Array) -> Array:
