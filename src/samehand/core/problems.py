@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import date
 from hashlib import sha256
 
 from samehand.core.notices import Notice
@@ -79,6 +80,10 @@ class Document:
         Why the author may be wrong, when it was worked out from a file's name.
     line : int, optional
         Its row, if it came from a table.
+    sent : date, optional
+        For a message that says so.
+    flaws : tuple of Notice
+        Why its words may not be the author's.
 
     Examples
     --------
@@ -93,6 +98,8 @@ class Document:
     left_out: dict[str, int] = field(default_factory=dict)
     doubt: str = ""
     line: int | None = None
+    sent: date | None = None
+    flaws: tuple[Notice, ...] = ()
 
     @property
     def place(self) -> str:

@@ -9,6 +9,7 @@ from samehand.core.errors import InputError, about
 from samehand.core.problems import Document
 from samehand.core.progress import track
 from samehand.reading.archives import Allowance, is_archive, unpack
+from samehand.reading.checks import checked
 from samehand.reading.files import decode, read_bytes
 from samehand.reading.folders import walk
 from samehand.reading.formats import DOCUMENT_SUFFIXES, TEXT_SUFFIXES, read_decoded, read_document
@@ -64,20 +65,19 @@ class Reader:
         with about(name):
             if not data:
                 raise InputError("is empty. Leave it out, or use the file that has the text.")
-            if (fragments := read_document(data, suffix)) is not None:
-                return [self._trimmed(fragments, source)]
-            text = decode(data, name, self.encoding)
             if suffix not in TABLE_SUFFIXES:
-                return self.text(text, source, suffix)
+                if (fragments := read_document(data, suffix)) is not None:
+                    return checked([self._trimmed(fragments, source)])
+                return self.text(decode(data, name, self.encoding), source, suffix)
             if not tables:
                 raise InputError("is a table, and one table cannot list another. List the texts themselves.")
-            if documents := list(self._rows(read_table(text, suffix), source)):
+            if documents := list(self._rows(read_table(data, name, self.encoding), source)):
                 return documents
             raise InputError("has no row with a readable text. {}: {}".format(*list(self.skipped.items())[-1]))
 
     def text(self, text: str, source: Document, suffix: str = "") -> list[Document]:
         with about(source.name):
-            return read_chat(text, source) or [self._trimmed(read_decoded(text, suffix), source)]
+            return checked(read_chat(text, source) or [self._trimmed(read_decoded(text, suffix), source)])
 
     def _trimmed(self, fragments: list[Fragment], source: Document) -> Document:
         text, left_out = own_words(fragments, self.keep_all)
@@ -94,7 +94,7 @@ class Reader:
                 if row.author == "" or not (row.text.strip() or row.path):
                     raise InputError("has no author." if row.author == "" else "has no text.")
                 if row.text.strip():
-                    yield replace(table, text=row.text, author=row.author, line=row.line)
+                    yield from checked([replace(table, text=row.text, author=row.author, line=row.line)])
                 else:
                     yield from self._listed(row, Path(table.name).parent)
             except InputError as error:

@@ -5,10 +5,11 @@ import io
 import re
 from collections.abc import Iterator
 from itertools import islice
+from pathlib import Path
 from typing import NamedTuple
 
 from samehand.core.errors import InputError
-from samehand.reading.files import MAX_FILE_BYTES, parse_json
+from samehand.reading.files import MAX_FILE_BYTES, decode, parse_json
 
 TABLE_SUFFIXES = {".csv", ".tsv", ".jsonl", ".ndjson"}
 # In order of preference.
@@ -29,7 +30,8 @@ class Row(NamedTuple):
     path: str
 
 
-def read_table(content: str, suffix: str) -> list[Row]:
+def read_table(data: bytes, name: str, encoding: str | None) -> list[Row]:
+    content, suffix = decode(data, name, encoding), Path(name).suffix.lower()
     rows = list(_json_rows(content) if suffix in (".jsonl", ".ndjson") else _delimited_rows(content))
     if not rows:
         raise InputError("has no rows below its header. Add a row for each text.")
