@@ -4,22 +4,32 @@ import tomllib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
-import pycld2
 import regex
 
 from samehand.core.errors import InputError
 from samehand.core.problems import Problem
+from samehand.text import detector
 from samehand.text.normalise import normalise
 
 UNDETERMINED = "und"
 _FOLDER = Path(__file__).parent / "languages"
 # Enough for the detector, and it keeps detection quick on a novel.
-_SAMPLE_CHARACTERS = 6000
-_NOT_PROSE = regex.compile(r"[^\p{L}\p{M}'.,]+")
-# The detector still uses some withdrawn ISO codes.
-_CURRENT_CODES = {"iw": "he", "jw": "jv", "zh-Hant": "zh", "un": UNDETERMINED}
+_SAMPLE_CHARACTERS = 2400
+_MOST_TEXTS = 60
+_NOT_PROSE = regex.compile(r"(?:[^\p{L}\p{M}'.,]+|(?<![\p{L}\p{M}])['.,])+")
+_LETTER = regex.compile(r"\p{L}")
+# A language this near the best stays plausible. Its effect is measured with: python -m benchmarks.language
+_PLAUSIBLE_SHORTFALL = 1.0
+# Among these, a text's period and genre can outweigh its language, so it takes more to rule one out.
+# Modern Serbian in Latin letters often scores as Bosnian or Croatian, hence their wide margin.
+_CLOSE_RELATIVES = {("da", "no"): 3.0, ("id", "ms"): 3.0, ("bs", "hr", "sr"): 6.0}
+# A guess: with more candidates than this, the text is too short or is no language.
+_MOST_PLAUSIBLE = 6
+# Other spellings of a code or name.
+_ALIASES = {"nb": "no", "slovene": "sl", "modern greek": "el", "laothian": "lo", "farsi": "fa"}
 
 
 @dataclass(frozen=True)
@@ -36,7 +46,7 @@ class Language:
 
 @cache
 def _names() -> dict[str, str]:
-    return {_CURRENT_CODES.get(code, code): name.title() for name, code in reversed(pycld2.LANGUAGES)}
+    return tomllib.loads((detector.FOLDER / "names.toml").read_text(encoding="utf-8"))
 
 
 @cache
@@ -49,22 +59,55 @@ def get_language(code: str) -> Language:
 
 def language_code(given: str) -> str:
     """The ISO 639 code for a code, locale or English name in any letter case."""
-    for code, name in _names().items():
-        if given.strip().title() == name:
-            return code
-    code = regex.split("[-_]", given.strip().lower())[0]
+    spellings = {name.lower(): code for code, name in _names().items()} | _ALIASES
+    typed = given.strip().lower().replace("_", " ")
+    code = regex.split("[- ]", typed)[0]
+    code = spellings.get(typed) or _ALIASES.get(code, code)
     if code not in _names() and not regex.fullmatch("[a-z]{3}", code):
         raise InputError(f"Unknown language {given!r}. Give an ISO 639 code, such as en, nl, es or el.")
     return code
 
 
-def detect_language(texts: Iterable[str]) -> str:
-    texts = sorted(texts)
+def _middle(text: str, size: int) -> str:
+    """Up to `size` characters of prose from the middle, looking further out past white space and figures."""
+    width = size
+    while True:
+        prose = _NOT_PROSE.sub(" ", normalise(text[max(0, (len(text) - width) // 2) :][:width]))
+        if 2 * len(prose) >= size or width >= len(text):
+            return prose[:size]
+        width *= 4
+
+
+def prose_sample(texts: Iterable[str]) -> str:
+    """What the detector reads. It does not depend on the order of the texts."""
+    texts = sorted(text for text in texts if _LETTER.search(text))
     share = max(200, _SAMPLE_CHARACTERS // max(1, len(texts)))
-    middles = (text[max(0, (len(text) - share) // 2) :][:share] for text in texts)
-    sample = _NOT_PROSE.sub(" ", normalise(" ".join(middles)[: 2 * _SAMPLE_CHARACTERS]))
-    code: str = pycld2.detect(sample, isPlainText=True, bestEffort=True)[2][0][1]
-    return _CURRENT_CODES.get(code, code)
+    # Thirds, so that one quotation in the middle of a text does not decide.
+    parts = []
+    for text in texts[:: 1 + len(texts) // _MOST_TEXTS]:
+        count = 3 if len(text) > share else 1
+        cuts = [len(text) * part // count for part in range(count + 1)]
+        parts += [_middle(text[start:end], share // count) for start, end in pairwise(cuts)]
+    sample = " ".join(parts)
+    # The detector knows few n-grams in capitals.
+    return sample.lower() if 2 * sum(map(str.isupper, sample[::8])) > len(sample[::8]) else sample
+
+
+def plausible_languages(texts: Iterable[str]) -> list[str]:
+    """The languages that the texts may be in, likeliest first. Given several, a caller should ask which is meant."""
+    ranked = detector.shortfalls(prose_sample(texts))
+    best = next(iter(ranked), UNDETERMINED)
+    margins = {code: margin for group, margin in _CLOSE_RELATIVES.items() if best in group for code in group}
+    plausible = [
+        code
+        for code, shortfall in ranked.items()
+        if code != UNDETERMINED and shortfall <= margins.get(code, _PLAUSIBLE_SHORTFALL)
+    ]
+    return plausible if best != UNDETERMINED and len(plausible) <= _MOST_PLAUSIBLE else []
+
+
+def detect_language(texts: Iterable[str]) -> str:
+    return next(iter(plausible_languages(texts)), UNDETERMINED)
 
 
 def language_of(problems: Sequence[Problem]) -> str:
