@@ -9,7 +9,6 @@ from samehand.core.errors import InputError
 from samehand.evaluation.folds import DEFAULT_FOLDS
 from samehand.methods import make_method
 from samehand.models.builtin import builtin_model
-from samehand.reading.pairs import PairsFile
 from samehand.research import export as exporting
 from samehand.research import predict as predicting
 from samehand.research import score as scoring
@@ -166,12 +165,6 @@ def validate(
     >>> cllr = samehand.validate("greek-train", "differential", folds=10).measures.cllr
     """
     read = as_corpus(corpus)
-    if (
-        export
-        and isinstance(read.problems, PairsFile)
-        and read.problems.path.parent.resolve() == Path(export).resolve()
-    ):
-        raise InputError(f"{export}: holds the corpus, which the export would overwrite. Choose another folder.")
     if (trained := as_trained(model, language)) is None:
         chosen = make_method(method, jobs, {"seed": seed, **settings})
         result = validating.cross_validate(read, chosen, folds, as_language(language))

@@ -10,7 +10,6 @@ from typer import Argument, Option
 from samehand import api
 from samehand.cli import options as o
 from samehand.cli.console import Command, Output, write_report
-from samehand.core.errors import InputError
 from samehand.report.jobs import report_on
 from samehand.report.spreadsheet import write_csv
 
@@ -61,10 +60,8 @@ def _delivering(job: Any, *, has_table: bool = True) -> Command:
     """The command that runs ``job`` with a case's options, and delivers the report on its result."""
 
     def run(json: o.Json = False, report: o.Report = None, csv: o.Csv = None, **arguments: Any) -> Output:
-        views = report_on(result := job(**arguments))
+        views = report_on(job(**arguments))
         if csv and views.csv:
-            if any(csv.resolve() == Path(corpus.source).resolve() for corpus in result.case.corpora.values()):
-                raise InputError(f"{csv}: is the corpus, and would be overwritten. Choose another name for --csv.")
             write_csv(csv, *views.csv)
         write_report(report, views.html)
         return views.json if json else views.text()

@@ -11,7 +11,7 @@ from typing import Any
 import typer
 
 from samehand.core.errors import InputError
-from samehand.core.output import write_text
+from samehand.core.output import forget_inputs, write_text
 from samehand.core.progress import listening
 from samehand.report.plain import harmless
 
@@ -62,6 +62,7 @@ def command(function: Command) -> Callable[..., None]:
 
     @wraps(function)
     def run(**arguments: object) -> None:
+        forget_inputs()
         display = ProgressDisplay()
         try:
             try:

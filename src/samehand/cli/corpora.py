@@ -59,12 +59,13 @@ def train(
     elif resume:
         raise InputError(f"--resume continues a genetic search, and {chosen.name} has none. Leave it out.")
     require_storable(chosen, output)
-    require_writable(output)
     read = given.read(corpus)
+    require_writable(output)
     with api.on_cluster(given.scheduler):
         model = api.train(read, chosen, language=given.language, jobs=given.jobs)
     model.save(output)
-    checkpoint.unlink(missing_ok=True)
+    if "checkpoint" in chosen.get_params():
+        checkpoint.unlink(missing_ok=True)
     skipped = skipped_notices(read.skipped)
     if json:
         warnings = [asdict(notice) for notice in (*model.card.notices, *skipped)]

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from inspect import Parameter, signature
 from pathlib import Path
 from typing import Annotated, Any
@@ -11,6 +12,7 @@ from typer import Argument, BadParameter, Option
 from samehand.api.options import OFFERS, flags_of
 from samehand.cli.console import Command
 from samehand.core.errors import InputError
+from samehand.core.output import note_input
 from samehand.reading.files import MAX_FILE_BYTES, within_limit
 from samehand.reading.sides import Content
 from samehand.report.plain import harmless
@@ -47,6 +49,8 @@ Folds = Annotated[str, Option(metavar="N|loo|oob", help="Folds by author, leave-
 Resume = Annotated[bool, Option("--resume", help="Continue a run that was stopped.")]
 KeepAll = Annotated[bool, _offered("keep_all")]
 Speaker = Annotated[str | None, _offered("author")]
+Since = Annotated[str | None, _offered("since")]
+Until = Annotated[str | None, _offered("until")]
 Report = Annotated[
     Path | None,
     Option(metavar="FILE.html", callback=_ending_in(".html", ".htm"), help="Also write a report to read or hand on."),
@@ -79,6 +83,8 @@ def file_or_input(path: Path) -> Path | Content:
     """A dash stands for standard input."""
     if str(path) != "-":
         return path
+    with suppress(OSError):
+        note_input(sys.stdin.fileno())
     return Content("standard input", within_limit(sys.stdin.buffer.read(MAX_FILE_BYTES + 1), "standard input"))
 
 

@@ -1,5 +1,7 @@
-"""Writing files so that a failed run leaves the earlier one whole."""
+"""Writing files so that no input is replaced, and a failed run leaves the earlier output whole."""
 
+import os
+import re
 import tempfile
 import uuid
 from collections.abc import Iterator
@@ -7,6 +9,56 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from samehand.core.errors import InputError
+
+# How each kind of file that samehand writes begins. Having been read does not save one from a newer of its kind.
+_PRODUCTS = {
+    "report": rb'\s*<!doctype html>\s*<html lang="[\w-]+">\s*<head>\s*(<meta [^>]*>\s*)*'
+    rb"""<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">""",
+    "results": rb'\xef\xbb\xbf("\w+",)*"log10_lr"',
+    "model": rb"(?s)PK\x03\x04.{26}manifest\.json",
+    "search": rb'\{"signature": ',
+    "answers": rb'\S+ \d[.e][\de-]+\r?\n|\{"id": "[^\n]*", "value": ',
+}
+_HEAD_BYTES = 1024
+# For the whole process, since in Python one call reads a corpus and a later one saves its model.
+_inputs: set[tuple[int, ...]] = set()
+
+
+def _identity(file: Path | int) -> tuple[int, ...]:
+    """The same through every link and spelling. Size and time tell it from a later file with the same number."""
+    status = os.stat(file)  # noqa: PTH116
+    return status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns
+
+
+def note_input(file: Path | int) -> None:
+    """From now on, no output may replace the file with this path or descriptor."""
+    with suppress(OSError, ValueError):
+        _inputs.add(_identity(file))
+
+
+def forget_inputs() -> None:
+    _inputs.clear()
+
+
+def _product_kind(path: Path) -> str | None:
+    """Which of samehand's own kinds of file this is, if any."""
+    with suppress(OSError), path.open("rb") as file:
+        head = file.read(_HEAD_BYTES)
+        return next((kind for kind, start in _PRODUCTS.items() if re.match(start, head)), None)
+    return None
+
+
+def _spare_input(path: Path, draft: Path | None = None) -> None:
+    if path.is_file() and _identity(path) in _inputs:
+        kind = _product_kind(path)
+        if kind is None or (draft and _product_kind(draft) != kind):
+            raise InputError(f"{path}: is one of the inputs, which the output would overwrite. Choose another name.")
+
+
+def put_in_place(draft: Path, path: Path) -> None:
+    """Every output gets its name here."""
+    _spare_input(path, draft)
+    draft.replace(path)
 
 
 @contextmanager
@@ -26,7 +78,7 @@ def replacing(path: Path) -> Iterator[Path]:
     try:
         with writing_to(path):
             yield draft
-            draft.replace(path)
+            put_in_place(draft, path)
     finally:
         with suppress(OSError):
             draft.unlink()
@@ -42,4 +94,24 @@ def require_writable(path: Path) -> None:
     if path.is_dir():
         raise InputError(f"{path}: is a folder. Give the name of a file.")
     with writing_to(path), tempfile.TemporaryFile(dir=path.parent):
-        pass
+        _spare_input(path)
+
+
+@contextmanager
+def sole_writer(folder: Path) -> Iterator[None]:
+    """Refuse a second run into ``folder``. The system frees the lock when a run is killed."""
+    from filelock import FileLock, Timeout
+
+    path = folder / ".samehand.lock"
+    lock = FileLock(path, blocking=False)
+    try:
+        lock.acquire()
+    except Timeout as error:
+        raise InputError(f"{folder}: another run is writing here. Wait for it, or choose another folder.") from error
+    try:
+        yield
+    finally:
+        # Before the release, or it could be the next run's lock. Windows refuses, and there the release removes it.
+        with suppress(OSError):
+            path.unlink()
+        lock.release()

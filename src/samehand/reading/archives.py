@@ -1,10 +1,11 @@
 """Zip archives, unpacked into a temporary folder and nowhere else."""
 
 import lzma
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path, PureWindowsPath
 from tempfile import TemporaryDirectory
@@ -17,6 +18,7 @@ from samehand.reading.folders import MAX_FOLDER_DEPTH
 MAX_UNPACKED_BYTES = 2**30
 MAX_MEMBERS = 100_000
 MAX_NESTING = 2
+_UTF8_NAME = 0x800
 ZIP_DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, LookupError, OSError, RuntimeError, ValueError)
 
 
@@ -87,12 +89,22 @@ def unpack(path: Path, allowance: Allowance) -> Unpacked:
             with zipfile.ZipFile(file) as archive:
                 _check(archive.infolist(), allowance, path)
                 unpacked = Unpacked(path, TemporaryDirectory(prefix="samehand-"))
-                archive.extractall(unpacked.folder)
+                archive.extractall(unpacked.folder, archive.infolist())
                 return unpacked
         except InputError:
             raise
         except ZIP_DAMAGE as error:
             raise InputError(f"{path}: cannot be unpacked ({error}). Download it again, or unpack it first.") from error
+
+
+def _name_of(member: zipfile.ZipInfo) -> str:
+    name = member.filename
+    if not member.flag_bits & _UTF8_NAME:
+        # macOS writes UTF-8 without saying so, and with its accents apart.
+        with suppress(UnicodeError):
+            name = unicodedata.normalize("NFC", name.encode("cp437").decode())
+    # Some Windows programs write backslashes between folders.
+    return name.replace("\\", "/")
 
 
 def _check(members: list[zipfile.ZipInfo], allowance: Allowance, path: Path) -> None:
@@ -105,8 +117,7 @@ def _check(members: list[zipfile.ZipInfo], allowance: Allowance, path: Path) -> 
     allowance.size, allowance.members = allowance.size - size, allowance.members - len(members)
     names = set()
     for member in members:
-        # Some Windows programs write backslashes between folders.
-        member.filename = member.filename.replace("\\", "/")
+        member.filename = _name_of(member)
         place = PureWindowsPath(member.filename)
         if member.flag_bits & 1:
             raise InputError(f"{path}: is encrypted. Unpack it with its password, and give the folder.")

@@ -1,23 +1,20 @@
 """Bytes and plain text from files, within stated limits."""
 
 import json
-import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import charset_normalizer
-
 from samehand.core.errors import InputError
+from samehand.core.output import note_input
 
 MAX_FILE_BYTES = 100 * 2**20
-# Without this short list the detector misreads Spanish and Dutch.
-_ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1253", "cp1251"]
 
 
 @contextmanager
 def reading_from(path: Path) -> Iterator[None]:
+    note_input(path)
     try:
         yield
     except FileNotFoundError as error:
@@ -40,12 +37,13 @@ def within_limit(data: bytes, name: object, size: int = 0) -> bytes:
 
 
 def decode(data: bytes, name: object, encoding: str | None = None) -> str:
+    """Without an ``encoding``, the one that a byte-order mark or HTML declares, or else the likeliest."""
     try:
-        text = data.decode(encoding) if encoding else _likeliest_text(data)
-    except LookupError as error:
-        raise InputError(f"{name}: unknown encoding {encoding!r}. Try utf-8, utf-16 or cp1252.") from error
+        text = _declared_text(data, encoding) if encoding else _likeliest_text(data)
     except UnicodeError as error:
         raise InputError(f"{name}: is not valid {encoding}. Give another --encoding, or none.") from error
+    except (LookupError, ValueError) as error:
+        raise InputError(f"{name}: unknown encoding {encoding!r}. Try utf-8, utf-16 or cp1252.") from error
     if text is None or "\x00" in text:
         raise InputError(
             f"{name}: is a binary file, or text in an unusual encoding. Save it as UTF-8 text, or give --encoding."
@@ -53,11 +51,22 @@ def decode(data: bytes, name: object, encoding: str | None = None) -> str:
     return text.removeprefix("\ufeff")
 
 
+def _declared_text(data: bytes, label: str) -> str:
+    """A label means what it does to a browser (WHATWG), so iso-8859-1 is Windows-1252. Python's names serve too."""
+    import webencodings
+
+    known = webencodings.lookup(label)
+    if known is None or known.name == "replacement":
+        return data.decode(label)
+    return str(webencodings.decode(data, known, errors="strict")[0])
+
+
 def _likeliest_text(data: bytes) -> str | None:
-    # The library finds emoji messy, and would rather read them as Cyrillic, so its UTF-8 reading ranks first.
-    matches = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
-    best = min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset, default=None)
-    return None if best is None else str(best)
+    import chardet
+
+    # All of it is examined, since the first accent may come late.
+    found = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True, compat_names=False)["encoding"]
+    return data.decode(found, errors="replace") if found else None
 
 
 def read_text(path: Path, encoding: str | None = None) -> str:

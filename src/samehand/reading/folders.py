@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from samehand.core.errors import InputError
+from samehand.core.output import note_input
 from samehand.reading.files import reading_from
 
 MAX_FOLDER_DEPTH = 32
@@ -31,6 +32,7 @@ def walk(folder: Path, skipped: dict[str, str]) -> list[Path]:
         with reading_from(parent):
             children = sorted(parent.iterdir())
         for path in children:
+            note_input(path)
             if is_clutter(path.name):
                 skipped[str(path)] = "a hidden or temporary file"
             elif path.is_file():

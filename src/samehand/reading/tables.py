@@ -1,4 +1,4 @@
-"""CSV, TSV and JSON Lines tables, as spreadsheets really save them."""
+"""CSV, TSV, Excel and JSON Lines tables, as spreadsheets really save them."""
 
 import csv
 import io
@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 from samehand.core.errors import InputError
 from samehand.reading.files import MAX_FILE_BYTES, decode, parse_json
+from samehand.reading.workbooks import read_sheets
 
-TABLE_SUFFIXES = {".csv", ".tsv", ".jsonl", ".ndjson"}
+TABLE_SUFFIXES = {".csv", ".tsv", ".jsonl", ".ndjson", ".xlsx"}
 # In order of preference.
 COLUMNS = {
     "author": ("author", "writer", "speaker", "sender", "student", "from", "author name", "user", "username", "name"),
@@ -19,6 +20,7 @@ COLUMNS = {
     "path": ("path", "file", "filename", "file name", "file path", "filepath"),
 }
 _HEADER_WITHIN = 25
+_NO_HEADER = "has no header with a text or path column. Name the columns author, and text or path."
 _GUARDED = re.compile(r"^'(?= *[=+\-@\t\r])")
 
 
@@ -31,8 +33,13 @@ class Row(NamedTuple):
 
 
 def read_table(data: bytes, name: str, encoding: str | None) -> list[Row]:
-    content, suffix = decode(data, name, encoding), Path(name).suffix.lower()
-    rows = list(_json_rows(content) if suffix in (".jsonl", ".ndjson") else _delimited_rows(content))
+    suffix = Path(name).suffix.lower()
+    if suffix == ".xlsx":
+        rows = _workbook_rows(data)
+    elif suffix in (".jsonl", ".ndjson"):
+        rows = list(_json_rows(decode(data, name, encoding)))
+    else:
+        rows = list(_delimited_rows(decode(data, name, encoding), "\t,;|" if suffix == ".tsv" else ",;\t|"))
     if not rows:
         raise InputError("has no rows below its header. Add a row for each text.")
     return rows
@@ -41,6 +48,8 @@ def read_table(data: bytes, name: str, encoding: str | None) -> list[Row]:
 def _columns(header: list[str]) -> dict[str, int] | None:
     """The position of each column that is there, or None if this is not the header."""
     names = [re.sub(r"[\s_]+", " ", cell).strip().casefold() for cell in header]
+    if "log10 lr" in names:
+        raise InputError("is a table of samehand's results, with a column log10_lr. Give the texts themselves.")
     found = {role: next((n for n in options if n in names), None) for role, options in COLUMNS.items()}
     if twice := [name for name in found.values() if name and names.count(name) > 1]:
         raise InputError(f"has two columns called {twice[0]!r}. Rename one.")
@@ -63,13 +72,37 @@ def _json_rows(content: str) -> Iterator[Row]:
             yield _row(number, cells, columns)
 
 
-def _delimited_rows(content: str) -> Iterator[Row]:
+def _workbook_rows(data: bytes) -> list[Row]:
+    tables = {}
+    for title, sheet in read_sheets(data).items():
+        headers = [(at, found) for at, (_, cells) in enumerate(sheet[:_HEADER_WITHIN]) if (found := _columns(cells))]
+        if headers:
+            at, columns = max(headers, key=lambda header: len(header[1]))
+            tables[title] = [_row(line, cells, columns) for line, cells in sheet[at:] if cells != sheet[at][1]]
+    if not tables:
+        raise InputError(_NO_HEADER)
+    if len(filled := [title for title, rows in tables.items() if rows]) > 1:
+        raise InputError(f"has texts on several sheets ({', '.join(filled[:5])}). Join them, or hide all but one.")
+    return max(tables.values(), key=len)
+
+
+def _quoted_tsv(body: str, width: int) -> str:
+    """Spreadsheets put quotes around some TSV cells. Other programs never do, so there a mark is the writer's own."""
+    lines = filter(str.strip, io.StringIO(body, newline=""))
+    # Where every line is a whole row, a mark that is left open must not swallow the next rows.
+    row_a_line = width > 1 and all(line.count("\t") == width - 1 and line[0] != "\t" for line in lines)
+    inside = r'[^"\t\r\n]' if row_a_line else '[^"]'
+    cell = rf'(?<![^\t\r\n]) *+(?:"(?:{inside}++|"")*+"(?![^\t\r\n])|("[^\t\r\n]*))'
+    return re.sub(cell, lambda match: '"' + match[1].replace('"', '""') + '"' if match[1] else match[0], body)
+
+
+def _delimited_rows(content: str, delimiters: str) -> Iterator[Row]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_FILE_BYTES))
     top = list(islice(io.StringIO(content, newline=""), _HEADER_WITHIN))
     headers = [
         (len(columns), -at, delimiter, columns, cells)
         for at, line in enumerate(top)
-        for delimiter in ",;\t|"
+        for delimiter in delimiters
         if (
             columns := _columns(
                 cells := next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True), [])
@@ -77,9 +110,11 @@ def _delimited_rows(content: str) -> Iterator[Row]:
         )
     ]
     if not headers:
-        raise InputError("has no header with a text or path column. Name the columns author, and text or path.")
+        raise InputError(_NO_HEADER)
     _, before, delimiter, columns, header = max(headers, key=lambda found: (*found[:2], len(found[4])))
-    lines = islice(io.StringIO(content, newline=""), 1 - before, None)
+    lines: Iterator[str] = islice(io.StringIO(content, newline=""), 1 - before, None)
+    if delimiter == "\t":
+        lines = io.StringIO(_quoted_tsv("".join(lines), len(header)), newline="")
     reader, line = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True), 2 - before
     try:
         for cells in reader:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from pathlib import Path
 
-from samehand.core.output import replacing
+from samehand.core.output import replacing, require_writable
 from samehand.research.validate import Validation
 
 
@@ -32,8 +32,11 @@ def export(validation: Validation, folder: Path) -> None:
     )
     rows = zip(held_out.positions, held_out.answers, held_out.scores, validation.record.log10_lrs, strict=True)
     answers = ({"id": ids[at], "value": value, "score": score, "log10_lr": lr} for at, value, score, lr in rows)
-    for name, records in {"pairs": pairs, "truth": truth, "folds": folds, "answers": answers}.items():
-        _write_lines(folder / f"{name}.jsonl", records)
+    files = {"pairs.jsonl": pairs, "truth.jsonl": truth, "folds.jsonl": folds, "answers.jsonl": answers}
+    for name in files:
+        require_writable(folder / name)
+    for name, records in files.items():
+        _write_lines(folder / name, records)
 
 
 def _write_lines(path: Path, records: Iterable[object]) -> None:

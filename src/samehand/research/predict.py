@@ -9,7 +9,7 @@ from pathlib import Path
 
 from samehand.core.errors import InputError, about
 from samehand.core.notices import Notice
-from samehand.core.output import write_text, writing_to
+from samehand.core.output import put_in_place, require_writable, sole_writer, write_text, writing_to
 from samehand.core.parallel import Workers, batches
 from samehand.core.problems import Corpus, Problem
 from samehand.core.progress import report
@@ -45,13 +45,15 @@ def predict(corpus: Corpus, model: Trained, folder: Path, jobs: int | None, resu
     partial, origin = (target.with_name(target.name + ending) for ending in (_PARTIAL, _ORIGIN))
     result = Prediction(str(target), warnings=_language_notices(corpus, model))
     signature = _signature(corpus, model)
-    with writing_to(target):
+    with writing_to(target), sole_writer(folder):
+        for path in (target, partial, origin):
+            require_writable(path)
         if resume and partial.exists():
             if not origin.exists() or origin.read_text(encoding="utf-8") != signature:
                 raise InputError(f"{partial}: was made from another corpus or model. Run without --resume.")
             result.n = result.resumed = _keep_whole_lines(partial)
         else:
-            partial.write_bytes(b"")
+            partial.unlink(missing_ok=True)
             write_text(origin, signature)
         total = corpus.problems.count_lines() if isinstance(corpus.problems, PairsFile) else len(corpus.problems)
         remaining = (item for number, item in enumerate(_items(corpus)) if number >= result.resumed)
@@ -65,7 +67,7 @@ def predict(corpus: Corpus, model: Trained, folder: Path, jobs: int | None, resu
                 file.flush()
                 _count(result, [fault for _, _, fault in answers])
                 report("Predicting", result.n, total)
-        partial.replace(target)
+        put_in_place(partial, target)
         origin.unlink()
     return result
 
