@@ -1,147 +1,136 @@
 """PDF files: lines with their places on the page, sorted into body text and the rest."""
 
 import re
-import threading
 from collections import Counter
-from contextlib import closing
-from dataclasses import dataclass
 from itertools import groupby, pairwise
 from statistics import median
-from typing import Any
-
-import pypdfium2
-import pypdfium2.raw as pdfium
 
 from samehand.core.errors import InputError
 from samehand.reading.formats import fragments as f
 from samehand.reading.formats.fragments import Fragment
+from samehand.reading.formats.pdf_layout import (
+    Line,
+    Page,
+    columns,
+    joined,
+    mark_line_numbers,
+    mark_margin_notes,
+    rows_of,
+    unmarked,
+)
+from samehand.reading.formats.pdf_pieces import drawn_pages
 from samehand.text.language import detect_language
 from samehand.text.tagger import is_known_word
 
-MAX_PAGES = 5000
-MAX_CHARACTERS = 20_000_000
-# PDFium gives these for a hyphen at the end of a line, and leaves out the line break.
-_HYPHENS = "\x02\ufffe"
-_LINE = re.compile(f"[^\\s{_HYPHENS}][^\r\n{_HYPHENS}]*[{_HYPHENS}]?")
-_BROKEN_WORD = re.compile(f"\\b([^\\W\\d_]*)[{_HYPHENS}]\\s*([^\\W\\d_]*)")
+# Stands for a hyphen at the end of a line until the word is mended.
+_HYPHEN = "\x02"
+_LAST_HYPHEN = re.compile(r"(?<=\w)[-\u00ad\u2010]$")
+_BROKEN_WORD = re.compile(f"\\b([^\\W\\d_]*){_HYPHEN}\\s*([^\\W\\d_]*)")
 _PAGE_NUMBER = re.compile(
     r"\W*((page|pagina|página|seite|σελίδα|p\.)\s*)?(\d{1,4}|[ivx]{1,5})(\s*(of|/|van|de|von)\s*\d+)?\W*", re.I
 )
+_NOTE_MARK = re.compile(r"(?:(?<=[^\W\d]{2})|(?<=\D[.,;:!?”\"’)]))\d{1,3}(?!\w)")
 _MARGIN_SHARE = 0.085
+_SMALL_PRINT = 0.92
 _QUOTE_INDENT = 18
-# PDFium is not safe to call from two threads.
-_ONE_AT_A_TIME = threading.Lock()
-
-
-@dataclass
-class Line:
-    text: str
-    left: float
-    right: float
-    height: float
-    """Of the baseline, as a share of the page from its foot."""
-    size: float
-    kind: str = f.OWN
 
 
 def read_pdf(data: bytes) -> list[Fragment]:
-    pages = _pages(data)
-    lines = [line for page in pages for line in page]
-    if sum(sum(map(str.isalpha, line.text)) for line in lines) < 10 * len(pages) or not lines:
+    pages = list(drawn_pages(data))
+    pieces = [piece for page in pages for piece in page.pieces]
+    if sum(sum(map(str.isalpha, piece.text)) for piece in pieces) < 10 * len(pages) or not pieces:
         raise InputError(
             "has no text layer, so it is probably a scan. Run OCR on it first, or use the original document."
         )
     sizes: Counter[float] = Counter()
-    for line in lines:
-        sizes[line.size] += len(line.text)
+    for piece in pieces:
+        sizes[round(piece.size, 1)] += len(piece.text)
     usual_size = sizes.most_common(1)[0][0]
-    pitch = median([a.height - b.height for page in pages for a, b in pairwise(page) if a.height > b.height] or [1])
-    _mark_furniture(pages, usual_size, pitch)
-    found = []
     for page in pages:
-        _mark_notes(body := [line for line in page if not line.kind], usual_size)
-        _mark_indented([line for line in body if not line.kind], pitch)
-        for line, below in zip(page, [*page[1:], None], strict=False):
-            apart = below and not line.kind and not below.kind and line.height - below.height > 1.3 * pitch
-            found.append(Fragment(line.text + (f.BREAK if apart else "\n"), line.kind))
+        mark_line_numbers(unmarked(page.pieces))
+    # Columns need not share baselines, so the pitch is measured within them.
+    blocks = [block for page in pages for block in columns(unmarked(page.pieces))]
+    pitch = median([a.height - b.height for block in blocks for a, b in pairwise(block)] or [usual_size])
+    _mark_furniture(pages, usual_size, pitch)
+    for page in pages:
+        mark_margin_notes(unmarked(page.pieces))
+    bodies = [columns(unmarked(page.pieces)) for page in pages]
+    margins = _margins([block for body in bodies for block in body])
+    found = [Fragment(piece.text + "\n", piece.kind) for piece in pieces if piece.kind]
+    for body in bodies:
+        _mark_notes(body, usual_size)
+        for block in body:
+            _mark_indented(unmarked(block), margins, pitch)
+            for line, below in zip(block, [*block[1:], None], strict=True):
+                apart = below and not line.kind and not below.kind and line.height - below.height > 1.3 * pitch
+                found.append(Fragment(_LAST_HYPHEN.sub(_HYPHEN, line.text) + (f.BREAK if apart else "\n"), line.kind))
     return _mended(f.indented_as_quotations(found))
 
 
-def _pages(data: bytes) -> list[list[Line]]:
-    try:
-        with _ONE_AT_A_TIME, closing(pypdfium2.PdfDocument(data)) as document:
-            if len(document) > MAX_PAGES:
-                raise InputError(f"has more than the limit of {MAX_PAGES:,} pages. Split it up.")
-            pages, characters = [], 0
-            for page in document:
-                with closing(page), closing(page.get_textpage()) as text:
-                    if (characters := characters + text.count_chars()) > MAX_CHARACTERS:
-                        raise InputError(f"has more than the limit of {MAX_CHARACTERS:,} characters. Split it up.")
-                    pages.append(_lines(text, page.get_height() or 1))
-            return pages
-    except pypdfium2.PdfiumError as error:
-        if error.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY):
-            raise InputError("is encrypted. Open it with its password, and save a copy without one.") from error
-        raise InputError("is damaged or cut short. Export it again, or use the original document.") from error
-
-
-def _lines(text: Any, page_height: float) -> list[Line]:
-    content, lines = text.get_text_range(), []
-    shifted = 0
-    for match in _LINE.finditer(content):
-        # PDFium counts UTF-16 units, so each emoji moves its places on by one.
-        written = match[0].rstrip()
-        wide = len(written.encode("utf-16-le", "surrogatepass")) // 2 - len(written)
-        places = (match.start() + shifted, match.start() + shifted + wide + len(written) - 1)
-        shifted += wide
-        first, last = (max(0, pdfium.FPDFText_GetCharIndexFromTextIndex(text, place)) for place in places)
-        start, middle, end = (text.get_charbox(at, loose=True) for at in (first, (first + last) // 2, last))
-        size = max(middle[3] - middle[1], end[3] - end[1])
-        lines.append(Line(written, start[0], end[2], min(start[1], end[1]) / page_height, round(size, 1)))
-    return lines
-
-
-def _mark_furniture(pages: list[list[Line]], usual_size: float, pitch: float) -> None:
+def _mark_furniture(pages: list[Page], usual_size: float, pitch: float) -> None:
     """At a page's head or foot: numbers, lines that other pages repeat, and lone lines out in the margin."""
-    edges = []
-    for page in filter(None, pages):
-        by_height = sorted(page, key=lambda line: line.height)
-        edges += [by_height[:3], by_height[::-1][:3]]
+    rows = [rows_of(unmarked(page.pieces)) for page in pages]
 
     def pattern(line: Line) -> tuple[str, int]:
-        return re.sub(r"\d+", "", line.text), round(line.height * 40)
+        return re.sub(r"\d+", "", line.text).strip(), round(line.height / 20)
 
-    repeats = Counter(pattern(line) for edge in edges for line in edge[:2])
-    for edge in edges:
-        for line, inner in pairwise(edge):
-            apart = abs(line.height - inner.height) > 1.4 * pitch
-            in_margin = min(line.height, 1 - line.height) < _MARGIN_SHARE and line.size <= usual_size
-            repeated = repeats[pattern(line)] >= max(2, len(pages) / 4)
-            if not (repeated or _PAGE_NUMBER.fullmatch(line.text) or (apart and in_margin and len(line.text) < 70)):
-                break
-            line.kind = f.FURNITURE
+    def in_margin(line: Line, page: Page) -> bool:
+        return min(line.height - page.foot, page.head - line.height) < _MARGIN_SHARE * (page.head - page.foot)
 
-
-def _mark_notes(page: list[Line], usual_size: float) -> None:
-    """Small print that ends a page and starts with a number, and the marks in the text that point to it."""
-    small = next((at for at, line in enumerate(reversed(page)) if line.size > 0.92 * usual_size), 0)
-    foot = page[len(page) - small :]
-    start = next((at for at, line in enumerate(foot) if line.text[0].isdigit() or line.text[0] in "*†"), len(foot))
-    for line in foot[start:]:
-        line.kind = f.NOTES
-    if numbers := [match[0] for line in foot[start:] if (match := re.match(r"\d{1,3}(?!\d)", line.text))]:
-        marks = re.compile(rf"(?:(?<=[^\W\d]{{2}})|(?<=\D[.,;:!?”\"’)]))(?:{'|'.join(numbers)})(?!\w)")
-        for line in page[: len(page) - small]:
-            line.text = marks.sub("", line.text)
+    repeats: Counter[tuple[str, int]] = Counter()
+    for page, own in zip(pages, rows, strict=True):
+        outer = map(joined, own[:2] + own[-2:])
+        repeats.update({pattern(line) for line in outer if len(own) > 2 or in_margin(line, page)})
+    for page, own in zip(pages, rows, strict=True):
+        for edge in (own[:3], own[::-1][:3]):
+            for row, inner in zip(edge[:2], [*edge[1:], None], strict=False):
+                line = joined(row)
+                apart = inner and abs(line.height - inner[0].height) > 1.4 * pitch
+                short = len(line.text) < 70 and line.size <= usual_size
+                note = row is own[-1] and line.size <= _SMALL_PRINT * usual_size and line.text[0].isdigit()
+                lone = len(own) > 2 and apart and short and not note and in_margin(line, page)
+                if not (lone or repeats[pattern(line)] >= max(2, len(pages) / 4) or _PAGE_NUMBER.fullmatch(line.text)):
+                    break
+                for piece in row:
+                    piece.kind = f.FURNITURE
 
 
-def _mark_indented(page: list[Line], pitch: float) -> None:
-    """Two or more full lines at one indent. A paragraph's first line, or a list's later ones, are not that."""
-    if not page:
+def _mark_notes(blocks: list[list[Line]], usual_size: float) -> None:
+    """Small print that ends a column and starts with a number, and the marks in the text that point to it."""
+    lines = [line for block in blocks for line in block]
+    if all(line.size <= _SMALL_PRINT * usual_size for line in lines):
         return
-    margin, edge = min(line.left for line in page), max(line.right for line in page)
+    numbers = set()
+    for block in blocks:
+        small = next(
+            (at for at, line in enumerate(reversed(block)) if line.size > _SMALL_PRINT * usual_size), len(block)
+        )
+        foot = block[len(block) - small :]
+        start = next((at for at, line in enumerate(foot) if line.text[0].isdigit() or line.text[0] in "*†"), len(foot))
+        for line in foot[start:]:
+            line.kind = f.NOTES
+            numbers.update(re.findall(r"^\d{1,3}(?!\d)", line.text))
+    for line in unmarked(lines) if numbers else []:
+        line.text = _NOTE_MARK.sub(lambda mark: "" if mark[0] in numbers else mark[0], line.text)
+
+
+def _margins(blocks: list[list[Line]]) -> set[int]:
+    """Where the document's long lines often start. A label or a heading that stands further out is no margin."""
+    starts: Counter[int] = Counter()
+    for block in blocks:
+        widest = max(line.width for line in block)
+        starts.update(round(line.left) for line in block if line.width > widest / 2)
+    often = max(2, starts.total() / 50)
+    return {start + off for start, count in starts.items() if count >= often for off in (-1, 0, 1)}
+
+
+def _mark_indented(block: list[Line], margins: set[int], pitch: float) -> None:
+    """Two or more full lines at one indent. A paragraph's first line, or a list's later ones, are not that."""
+    if not (starts := [line.left for line in block if round(line.left) in margins]):
+        return
+    margin, edge = min(starts), max(line.right for line in block)
     before = None
-    for left, run in groupby(page, key=lambda line: round(line.left / 2) * 2):
+    for left, run in groupby(block, key=lambda line: round(line.left / 2) * 2):
         lines = list(run)
         full = all(line.right > edge - (edge - margin) / 4 for line in lines[:-1])
         hangs = before and before.height - lines[0].height < 1.15 * pitch and before.text[-1] not in ':."”'
@@ -156,7 +145,7 @@ def _mended(fragments: list[Fragment]) -> list[Fragment]:
     kinds = dict.fromkeys([f.OWN, *(fragment.kind for fragment in fragments)])
     texts = {kind: "".join(fragment.text for fragment in fragments if fragment.kind == kind) for kind in kinds}
     language, whole = detect_language([texts[f.OWN]]), _BROKEN_WORD.sub(" ", texts[f.OWN]).lower()
-    written = {*re.findall(r"\w+", whole), *re.findall(r"\w+-\w+", whole)}
+    written = {*re.findall(r"\w+", whole), *re.findall(r"\b\w+-\w+", whole)}
 
     def known(word: str) -> bool:
         return word.lower() in written or is_known_word(word, language)
