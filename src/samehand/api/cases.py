@@ -1,10 +1,10 @@
 """The jobs on real texts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Unpack
 
 from samehand.api.inputs import CorpusLike, as_corpus, as_language, as_trained
-from samehand.api.options import OFFERS, CaseOptions, speaker, spelled
+from samehand.api.options import OFFERS, CaseOptions, spelled
 from samehand.casework.request import Request
 from samehand.core.notices import Notice, skipped_notices
 from samehand.core.problems import Corpus, Document
@@ -13,8 +13,10 @@ from samehand.jobs import scan as scanning
 from samehand.jobs import screen as screening
 from samehand.jobs import verify as verifying
 from samehand.jobs.verify import Verification
+from samehand.reading.checks import checked_if_built
 from samehand.reading.documents import Reader
-from samehand.reading.sides import Side, read_side
+from samehand.reading.messages import Period
+from samehand.reading.sides import Choice, Side
 
 
 def verify(questioned: Side, known: Side, *, prior: float = 0.5, **options: Unpack[CaseOptions]) -> Verification:
@@ -142,25 +144,33 @@ class _Job:
         if unknown := self.options.keys() - OFFERS.keys():
             raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
         self.reader = Reader(self.options.get("encoding"), self.options.get("keep_all", False))
+        period = Period.of(self.options.get("since"), self.options.get("until"))
+        self.choice = Choice(self.options.get("author"), self.options.get("known_author"), period)
 
     def side(self, side: Side, role: str) -> list[Document]:
-        return read_side(side, role, self.reader, speaker(self.options, role))
+        return checked_if_built(self.choice.side(side, role, self.reader))
 
     def corpus(self, corpus: CorpusLike) -> Corpus:
-        return as_corpus(corpus, self.reader)
+        return _checked(as_corpus(corpus, self.reader))
 
     def notices(self) -> list[Notice]:
         return skipped_notices(self.reader.skipped)
 
     def request(self) -> Request:
+        """Call it after the texts are read."""
+        self.choice.check()
         reference, language = self.options.get("reference"), self.options.get("language")
         excluded = self.options.get("exclude_authors") or ()
         excluded = [excluded] if isinstance(excluded, str) else excluded
         return Request(
             as_trained(self.options.get("model"), language),
             as_language(language),
-            None if reference is None else self.corpus(reference),
+            None if reference is None else _checked(as_corpus(reference, self.reader)),
             excluded,
             self.options.get("jobs"),
             spelled(self.options),
         )
+
+
+def _checked(corpus: Corpus) -> Corpus:
+    return replace(corpus, documents=checked_if_built(corpus.documents))

@@ -9,8 +9,8 @@ import numpy as np
 from samehand.core.arrays import Array
 from samehand.core.errors import InputError
 from samehand.core.names import same_person
-from samehand.core.notices import Notice, skipped_notices
-from samehand.core.problems import Corpus, Problem
+from samehand.core.notices import Notice
+from samehand.core.problems import Corpus, Document, Problem
 from samehand.core.results import Population
 from samehand.evaluation.calibration import Calibration, Context
 from samehand.evaluation.folds import truth_of
@@ -21,6 +21,7 @@ from samehand.evaluation.scale import WEAK_AT_MOST
 from samehand.models.builtin import builtin_languages, builtin_model
 from samehand.models.familiarity import Familiarity
 from samehand.models.trained import Trained, word_counts
+from samehand.reading.remarks import corpus_notices
 from samehand.scoring.cohort import Reference
 from samehand.text.language import UNDETERMINED, detect_language, get_language
 from samehand.text.repeats import RepeatIndex, shingles
@@ -88,6 +89,11 @@ def prepare(
     return Prepared(validated or model, Population(source, rates), notices)
 
 
+def as_reference(corpus: Corpus, documents: Sequence[Document]) -> Corpus:
+    """A job's own texts as its reference, without the remarks on them, which the job has made."""
+    return Corpus(corpus.source, corpus.form, documents=[replace(d, left_out={}, flaws=()) for d in documents])
+
+
 def _on_reference(model: Trained, reference: Reference) -> Trained:
     calibrated = model.reference_calibrated if reference.replaces and model.reference_calibrated else model.calibrated
     familiarity = model.familiarity.with_genre(reference.texts, alone=reference.replaces)
@@ -146,7 +152,7 @@ def adjusted_to(model: Trained, cases: Sequence[Problem]) -> Trained:
 def _usable_texts(
     corpus: Corpus, language: str, excluded: Sequence[str], own_texts: Sequence[str], notices: list[Notice]
 ) -> Reference:
-    notices += [*corpus.notices, *skipped_notices(corpus.skipped)]
+    notices += corpus_notices(corpus)
     owned = _texts_of_problems(corpus, language) if corpus.problems else [(d.text, d.author) for d in corpus.documents]
     owned = [(text, who) for text, who in owned if not any(same_person(who or "", name) for name in excluded)]
     index = RepeatIndex.build([shingles(text, language) for text in own_texts])

@@ -1,12 +1,12 @@
 """What every result says of its model and its files."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from samehand.core.problems import Document
+from samehand.core.problems import Corpus, Document
 from samehand.core.version import __version__
 from samehand.models.trained import Trained
+from samehand.reading.remarks import flaw_codes, left_out_of
 
 
 def model_summary(model: Trained) -> dict[str, Any]:
@@ -23,8 +23,23 @@ def model_summary(model: Trained) -> dict[str, Any]:
 
 
 def file_summaries(documents: Sequence[Document], role: str) -> list[dict[str, Any]]:
-    files: dict[str, dict[str, Any]] = {}
+    files: dict[str, list[Document]] = {}
     for document in documents:
-        blank = {"role": role, "name": document.name, "sha256": document.sha256, "left_out": Counter()}
-        files.setdefault(document.name, blank)["left_out"].update(document.left_out)
-    return [file | {"left_out": dict(file["left_out"])} for file in files.values()]
+        files.setdefault(document.name, []).append(document)
+    return [
+        {
+            "role": role,
+            "name": name,
+            "sha256": parts[0].sha256,
+            "left_out": left_out_of(parts),
+            "flaws": flaw_codes(parts),
+        }
+        for name, parts in files.items()
+    ]
+
+
+def corpus_summaries(corpus: Corpus | None, role: str) -> list[dict[str, Any]]:
+    """Only the files of which there is something to say, since a corpus has one digest for all."""
+    return [
+        file for file in file_summaries(corpus.documents if corpus else (), role) if file["left_out"] or file["flaws"]
+    ]

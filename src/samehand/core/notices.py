@@ -4,6 +4,9 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+# The largest log10 ratio that the verbal scale still calls weak.
+WEAK_AT_MOST = 0.99
+
 
 @dataclass(frozen=True, init=False)
 class Notice:

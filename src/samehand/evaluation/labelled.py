@@ -7,10 +7,11 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from samehand.core.errors import InputError
-from samehand.core.notices import Notice, skipped_notices
+from samehand.core.notices import Notice
 from samehand.core.problems import Corpus, Problem
 from samehand.evaluation.folds import DEFAULT_FOLDS
 from samehand.reading.drawing import Lengths, deal_authors, distinct_works, draw_problems
+from samehand.reading.remarks import corpus_notices
 from samehand.text.language import UNDETERMINED, detect_language
 
 # Training holds its problems in memory, so a larger corpus is sampled down to both of these.
@@ -31,7 +32,7 @@ class Labelled:
 
 def labelled_problems(corpus: Corpus, language: str | None, seed: int) -> Labelled:
     """The corpus's own problems, or problems drawn from its authors."""
-    notices = [*corpus.notices, *skipped_notices(corpus.skipped)]
+    notices = corpus_notices(corpus)
     if corpus.documents:
         owned = [(d.author, d.text) for d in corpus.documents if d.author is not None]
         language, kept = choose_language([detect_language([text]) for _, text in owned], language, notices)

@@ -8,17 +8,18 @@ import numpy as np
 
 from samehand.casework.case import LEAST_WORDS, Case, distinct, remove_copied, require_authors, require_words, texts_of
 from samehand.casework.doubts import kind_notices, length_notices, limited
-from samehand.casework.population import ENOUGH_AUTHORS, ENOUGH_TEXTS, Prepared
+from samehand.casework.population import ENOUGH_AUTHORS, ENOUGH_TEXTS, Prepared, as_reference
 from samehand.casework.request import Request, Run
-from samehand.casework.summaries import file_summaries, model_summary
+from samehand.casework.summaries import corpus_summaries, file_summaries, model_summary
 from samehand.casework.weighing import Pieces, longest_pieces, weigh_cases
 from samehand.core.errors import InputError
-from samehand.core.notices import Notice, skipped_notices
+from samehand.core.notices import Notice
 from samehand.core.problems import Corpus, Document, Problem
 from samehand.core.results import Population, Words
 from samehand.evaluation.scale import strength, supports
 from samehand.models.builtin import builtin_languages, builtin_model
 from samehand.models.trained import Trained
+from samehand.reading.remarks import corpus_notices, limit_of, reading_notices
 from samehand.text.language import UNDETERMINED, detect_language
 from samehand.text.passages import equal_windows
 from samehand.text.tokens import count_words
@@ -72,7 +73,7 @@ class Candidates:
     @classmethod
     def of(cls, corpus: Corpus, request: Request, language: str, questioned: Sequence[Document] = ()) -> Self:
         """Without a reference, the candidates are each other's if there are enough of them."""
-        notices = [*corpus.notices, *skipped_notices(corpus.skipped)]
+        notices = corpus_notices(corpus)
         works = {}
         for author, documents in require_authors(corpus).items():
             case = Case(list(questioned), distinct(documents, language, notices), language)
@@ -93,7 +94,7 @@ class Candidates:
             raise InputError(
                 f"{corpus.source}: has fewer than two candidates with enough text in this language. Use `verify`."
             )
-        own = Corpus(corpus.source, corpus.form, documents=[d for documents in works.values() for d in documents])
+        own = as_reference(corpus, [document for documents in works.values() for document in documents])
         inside = _in_cohort(request, language, works)
         # A few candidates would each be much of the cohort, and leaving one out would favour those with most text.
         enough = len(works) >= ENOUGH_AUTHORS and len(own.documents) >= ENOUGH_TEXTS
@@ -137,13 +138,15 @@ def attribute(questioned: list[Document], corpus: Corpus, request: Request) -> A
     weighed, stretch = candidates.weigh(texts_of(questioned))
     first = next(iter(weighed))
     warnings = [
+        *reading_notices(questioned),
         *candidates.notices,
         *length_notices(Words(words, stretch)),
         *kind_notices(model, weighed[first].problems),
     ]
     ranked = []
     for author, pieces in weighed.items():
-        ratio, texts = limited(pieces.log10_lr, warnings), texts_of(candidates.works[author])
+        cap, texts = limit_of(candidates.works[author]), texts_of(candidates.works[author])
+        ratio = float(np.clip(limited(pieces.log10_lr, warnings), -cap, cap))
         ranked.append(
             Candidate(
                 author, pieces.score, ratio, supports(ratio), strength(ratio), len(texts), count_words(texts, language)
@@ -164,7 +167,11 @@ def attribute(questioned: list[Document], corpus: Corpus, request: Request) -> A
         stretch_words=stretch,
         model=model_summary(model),
         population=candidates.prepared.population,
-        files=file_summaries(questioned, "questioned"),
+        files=[
+            *file_summaries(questioned, "questioned"),
+            *corpus_summaries(corpus, "candidate"),
+            *corpus_summaries(request.reference, "reference"),
+        ],
         warnings=warnings,
         case=Run(model, request, {"Candidates": corpus}, {"": texts_of(questioned), **closest}),
     )

@@ -7,7 +7,7 @@ from samehand.casework.case import Case, build_case, require_words, texts_of
 from samehand.casework.doubts import disagreement_notices, kind_notices, length_notices, limited
 from samehand.casework.reasons import Reasons
 from samehand.casework.request import Request
-from samehand.casework.summaries import file_summaries, model_summary
+from samehand.casework.summaries import corpus_summaries, file_summaries, model_summary
 from samehand.casework.weighing import Pieces, in_pieces, weigh_cases
 from samehand.core.notices import Notice
 from samehand.core.problems import Document
@@ -15,6 +15,7 @@ from samehand.core.results import Misleading, Population, Words
 from samehand.evaluation.record import Record
 from samehand.evaluation.scale import posterior, strength, supports
 from samehand.models.trained import Trained
+from samehand.reading.remarks import reading_notices
 from samehand.text.tokens import count_words
 
 
@@ -58,7 +59,7 @@ class Verification:
     pieces : list of float
         The log10 ratio of each pair of pieces. ``log10_lr`` is their mean, unless a warning limits it.
     files : list of dict
-        What was read.
+        What was read, with what was ``left_out`` of each file and the codes of its ``flaws``.
     warnings : list of Notice
         Each has a ``code`` and a ``message``.
     evidence : dict
@@ -100,7 +101,8 @@ def verify(questioned: list[Document], known: list[Document], request: Request, 
     model, sides = prepared.model, (texts_of(case.questioned), texts_of(case.known))
     (pieces,) = weigh_cases(model, [in_pieces(model, *sides)])
     words = Words(*(count_words(side, case.language) for side in sides))
-    warnings: list[Notice] = [*case.notices, *length_notices(words), *prepared.notices]
+    warnings = [*reading_notices(questioned), *reading_notices(known), *case.notices]
+    warnings += [*length_notices(words), *prepared.notices]
     if case.comparable:
         warnings += kind_notices(model, pieces.problems) + disagreement_notices(model, case.known)
     log10_lr = limited(pieces.log10_lr, warnings) if case.comparable else 0.0
@@ -122,7 +124,11 @@ def verify(questioned: list[Document], known: list[Document], request: Request, 
         population=prepared.population,
         misleading=validation.misleading(log10_lr),
         pieces=pieces.log10_lrs.tolist(),
-        files=[*file_summaries(questioned, "questioned"), *file_summaries(known, "known")],
+        files=[
+            *file_summaries(questioned, "questioned"),
+            *file_summaries(known, "known"),
+            *corpus_summaries(request.reference, "reference"),
+        ],
         warnings=warnings,
         evidence=reasons.evidence() if reasons else {},
         case=WeighedCase(case, model, pieces, reasons, request, validation),

@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from samehand.core.errors import InputError
-from samehand.core.notices import skipped_notices
+from samehand.core.notices import Notice, skipped_notices
 from samehand.core.problems import Corpus, Document
+from samehand.reading.remarks import NOTES, flaw_codes, left_out_of, reading_notices
 from samehand.report import plain
 from samehand.report.spreadsheet import write_csv
-from samehand.report.wording import left_out_text
+from samehand.report.wording import left_out_lines, left_out_text
 from samehand.text.normalise import normalise
 from samehand.text.tokens import count_words
 
@@ -20,12 +21,11 @@ TEXT_BOUNDARY = "\n\n\n"
 
 
 def texts_json(documents: Sequence[Document], skipped: dict[str, str]) -> dict[str, Any]:
-    left_out: Counter[str] = sum((Counter(document.left_out) for document in documents), Counter())
     return {
         "texts": [normalise(document.text) for document in documents],
         "words": count_words(document.text for document in documents),
-        "left_out": dict(left_out),
-        "warnings": list(map(asdict, skipped_notices(skipped))),
+        "left_out": left_out_of(documents),
+        "warnings": list(map(asdict, [*reading_notices(documents, limits=False), *skipped_notices(skipped)])),
     }
 
 
@@ -35,30 +35,46 @@ def text_remarks(found: dict[str, Any]) -> list[str]:
 
 
 def corpus_json(corpus: Corpus) -> dict[str, Any]:
-    files: dict[tuple[str, str | None], dict[str, Any]] = {}
+    parts: dict[tuple[str, str | None], list[Document]] = {}
     for document in corpus.documents:
-        blank = {"author": document.author, "path": document.name, "texts": 0, "words": 0, "doubt": document.doubt}
-        file = files.setdefault((document.name, document.author), blank)
-        file["texts"] += 1
-        file["words"] += count_words([document.text])
+        parts.setdefault((document.name, document.author), []).append(document)
+    files: list[dict[str, Any]] = [
+        {
+            "author": author,
+            "path": path,
+            "texts": len(found),
+            "words": count_words(document.text for document in found),
+            "doubt": found[0].doubt,
+            "left_out": left_out_of(found),
+            "flaws": flaw_codes(found),
+        }
+        for (path, author), found in parts.items()
+    ]
     return {
         "form": corpus.form,
         "problems": len(corpus.problems),
         "authors": len(corpus.by_author()),
-        "files": sorted(files.values(), key=lambda file: (file["author"] or "", file["path"])),
+        "files": sorted(files, key=lambda file: (file["author"] or "", file["path"])),
         "skipped": [{"path": path, "reason": reason} for path, reason in corpus.skipped.items()],
+        "warnings": list(map(asdict, reading_notices(corpus.documents, limits=False))),
     }
 
 
 def corpus_text(listing: dict[str, Any]) -> str:
     files = listing["files"]
     size = f"{listing['authors']:,} authors, {sum(file['texts'] for file in files):,} texts"
-    rows = ([f["author"] or "?", f["path"], f["texts"], f["words"], f["doubt"]] for f in files)
+    rows = ([f["author"] or "?", f["path"], f["texts"], f["words"], _doubts(f)] for f in files)
     return plain.sections(
         f"{listing['form']}: {size if files else format(listing['problems'], ',') + ' problems'}",
         plain.table(["author", "path", "texts", "words", "doubt"], rows) if files else "",
         plain.bullets("Skipped", (f"{file['path']}: {file['reason']}" for file in listing["skipped"])),
+        plain.bullets("Left out", left_out_lines([file | {"name": file["path"]} for file in files])),
+        plain.warnings(Notice(**warning) for warning in listing["warnings"]),
     )
+
+
+def _doubts(file: dict[str, Any]) -> str:
+    return "; ".join(filter(None, [file["doubt"], *(NOTES.get(code, code) for code in file["flaws"])]))
 
 
 def write_corpus_table(corpus: Corpus, target: Path) -> None:

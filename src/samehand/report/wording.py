@@ -1,5 +1,7 @@
 """The sentences that every view of a result shares."""
 
+from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 from samehand.jobs.verify import Verification
@@ -12,6 +14,7 @@ HABIT_TITLES = {"for": "Habits that point to one author", "against": "Habits tha
 NOT_UNAIDED = "Support for one author does not mean that the text was written unaided."
 NO_EVIDENCE = "That is not a finding either way. More text, or a reference of similar texts, may help."
 NOT_A_DETECTOR = "samehand does not detect plagiarism or machine-written text, and its evidence is never proof."
+_MOST_FILES_LISTED = 5
 
 
 def ratio_text(log10_lr: float) -> str:
@@ -83,9 +86,21 @@ def circumstances(result: Verification) -> dict[str, str]:
             f"and {rates.false_opposition:.0%} of same-author cases one below 1 "
             f"(AUC {rates.auc:.2f}, Cllr {rates.cllr:.2f})"
         )
-    if removed := [f"{file['name']}: {left_out_text(file['left_out'])}" for file in result.files if file["left_out"]]:
+    if removed := left_out_lines(result.files):
         found["Left out"] = "; ".join(removed)
     return found
+
+
+def left_out_lines(files: Sequence[dict[str, Any]]) -> list[str]:
+    """A line a file. Of many files, those that lost most, and then the others' total."""
+    cut = [file for file in files if file["left_out"]]
+    rest: list[dict[str, Any]] = []
+    if len(cut) > _MOST_FILES_LISTED + 1:
+        cut.sort(key=lambda file: -sum(file["left_out"].values()))
+        cut, rest = cut[:_MOST_FILES_LISTED], cut[_MOST_FILES_LISTED:]
+    total: Counter[str] = sum((Counter(file["left_out"]) for file in rest), Counter())
+    lines = [f"{file['name']}: {left_out_text(file['left_out'])}" for file in cut]
+    return lines + [f"{len(rest):,} more files: {left_out_text(total)}"] * bool(rest)
 
 
 def left_out_text(left_out: dict[str, int]) -> str:

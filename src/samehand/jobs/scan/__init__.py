@@ -9,7 +9,7 @@ import numpy as np
 from samehand.casework.case import build_case, names_of, require_words, texts_of
 from samehand.casework.doubts import kind_notices, limited
 from samehand.casework.request import Request, Run
-from samehand.casework.summaries import file_summaries, model_summary
+from samehand.casework.summaries import corpus_summaries, file_summaries, model_summary
 from samehand.casework.weighing import longest_pieces, weigh_cases
 from samehand.core.arrays import Array
 from samehand.core.errors import InputError
@@ -18,6 +18,7 @@ from samehand.core.problems import Document, Problem
 from samehand.core.results import Population
 from samehand.jobs.scan.changes import BLOCK_WORDS, LEAST_BLOCKS, REACH, find_changes, threshold
 from samehand.models.trained import Trained
+from samehand.reading.remarks import reading_notices
 from samehand.text.passages import equal_windows
 from samehand.text.tokens import Tokens, tokenise
 
@@ -87,6 +88,7 @@ def scan(document: list[Document], known: list[Document], request: Request) -> S
     cases = [
         [Problem(tokens.excerpt(*span), other) for other in stretches or [_neighbour(tokens, *span)]] for span in spans
     ]
+    warnings = [*reading_notices(document), *reading_notices(known), *warnings]
     warnings += [*prepared.notices, *kind_notices(model, [case[0] for case in cases])]
     blocks = Blocks(model, tokens)
     if len(blocks.affinity) < 2 * LEAST_BLOCKS:
@@ -104,7 +106,11 @@ def scan(document: list[Document], known: list[Document], request: Request) -> S
         language=language,
         model=model_summary(model),
         population=prepared.population,
-        files=[*file_summaries(document, "document"), *file_summaries(known, "known")],
+        files=[
+            *file_summaries(document, "document"),
+            *file_summaries(known, "known"),
+            *corpus_summaries(request.reference, "reference"),
+        ],
         warnings=warnings,
         case=Run(model, request),
     )

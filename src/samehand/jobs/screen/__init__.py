@@ -8,9 +8,9 @@ import numpy as np
 
 from samehand.casework.case import require_authors
 from samehand.casework.doubts import kind_notices, limited
-from samehand.casework.population import ENOUGH_AUTHORS, adjusted_to
+from samehand.casework.population import ENOUGH_AUTHORS, adjusted_to, as_reference
 from samehand.casework.request import Request, Run
-from samehand.casework.summaries import model_summary
+from samehand.casework.summaries import corpus_summaries, model_summary
 from samehand.casework.weighing import Pieces, in_pieces, longest_pieces, weigh_cases
 from samehand.core.notices import Notice
 from samehand.core.problems import Corpus, Document, Problem
@@ -19,6 +19,7 @@ from samehand.evaluation.scale import strength, supports
 from samehand.jobs.screen.classroom import Classroom, NotChecked
 from samehand.jobs.screen.shared_passages import SharedPassage
 from samehand.models.trained import Trained
+from samehand.reading.remarks import NOTES, limit_of
 from samehand.text.tokens import count_words
 
 # A ratio of 1 to 4.
@@ -59,6 +60,8 @@ class Screening:
     model: dict[str, Any]
     population: Population
     warnings: list[Notice]
+    files: list[dict[str, Any]]
+    """Those that have a flaw, or of which something was left out."""
     case: Run = field(repr=False, compare=False)
 
 
@@ -67,7 +70,7 @@ def screen(corpus: Corpus, known: Corpus | None, request: Request, name_matches:
     require_authors(corpus)
     language = request.language_for(corpus.documents, has_reference=True)
     group = Classroom(corpus, known, language)
-    own = Corpus(corpus.source, corpus.form, documents=group.current + group.earlier)
+    own = as_reference(corpus, group.current + group.earlier)
     prepared = replace(request, reference=request.reference or own, jobs=1).prepare(
         language, validate=bool(request.reference)
     )
@@ -108,6 +111,11 @@ def screen(corpus: Corpus, known: Corpus | None, request: Request, name_matches:
         model=model_summary(model),
         population=population,
         warnings=group.notices + prepared.notices + [_NO_FLAGS] * no_flags,
+        files=[
+            *corpus_summaries(corpus, "text"),
+            *corpus_summaries(known, "known"),
+            *corpus_summaries(request.reference, "reference"),
+        ],
         case=Run(model, request, {"Texts": corpus} | ({"Known texts": known} if known else {})),
     )
 
@@ -129,8 +137,13 @@ def _calibration_cases(cases: Sequence[tuple[Document, list[str]]], group: Class
 
 def _checked(document: Document, known: list[str], pieces: Pieces, model: Trained, group: Classroom) -> Checked:
     doubts = kind_notices(model, pieces.problems)
-    ratio = limited(pieces.log10_lr, doubts)
+    used = set(known)
+    theirs = limit_of([other for other in group.works[document.author or ""] if other.text in used])
+    cap = min(limit_of([document]), theirs)
+    ratio = float(np.clip(limited(pieces.log10_lr, doubts), -cap, cap))
     notes = ["seems to be another kind of text"] * any(doubt.code == "different_kinds" for doubt in doubts)
+    notes += [NOTES[flaw.code] for flaw in group.flaws[document.place] if flaw.code in NOTES]
+    notes += ["its known texts have flaws"] * (theirs < np.inf)
     if any(twin.author != document.author for twin in group.twins[document.text]):
         notes.append("much of it is also in a text under another name")
     sizes = (count_words(side, model.language) for side in ([document.text], known))

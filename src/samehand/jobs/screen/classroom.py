@@ -8,6 +8,7 @@ from samehand.core.names import name_words
 from samehand.core.notices import skipped_notices
 from samehand.core.problems import Corpus, Document
 from samehand.jobs.screen.shared_passages import without_shared
+from samehand.reading.remarks import corpus_notices, flaws_by_file, reading_notices
 from samehand.text.language import UNDETERMINED, detect_language, get_language
 from samehand.text.repeats import repeated_pairs
 from samehand.text.tokens import count_words
@@ -26,7 +27,9 @@ class Classroom:
     def __init__(self, corpus: Corpus, known: Corpus | None, language: str) -> None:
         self.language = language
         self.not_checked = [NotChecked(corpus.skipped_authors.get(p), p, why) for p, why in corpus.skipped.items()]
-        self.notices = [*corpus.notices, *(known.notices + skipped_notices(known.skipped) if known else [])]
+        self.notices = [*corpus.notices, *reading_notices(corpus.documents, limits=False)]
+        self.notices += corpus_notices(known) if known else []
+        self.flaws = flaws_by_file(corpus.documents)
         works = require_authors(corpus)
         current = [document for documents in works.values() for document in documents]
         earlier = _renamed(require_authors(known), list(works)) if known else []

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from samehand.core.version import __version__
+from samehand.reading.remarks import NOTES
 from samehand.report import wording
 from samehand.report.plain import cell_text, harmless, numeric_columns
 
@@ -27,9 +28,10 @@ def _environment() -> "Environment":
     )
     environment.filters |= {"cell": cell_text, "ratio": wording.ratio_text, "rate": wording.rate_text}
     environment.filters["numeric_columns"] = numeric_columns
+    environment.globals |= {"wording": wording, "notes": NOTES}
     return environment
 
 
 def render(template: str, **values: object) -> str:
-    shared = {"version": __version__, "today": date.today().isoformat(), "wording": wording}
+    shared = {"version": __version__, "today": date.today().isoformat()}
     return _environment().get_template(f"{template}.html").render(shared | values)

@@ -35,7 +35,7 @@ def report(result: Attribution) -> Report:
     tables = {"Candidates, closest first": (["author", "score", "ratio", "support", "words"], rows)}
     csv = columns(result.candidates, "author", "score", "log10_lr", "supports", "strength", "texts", "words")
     summary = Summary("Attribution report", finding, explanation, tables, result.warnings)
-    return summary.report(result, csv, _map, result.files)
+    return summary.report(result, csv, _map)
 
 
 def _map(result: Attribution) -> tuple[Chart, str]:

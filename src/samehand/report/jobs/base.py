@@ -11,6 +11,7 @@ from samehand.report.html import render
 from samehand.report.html.charts import Chart
 from samehand.report.html.verification import repeat_facts
 from samehand.report.plain import Table
+from samehand.report.wording import left_out_lines
 
 _MOST_ROWS_IN_A_TERMINAL = 40
 Draw = Callable[[Any], tuple[Chart, str]]
@@ -33,12 +34,11 @@ class Summary:
     warnings: list[Notice]
     lists: dict[str, list[str]] = field(default_factory=dict)
 
-    def report(
-        self, result: Any, csv: Table, draw: Draw, files: Sequence[object] = (), tables: dict[str, Table] | None = None
-    ) -> Report:
+    def report(self, result: Any, csv: Table, draw: Draw, tables: dict[str, Table] | None = None) -> Report:
         """``tables`` are the page's, where they differ from the terminal's."""
-        page, json = replace(self, tables=tables or self.tables), json_of(result, finding=self.finding)
-        return Report(json, self.text, lambda: page.html(result, draw(result), files), csv)
+        shown = replace(self, lists=self.lists | {"Left out": left_out_lines(result.files)})
+        page, json = replace(shown, tables=tables or self.tables), json_of(result, finding=self.finding)
+        return Report(json, shown.text, lambda: page.html(result, draw(result), result.files), csv)
 
     def html(self, result: Any, figure: tuple[Chart, str], files: Sequence[object]) -> str:
         run: Run = result.case

@@ -32,7 +32,7 @@ def report(result: Scan) -> Report:
     summary = Summary("Scan report", finding, explanation, tables, result.warnings, lists)
     # The plot says what the terminal's bars say.
     page = {title: (head[:-1], [row[:-1] for row in rows]) for title, (head, _) in tables.items()}
-    return summary.report(result, csv, _course, result.files, page)
+    return summary.report(result, csv, _course, page)
 
 
 def _bar(log10_lr: float) -> str:

@@ -1,0 +1,89 @@
+"""Signs that a text is not all one person's prose. Each is a pattern, with how common it must be to count."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import regex
+
+HEADERS, STAMPS, MARKUP, GARBLED, MIXED_SCRIPT = "mail_headers", "chat_stamps", "markup", "garbled", "mixed_script"
+_OTHERS = "so some of it may be other people's words. Cut it down to the author's own"
+MESSAGES = {
+    HEADERS: f"holds mail headers or quoted mail, such as {{}}, {_OTHERS}.",
+    STAMPS: f"holds chat stamps, such as {{}}, {_OTHERS}.",
+    MARKUP: "holds markup or code, such as {}, which counts as if it were prose. Remove it, or use a plain copy.",
+    GARBLED: "has garbled words, such as {}. Save it again from the original as UTF-8 text, or give --encoding.",
+    MIXED_SCRIPT: "has words that mix alphabets, such as {}, which hides their style. Use the original text.",
+}
+
+
+@dataclass(frozen=True)
+class Symptom:
+    code: str
+    pattern: str
+    least: int
+    share: float
+    """Matches for each word. Set so that honest texts seldom reach it: python -m benchmarks.false_alarms"""
+    needs: str = ""
+    """Characters of which a match has one. Looking for those first is far quicker."""
+
+    def find(self, text: str) -> list[regex.Match[str]]:
+        if self.needs and not any(mark in text for mark in self.needs):
+            return []
+        return list(_compiled(self.pattern).finditer(text))
+
+
+@cache
+def _compiled(pattern: str) -> regex.Pattern[str]:
+    return regex.compile(pattern, regex.MULTILINE)
+
+
+_FIELDS = (
+    "From|To|Cc|Sent|Date|Subject|Received|Reply-To|Message-I[Dd]|Content-Type|Von|An|Gesendet|Betreff|Datum|Van|Aan|"
+    "Verzonden|Onderwerp|De|Para|Enviado|Enviado el|Enviada em|Asunto|Assunto|Fecha|Data|À|Envoyé|Objet|Da|A|Inviato|"
+    "Oggetto|Από|Προς|Στάλθηκε|Θέμα|Ημερομηνία"
+)
+_FIELD = rf"[ >*]{{0,8}}(?:{_FIELDS})\s?:"
+_WROTE = "wrote|writes|schrieb|schreef|escribió|escreveu|a écrit|ha scritto|έγραψε"
+_TIME = r"\d{1,2}[:.]\d\d(?:[:.]\d\d)?(?:\s?[AaPp]\.?[Mm]\.?)?"
+_DATE = r"\d{1,4}[./-] ?\d{1,2}[./-] ?\d{1,4}"
+_NAME = r"[\p{L}+~@][^\s:]{0,25}(?: [^\s:]{1,25}){0,3}"
+_LINE = r"^[\u200e\u200f ]{0,4}"
+
+SYMPTOMS = (
+    Symptom(HEADERS, rf"^(?!A:|An:){_FIELD}.{{1,300}}\n\n?(?!A:){_FIELD}", 1, 0.0002, ":"),
+    # The same once its lines have been run together, or in a language that is not listed.
+    Symptom(HEADERS, r"\b(?:From|Sent): .{1,200}\b(?:To|Date): .{1,300}\bSubject: ", 1, 0.0002, ":"),
+    Symptom(HEADERS, r"^\p{L}{1,15} ?: .{0,80}\w@\w.{1,80}\n(?:\p{L}[\p{L} ]{0,20}: .{1,200}\n){2}", 1, 0.0002, "@"),
+    Symptom(HEADERS, rf"(?:\d:\d\d|\w@\w)[^\n]{{0,100}}\s(?:{_WROTE})\b[^\n:]{{0,80}}:", 1, 0.0002, ":"),
+    Symptom(HEADERS, r"--- ?(?i:original message|forwarded (?:message|by))|Begin forwarded message:", 1, 0.0002),
+    Symptom(HEADERS, r"^>[> ]{0,6}\p{L}.{20}", 5, 0.01, ">"),
+    Symptom(STAMPS, rf"{_LINE}[\[(]?(?:{_DATE}[^\n]{{1,10}}?)?{_TIME}[^\n]{{0,16}}?[\])\-–:] {_NAME}: ", 3, 0.003, ":"),
+    Symptom(STAMPS, rf"{_LINE}[\[(]?(?:{_DATE}.)?{_TIME}[\])]?\s(?:<[^\s<>]{{1,30}}>|{_NAME}: )", 3, 0.003, ":"),
+    Symptom(STAMPS, rf"{_LINE}{_NAME},? [\[(](?:{_DATE},? )?{_TIME}[\])](?::|$)", 3, 0.003, "[("),
+    Symptom(
+        STAMPS, rf"{_LINE}{_NAME}(?: —|,| ) ?(?:(?:{_DATE},?|\p{{L}}+ at) )?\d{{1,2}}:\d\d(?:\s[AP]M)?$", 4, 0.005, ":"
+    ),
+    Symptom(STAMPS, rf"{_DATE},? {_TIME}(?:\]| -) {_NAME}: ", 3, 0.003, ":"),
+    Symptom(
+        MARKUP, r"</[a-zA-Z][\w:]{0,20}>|<[a-zA-Z][\w:]{0,20}(?: [\w:-]{1,30}=[\"']| ?/>)|<(?:br|p)>", 4, 0.01, "<"
+    ),
+    Symptom(MARKUP, r"&(?:[a-zA-Z]{2,7}|#\d{2,5}|#x\w{2,5});", 4, 0.01, "&"),
+    Symptom(MARKUP, r"\\(?:[a-zA-Z]{2,20}|'[0-9a-f]{2}|u[0-9a-f]{4}|n)", 5, 0.015, "\\"),
+    Symptom(MARKUP, r"\{\{|\[\[|\[/[a-z]{1,8}\]|\]\(http|\"\w{1,30}\": ?[\"\[{\d]|\d --> \d", 5, 0.015, '{["-'),
+    Symptom(
+        MARKUP, r"(?:[{}]|\);|\w\(\w{0,20}\):?)$|^ {0,20}(?:def \w+\(|#include|[\w.]{1,40} (?:=|<-|:=) \S)", 6, 0.015
+    ),
+    Symptom(GARBLED, r"[\ufffd\x80-\x84\x86-\x9f]", 1, 0.0002),
+    Symptom(
+        GARBLED, r"[\ue000-\uefff\x01-\x08\x0e-\x1a]|\(cid:\d+\)|â€|Ã[\xa0-\xba]|[\uf000-\uf8ff](?=\p{L})", 3, 0.002
+    ),
+    Symptom(GARBLED, r"=[C-F][0-9A-F](?![0-9A-Za-z]{12})|=20$|=3D|\p{Ll}=\n\p{Ll}", 4, 0.003, "="),
+    # A wrong encoding puts symbols and capitals inside words.
+    Symptom(GARBLED, r"[À-ÖØ-ÞŽŠŒ¢-¬¯±³¶¸¼-¿×÷‚ƒ†‡ˆ‰˜√≈∂─-▓?](?<=\p{Ll}.)(?=[a-z])", 4, 0.008),
+    Symptom(GARBLED, r"(?<=[a-z])[01](?=[a-z]{1,8}\b)(?<=\b[a-zA-Z]{1,8}.)", 8, 0.03, "01"),
+    # Spaces lost or added between letters, and a font's private codes or base64 for letters.
+    Symptom(GARBLED, r" (?:[a-zA-Z] ){5}", 6, 0.02),
+    Symptom(GARBLED, r"[A-Za-z]{28}", 6, 0.02),
+    Symptom(GARBLED, r"\b[b-df-hj-np-tv-xzB-DF-HJ-NP-TV-XZ]{5,30}\b", 12, 0.08),
+    Symptom(MIXED_SCRIPT, r"[\p{Cyrillic}\p{Greek}\p{Armenian}\p{Cherokee}](?:(?=[a-z])|(?<=[a-z].))", 4, 0.005),
+)
