@@ -29,7 +29,7 @@ class Line:
     left: float
     right: float
     height: float
-    """Of its lower edge, counted upwards."""
+    """Of its baseline, counted upwards."""
     size: float
     kind: str = OWN
 

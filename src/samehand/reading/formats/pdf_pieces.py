@@ -6,8 +6,9 @@ import sys
 import threading
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
+from ctypes import c_double
 from dataclasses import replace
 from itertools import product
 from typing import Any
@@ -30,6 +31,7 @@ _ACCENTS = {
     **dict(zip("`ˋˊ^ˆ~ˇˉ", "\u0300\u0300\u0301\u0302\u0302\u0303\u030c\u0304", strict=True)),
 }
 _CELL = 16
+_LARGEST_TYPE = 72
 # Far beyond any page. A damaged file can give places that are infinite or not numbers.
 _FARTHEST = 1e6
 # PDFium is not safe to call from two threads.
@@ -59,7 +61,7 @@ def _page(text: Any, paper: Box) -> Page:
     codes = (pdfium.FPDFText_GetUnicode(text, at) for at in range(pdfium.FPDFText_CountChars(text)))
     letters = [chr(code) if code <= sys.maxunicode else "\ufffd" for code in codes]
     words = list(_WORD.finditer("".join(letters)))
-    rectangle, matrix = pdfium.FS_RECTF(), pdfium.FS_MATRIX()
+    rectangle, matrix, x, y = pdfium.FS_RECTF(), pdfium.FS_MATRIX(), c_double(), c_double()
 
     def eighths(at: int) -> int:
         pdfium.FPDFText_GetMatrix(text, at, matrix)
@@ -75,15 +77,20 @@ def _page(text: Any, paper: Box) -> Page:
 
     def box_of(at: int) -> Box:
         pdfium.FPDFText_GetLooseCharBox(text, at, rectangle)
-        return upright((rectangle.left, rectangle.bottom, rectangle.right, rectangle.top))
+        left, bottom, right, top = upright((rectangle.left, rectangle.bottom, rectangle.right, rectangle.top))
+        # In some fonts the box follows each letter's shape, so the baseline and the font's size are steadier.
+        pdfium.FPDFText_GetCharOrigin(text, at, x, y)
+        pdfium.FPDFText_GetMatrix(text, at, matrix)
+        baseline = upright((x.value, y.value, x.value, y.value))[1]
+        size = abs(pdfium.FPDFText_GetFontSize(text, at)) * math.hypot(matrix.c, matrix.d)
+        # Bitmap fonts state any size.
+        return left, baseline, right, baseline + (size if (top - bottom) / 2 < size < _LARGEST_TYPE else top - bottom)
 
     moved = _move_accents(letters, box_of)
     content = "".join("\0" if at in moved else letter[0] for at, letter in enumerate(letters)) if moved else ""
     pieces: list[list[Line]] = []
     end = 0
-    for match in _WORD.finditer(content) if moved else words:
-        start, stop = match.start(), match.start() + len(match[0].rstrip("\0"))
-        first, last = box_of(start), box_of(stop - 1)
+    for start, stop, first, last in _placed(_WORD.finditer(content) if moved else words, box_of):
         size = max(first[3] - first[1], last[3] - last[1], 0.1)
         word = Line(_spelt(letters[start:stop]), min(first[0], last[0]), max(first[2], last[2]), first[1], size)
         # Stamps and watermarks run across the text's direction.
@@ -98,6 +105,20 @@ def _page(text: Any, paper: Box) -> Page:
         end = stop
     _, foot, _, head = upright(paper)
     return Page([_piece(piece) for piece in pieces], foot, head)
+
+
+def _placed(words: Iterable[re.Match[str]], box_of: Callable[[int], Box]) -> Iterator[tuple[int, int, Box, Box]]:
+    """Each word's span, and the boxes of its first and last letters."""
+    for word in words:
+        start, stop = word.start(), word.start() + len(word[0].rstrip("\0"))
+        first, last = box_of(start), box_of(stop - 1)
+        if first[1] - last[1] > 0.8 * (first[3] - first[1]) and word[0].isascii():
+            # PDFium takes a stack of digits for vertical writing, and runs them together.
+            for at, letter in enumerate(word[0], start):
+                if letter != "\0":
+                    yield at, at + 1, box_of(at), box_of(at)
+        else:
+            yield start, stop, first, last
 
 
 def _spelt(letters: list[str]) -> str:
