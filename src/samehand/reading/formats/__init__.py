@@ -1,16 +1,27 @@
 """Bytes to fragments, for each file format. A format's library is imported when a file needs it."""
 
+import re
+
 from samehand.core.errors import InputError
 from samehand.reading.formats.fragments import Fragment
 from samehand.reading.formats.plain import read_plain
+from samehand.reading.formats.unread import UNREAD_SUFFIXES, refuse_binary, refuse_by_suffix, refuse_text
+
+__all__ = ["DOCUMENT_SUFFIXES", "TEXT_SUFFIXES", "UNREAD_SUFFIXES", "read_decoded", "read_document"]
 
 TEXT_SUFFIXES = {"", ".txt", ".text", ".md", ".markdown", ".html", ".htm", ".xhtml"}
-DOCUMENT_SUFFIXES = {".docx", ".odt", ".rtf", ".pdf", ".xml", ".tei", ".eml", ".doc"}
+DOCUMENT_SUFFIXES = {".docx", ".odt", ".rtf", ".pdf", ".xml", ".tei", ".doc", ".epub"}
+DOCUMENT_SUFFIXES |= {".docm", ".dotx", ".ott"}
+# XML under another name. XHTML is left to the HTML reader, which forgives more.
+_XML = re.compile(rb"(?:\xef\xbb\xbf)?(?:<TEI[ >]|<\?xml\s(?!(?is:.{0,2000}?<(?:!doctype )?html)))")
+_HTML = re.compile(r"\s*(?:<\?xml[^>]*>\s*|<!--[^>]*>\s*)*<(?:!doctype html|html)", re.IGNORECASE)
 _OLE = b"\xd0\xcf\x11\xe0"
 
 
 def read_document(data: bytes, suffix: str) -> list[Fragment] | None:
     """A file that says its own encoding, told by its content before its name. None for other files."""
+    refuse_binary(data)
+    refuse_by_suffix(suffix)
     if data.startswith(_OLE):
         if "EncryptedPackage".encode("utf-16-le") in data:
             raise InputError("is encrypted. Open it with its password, and save a copy without one.")
@@ -19,7 +30,7 @@ def read_document(data: bytes, suffix: str) -> list[Fragment] | None:
         from samehand.reading.formats.pdf import read_pdf
 
         return read_pdf(data)
-    if data.startswith(b"PK\x03\x04") or suffix in (".docx", ".odt"):
+    if data.startswith(b"PK\x03\x04") or suffix in (".docx", ".odt", ".epub"):
         from samehand.reading.formats.office import read_office
 
         return read_office(data)
@@ -27,21 +38,16 @@ def read_document(data: bytes, suffix: str) -> list[Fragment] | None:
         from samehand.reading.formats.rtf import read_rtf
 
         return read_rtf(data)
-    if suffix in (".xml", ".tei"):
+    if suffix in (".xml", ".tei") or _XML.match(data):
         from samehand.reading.formats.markup import read_tei
 
         return read_tei(data)
-    if suffix == ".eml":
-        from samehand.reading.formats.mail import read_mail
-
-        return read_mail(data)
     return None
 
 
 def read_decoded(text: str, suffix: str) -> list[Fragment]:
-    is_html = suffix in (".html", ".htm", ".xhtml") or text.lstrip()[:14].lower().startswith(
-        ("<!doctype html", "<html")
-    )
+    refuse_text(text)
+    is_html = suffix in (".html", ".htm", ".xhtml") or _HTML.match(text[:4096])
     if not is_html and suffix not in (".md", ".markdown"):
         return read_plain(text)
     from samehand.reading.formats.markup import read_html, read_markdown

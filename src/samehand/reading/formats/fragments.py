@@ -1,5 +1,7 @@
 """A document as stretches of text, each the author's own or of a kind that is left out."""
 
+import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -19,12 +21,16 @@ REFERENCES = "reference list"
 BOILERPLATE = "Project Gutenberg boilerplate"
 CONTENTS = "table of contents"
 FRONT_MATTER = "front matter"
+BACK_MATTER = "back matter"
 INDENTED = "indented"
+UNNAMED = "an unnamed writer"
 
 BREAK = "\n\n"
 MAX_DEPTH = 200
 # Past this share of a document, indenting is the layout and does not mark quotations.
 MOST_INDENTED_SHARE = 0.4
+LEAST_QUOTE_INDENT_POINTS = 20
+_POINTS = {"in": 72, "cm": 28.35, "mm": 2.835, "pt": 1, "pc": 12, "": 1 / 20}
 
 
 class Fragment(NamedTuple):
@@ -42,6 +48,8 @@ class TreeRules:
     stands_for: dict[str, str]
     """Empty elements that stand for characters."""
     holds_text: Callable[[str], bool] = lambda _: True
+    embedded: Callable[[Any], list[Fragment]] = lambda _: []
+    """What an element brings in from elsewhere."""
 
 
 def local_name(element: Any) -> str:
@@ -55,12 +63,19 @@ def fragments_of(element: Any, rules: TreeRules, outer: str = OWN, depth: int = 
     own = rules.kind_of(element) if name else None
     if own is None:
         return
-    kind, edge = outer or own, Fragment(BREAK if name in rules.blocks else "", outer)
+    # Indented text may yet prove to be the author's, but a deletion or note inside it is not.
+    kind = own or outer if outer == INDENTED else outer or own
+    edge = Fragment(BREAK if name in rules.blocks else "", outer)
     yield edge
+    for fragment in rules.embedded(element):
+        yield Fragment(fragment.text, fragment.kind or kind)
     yield Fragment(rules.stands_for.get(name) or (element.text or "") * rules.holds_text(name), kind)
     for child in element:
         yield from fragments_of(child, rules, kind, depth + 1)
         yield Fragment((child.tail or "") * rules.holds_text(name), kind)
+    if edge.text and kind != outer:
+        # Or its last word and the next such block's first would be counted as one.
+        yield Fragment("\n", kind)
     yield edge
 
 
@@ -69,6 +84,36 @@ def indented_as_quotations(fragments: list[Fragment]) -> list[Fragment]:
     sizes = {kind: sum(len(f.text) for f in fragments if f.kind == kind) for kind in (OWN, INDENTED)}
     kind = QUOTATIONS if sizes[INDENTED] <= MOST_INDENTED_SHARE * sum(sizes.values()) else OWN
     return [Fragment(fragment.text, kind) if fragment.kind == INDENTED else fragment for fragment in fragments]
+
+
+def points(length: str) -> float:
+    """A length without a unit is in Word's twentieths of a point."""
+    found = re.fullmatch(r"(\d{1,9}(?:\.\d*)?)(in|cm|mm|pt|pc|)", length)
+    return float(found[1]) * _POINTS[found[2]] if found else 0
+
+
+def kinds_of_insertions(sizes: Counter[str], creator: str) -> dict[str, str]:
+    """The kind of each other writer's tracked insertions. ``sizes`` has the untracked text under no name."""
+    # Whoever typed every word with tracking on is the author, even in a file that someone else made.
+    total, creator = sizes.total(), creator.strip().casefold()
+    return {
+        writer: f"tracked insertions by {' '.join(writer[:60].split())}"
+        for writer, size in sizes.items()
+        if writer and writer.strip().casefold() != creator and size < total
+    }
+
+
+def kinds_of_styles(names: dict[str, str], parents: dict[str, str]) -> dict[str, str]:
+    """A style whose name says nothing has the kind of the style that it is based on."""
+    kinds: dict[str, str] = {}
+    for style in names:
+        chain = []
+        while style and style not in kinds:
+            chain.append(style)
+            kinds[style] = kind_of_style(names.get(style, style))
+            style = style if kinds[style] else parents.get(style, "")
+        kinds |= dict.fromkeys(chain, kinds.get(style, OWN))
+    return kinds
 
 
 def kind_of_style(name: str) -> str:

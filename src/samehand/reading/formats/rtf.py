@@ -1,64 +1,144 @@
-"""Rich Text Format. striprtf gives the text; this marks the parts that are not the author's."""
+"""Rich Text Format. Libraries give its text without the formatting that says whose words they are."""
 
 import re
-
-from striprtf.striprtf import rtf_to_text
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
 
 from samehand.core.errors import InputError
 from samehand.reading.formats import fragments as f
 from samehand.reading.formats.fragments import Fragment
+from samehand.reading.formats.markup import charset
 
-_BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
-_ASIDE = re.compile(
-    r"\{(?:\\\*)?\\(header|footer|footnote|annotation)[lrf]?\b|\{(?:\\[a-z]+-?\d* ?){0,20}?\\(deleted)\b"
+_TOKEN = re.compile(
+    rb"\\(?P<word>[a-zA-Z]{1,32})(?P<number>-?\d{1,10})? ?|\\'(?P<hex>[0-9a-fA-F]{2})|\\(?P<symbol>.)"
+    rb"|(?P<brace>[{}])|(?P<text>[^\\{}\r\n\0]+)",
+    re.DOTALL,
 )
-_KINDS = {"header": f.FURNITURE, "footer": f.FURNITURE, "footnote": f.NOTES, "annotation": f.COMMENTS}
-# Private characters put in where a paragraph is indented, or hangs as a list item or reference does.
-_INDENT, _HANG = "\ue000", "\ue001"
-_LAYOUT = re.compile(r"\\(?:(li(?:[4-9]\d\d|\d{4,}))|fi-\d+)(?![a-z\d]) ?")
+_CHARACTERS = dict.fromkeys(["par", "sect", "page", "cell", "nestcell", "row", "\n", "\r"], f.BREAK)
+_CHARACTERS |= dict.fromkeys(["tab", "emspace", "enspace", "qmspace", "column"], " ")
+_CHARACTERS |= {"line": "\n", "emdash": "—", "endash": "–", "bullet": "•", "~": "\xa0", "_": "-"}
+_CHARACTERS |= {"lquote": "‘", "rquote": "’", "ldblquote": "“", "rdblquote": "”", "zwj": "\u200d", "zwnj": "\u200c"}
+_PLACES = {"footnote": f.NOTES, "annotation": f.COMMENTS}
+_PLACES |= {part + side: f.FURNITURE for part in ("header", "footer") for side in ("", "l", "r", "f")}
+_TABLES = ("stylesheet", "revtbl", "author")
+_WITHOUT_PROSE = (
+    "fonttbl colortbl info pict object fldinst listtext pntext pn listtable xe tc nonshppict sp NeXTGraphic"
+)
+_SKIPPED = "skipped"
+_PLACES |= {name: name for name in _TABLES} | dict.fromkeys(_WITHOUT_PROSE.split(), _SKIPPED)
+# Code pages by \fcharset, and the WHATWG labels of those that are not called windows-N.
+_FONT_PAGES = {77: 10000, 128: 932, 129: 949, 134: 936, 136: 950, 161: 1253, 162: 1254, 163: 1258, 177: 1255}
+_FONT_PAGES |= {178: 1256, 186: 1257, 204: 1251, 222: 874, 238: 1250}
+_LABELS = {866: "ibm866", 932: "shift_jis", 936: "gbk", 950: "big5", 10000: "macintosh", 65001: "utf-8"}
+_LABELS |= {10007: "x-mac-cyrillic", 20866: "koi8-r", 20127: "ascii"}
+_LABELS |= {28590 + part: f"iso-8859-{part}" for part in (1, 2, 3, 4, 5, 6, 7, 8, 9, 13, 15)}
+_UTF_16 = 1200
+
+
+class _State(NamedTuple):
+    """Formatting, under the names of its control words. It lasts until it is reset or its group ends."""
+
+    place: str = f.OWN
+    uc: int = 1
+    f: int = -1
+    v: int = 0
+    deleted: int = 0
+    revised: int = 0
+    revauth: int = 0
+    s: int = 0
+    sbasedon: int = -1
+    li: int = 0
+    fi: int = 0
+    ls: int = 0
+
+
+_RESETS = {"pard": ("s", "li", "fi", "ls"), "plain": ("f", "v", "deleted", "revised", "revauth")}
+_SETTINGS = frozenset(_State._fields[1:])
 
 
 def read_rtf(data: bytes) -> list[Fragment]:
-    body, asides = _split(data.decode("cp1252", errors="replace"))
-    code_page = re.search(r"\\ansicpg\d+", body)
-    marked = _LAYOUT.sub(lambda match: f"{match[0]}{{{_INDENT if match[1] else _HANG}}}", body)
-    paragraphs = [
-        Fragment(
-            re.sub(f"[{_INDENT}{_HANG}]", "", line) + f.BREAK,
-            f.INDENTED if _INDENT in line and _HANG not in line else f.OWN,
-        )
-        for line in _text(marked).split("\n")
+    runs = [
+        (state, _decode(b"".join(run[2] for run in group), page))
+        for (state, page), group in groupby(_runs(data), lambda run: run[:2])
     ]
-    start = r"{\rtf1" + (code_page[0] if code_page else "") + " "
-    return f.indented_as_quotations(paragraphs) + [
-        Fragment(_text(start + source) + f.BREAK, kind) for source, kind in asides
+    tables = {name: [(state, text) for state, text in runs if state.place == name] for name in _TABLES}
+    names: dict[str, str] = {}
+    for state, text in tables["stylesheet"]:
+        names.setdefault(str(state.s), text.partition(";")[0])
+    parents = {str(state.s): str(state.sbasedon) for state, _ in tables["stylesheet"] if state.s}
+    styles = f.kinds_of_styles(names, parents)
+    revisers = dict(enumerate("".join(text for _, text in tables["revtbl"]).split(";")))
+    body = [
+        (state, text, (revisers.get(state.revauth, "").strip() or f.UNNAMED) if state.revised else "")
+        for state, text in runs
+        if state.place not in _TABLES and not state.v
     ]
+    sizes: Counter[str] = Counter()
+    for state, text, writer in body:
+        sizes[writer] += 0 if state.place or state.deleted else len(text.strip())
+    others = f.kinds_of_insertions(sizes, "".join(text for _, text in tables["author"]))
+    found = []
+    for state, text, writer in body:
+        indented = state.li >= 20 * f.LEAST_QUOTE_INDENT_POINTS and state.fi >= 0 and not state.ls
+        kind = state.place or (f.DELETIONS if state.deleted else others.get(writer) or styles.get(str(state.s)))
+        found.append(Fragment(text, kind or (f.INDENTED if indented else f.OWN)))
+        if f.BREAK in text and found[-1].kind and not state.place:
+            found.append(Fragment(f.BREAK))
+    return f.indented_as_quotations(found)
 
 
-def _text(source: str) -> str:
-    try:
-        text: str = rtf_to_text(source, errors="replace")  # type: ignore[no-untyped-call]
-    except (ValueError, LookupError, OverflowError) as error:
-        raise InputError("is damaged. Open it in a word processor and save it again.") from error
-    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+def _decode(data: bytes, page: int) -> str:
+    if page in (_UTF_16, 437, 850):
+        return data.decode("utf-16-le" if page == _UTF_16 else f"cp{page}", "replace")
+    return charset(_LABELS.get(page, f"windows-{page}")).decode(data, "replace")[0]
 
 
-def _split(source: str) -> tuple[str, list[Fragment]]:
-    """The body without its headers, notes and deletions, and the source of each of those."""
-    body, asides, done, depth = [], [], 0, 0
-    opened: tuple[re.Match[str], int] | None = None
-    for brace in _BRACE.finditer(source):
-        if brace[0] == "{":
-            if (depth := depth + 1) > f.MAX_DEPTH:
+def _runs(data: bytes) -> Iterator[tuple[_State, int, bytes]]:
+    """Each piece of text, with its formatting and code page."""
+    state, outer, fonts = _State(), list[_State](), dict[int, int]()
+    page, default_font, at, stand_ins, optional = 1252, 0, 0, 0, False
+    while token := _TOKEN.search(data, at):
+        at, starred, optional = token.end(), optional, token["symbol"] == b"*"
+        word, number = (token["word"] or token["symbol"] or b"").decode("latin-1"), int(token["number"] or 1)
+        if token["brace"] == b"{":
+            outer.append(state)
+            stand_ins = 0
+            if len(outer) > f.MAX_DEPTH:
                 raise InputError(f"is nested more than {f.MAX_DEPTH} levels deep. Save it as plain text.")
-            if not opened and (aside := _ASIDE.match(source, brace.start())):
-                opened = aside, depth
-        elif brace[0] == "}":
-            if opened and opened[1] == depth:
-                body.append(source[done : opened[0].start()])
-                asides.append(Fragment(source[opened[0].end() : brace.end()], _KINDS.get(opened[0][1], f.DELETIONS)))
-                done, opened = brace.end(), None
-            depth -= 1
-    if depth > 0:
+        elif token["brace"]:
+            if len(outer) > 1:
+                ended, state, stand_ins = state, outer.pop(), 0
+                if ended.place in (f.NOTES, f.COMMENTS, f.FURNITURE) and ended.place != state.place:
+                    yield ended, _UTF_16, f.BREAK.encode("utf-16-le")
+            else:
+                # Text after a brace too many is still the author's.
+                outer.clear()
+        elif word in ("", "\\", "{", "}"):
+            text = token["text"] or token["symbol"] or bytes.fromhex(token["hex"].decode())
+            text, stand_ins = text[stand_ins:], max(0, stand_ins - len(text))
+            if text and state.place != _SKIPPED:
+                yield state, fonts.get(default_font if state.f < 0 else state.f, page), text
+        elif word == "bin":
+            at += max(0, number)
+        elif word in _PLACES or starred:
+            if state.place != _SKIPPED or word == "author":
+                state = state._replace(place=_PLACES.get(word, _SKIPPED))
+        elif word == "u" or word in _CHARACTERS:
+            text = (number % 2**16).to_bytes(2, "little") if word == "u" else _CHARACTERS[word].encode("utf-16-le")
+            stand_ins = max(0, state.uc) if word == "u" else 0
+            if state.place != _SKIPPED:
+                yield state, _UTF_16, text
+        elif word in _SETTINGS:
+            state = state._replace(**{word: number})  # type: ignore[arg-type]
+        elif word in _RESETS:
+            state = state._replace(**{name: _State._field_defaults[name] for name in _RESETS[word]})
+        elif word == "fcharset" and number in _FONT_PAGES:
+            fonts[state.f] = _FONT_PAGES[number]
+        elif word == "deff":
+            default_font = number
+        elif word in ("ansicpg", "mac", "pc", "pca"):
+            page = {"mac": 10000, "pc": 437, "pca": 850}.get(word, number or 1252)
+    if outer:
         raise InputError("is cut short. Open it in a word processor and save it again, or ask for a new copy.")
-    return "".join(body) + source[done:], asides

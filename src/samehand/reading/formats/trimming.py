@@ -5,21 +5,13 @@ from collections import Counter
 
 from samehand.reading.formats import fragments as f
 from samehand.reading.formats.fragments import Fragment
+from samehand.reading.formats.references import reference_lists
 from samehand.text.tokens import count_words
 
 _GUTENBERG_START = re.compile(
     r"^[ *]*START OF TH(?:E|IS) PROJECT GUTENBERG[^*]{0,300}\*{3}", re.MULTILINE | re.IGNORECASE
 )
 _GUTENBERG_END = re.compile(r"^[ *]*END OF (?:TH(?:E|IS) )?PROJECT GUTENBERG", re.MULTILINE | re.IGNORECASE)
-_REFERENCE_HEADING = re.compile(
-    r"^[ \t#*\d.]{0,8}(?:references?(?: list)?|bibliogra(?:phy|phie|f[ií]a|fie)|(?:works|literature) cited|sources"
-    r"|literatuur(?:lijst)?|bronnen(?:lijst)?|referenties|referencias|obras citadas|literatur(?:verzeichnis)?"
-    r"|quellen(?:verzeichnis)?|références|riferimenti|referências|βιβλιογραφ[ίι]α|αναφορ[έε]ς)[ \t:*\r]{0,6}$",
-    re.MULTILINE | re.IGNORECASE,
-)
-_CITATION = re.compile(r"\b(?:1[5-9]|20)\d\d[a-z]?\b|https?://|\bn\.d\.")
-# A reference list has a year or a link about every 20 words, and prose under such a heading has far fewer.
-_MOST_WORDS_A_CITATION = 45
 
 
 def own_words(fragments: list[Fragment], keep_all: bool) -> tuple[str, dict[str, int]]:
@@ -34,13 +26,12 @@ def own_words(fragments: list[Fragment], keep_all: bool) -> tuple[str, dict[str,
     if end := _GUTENBERG_END.search(text):
         aside.append(Fragment(text[end.start() :], f.BOILERPLATE))
         text = text[: end.start()]
-    for heading in list(_REFERENCE_HEADING.finditer(text))[-1:]:
-        listed = text[heading.end() :]
-        if heading.start() > len(text) / 4 and len(listed.split()) <= _MOST_WORDS_A_CITATION * len(
-            _CITATION.findall(listed)
-        ):
-            aside.append(Fragment(text[heading.start() :], f.REFERENCES))
-            text = text[: heading.start()]
+    kept, done = [], 0
+    for first, last in reference_lists(text):
+        kept.append(text[done:first])
+        aside.append(Fragment(text[first:last] + "\n", f.REFERENCES))
+        done = last
+    text = "".join(kept) + text[done:]
     parts: dict[str, list[str]] = {}
     for fragment in aside:
         parts.setdefault(fragment.kind, []).append(fragment.text)
