@@ -8,7 +8,8 @@ import samehand
 from samehand import InputError
 from samehand.reading import archives
 from tests import writers
-from tests.conftest import KNOWN, OTHER, codes, refusal, run, run_json
+from tests.conftest import OTHER, refusal, run, run_json
+from tests.test_chats import IOS, TABLE
 from tests.test_formats import zipped
 
 TEXTS = {
@@ -27,16 +28,6 @@ LAYOUTS = {
         f"{work}/{author}_{'LATE_' * (work == 'two')}{ord(work[0])}_55512_my_essay.txt"
     ),
 }
-ANDROID = """01/03/2026, 09:00 - Messages and calls are end-to-end encrypted.
-01/03/2026, 09:01 - Ann: WOW!!! 😀 see you
-at 9: ok?
-01/03/2026, 09:02 - Bo Li: sure
-01/03/2026, 09:03 - Ann: <Media omitted>
-01/03/2026, 09:04 - Ann: bye
-"""
-IOS = "[3/1/26, 9:01:00\u202fAM] Ann: WOW!!! 😀 see you\nat 9: ok?\n[3/1/26, 9:02:00\u202fAM] Bo Li: sure\n"
-IOS += "\u200e[3/1/26, 9:03:00\u202fAM] Ann: \u200eimage omitted\n[3/1/26, 9:04:00\u202fAM] Ann: bye\n"
-TABLE = 'Sender;Message\nAnn;"WOW!!! 😀 see you\nat 9: ok?"\nBo Li;sure\nAnn;bye\n'
 
 
 def by_author(path):
@@ -153,31 +144,6 @@ def test_corpora_too_small_to_use(tmp_path):
     assert "empty" in refusal("train", tmp_path / "empty", "-o", tmp_path / "m")
     two = writers.write_authors(tmp_path / "two", [1, 2], works=1)
     assert "two or more different texts" in refusal("train", two, "-o", tmp_path / "m")
-
-
-@pytest.mark.parametrize(
-    ("name", "content"),
-    [
-        ("chat.txt", ANDROID),
-        ("mac.txt", ANDROID.replace("\n", "\r").replace(" ", "\u00a0")),
-        ("_chat.txt", IOS),
-        ("chat.csv", TABLE),
-    ],
-)
-def test_messages(tmp_path, name, content):
-    path = write(tmp_path, {name: content}) / name
-    assert run_json("text", path, "--author", "ann")["texts"] == ["WOW!!! 😀 see you at 9: ok?", "bye"]
-    assert "Ann (2), Bo Li (1)" in refusal("verify", path, KNOWN)
-    assert "no one is called" in refusal("text", path, "--author", "Cy")
-
-
-def test_a_chat_on_both_sides(tmp_path):
-    sides = {"Ann": OTHER.read_text(), "Bo": (KNOWN / "letters.txt").read_text()}
-    lines = (f"01/03/2026, 09:01 - {who}: {line}\n" for who, text in sides.items() for line in text.split("\n\n"))
-    chat = write(tmp_path, {"chat.txt": "".join(lines)}) / "chat.txt"
-    found = run_json("verify", chat, chat, "--author", "Ann", "--known-author", "Bo")
-    assert found["score"] == samehand.verify(*(text.split("\n\n") for text in sides.values())).score
-    assert not codes(found) & {"duplicate", "copied_passage"}
 
 
 @pytest.mark.parametrize("seed", range(80))

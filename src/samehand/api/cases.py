@@ -151,7 +151,8 @@ class _Job:
         return checked_if_built(self.choice.side(side, role, self.reader))
 
     def corpus(self, corpus: CorpusLike) -> Corpus:
-        return _checked(as_corpus(corpus, self.reader))
+        read = as_corpus(corpus, self.reader)
+        return _checked(replace(read, documents=self.choice.dated(list(read.documents))))
 
     def notices(self) -> list[Notice]:
         return skipped_notices(self.reader.skipped)

@@ -1,6 +1,7 @@
 """Reading, for callers."""
 
 from collections.abc import Sequence
+from datetime import date
 from os import PathLike
 from pathlib import Path
 from typing import Protocol
@@ -10,7 +11,8 @@ from samehand.core.problems import Corpus, Document, Problem
 from samehand.models.trained import Trained, load_model
 from samehand.reading import corpus as corpora
 from samehand.reading.documents import Reader
-from samehand.reading.sides import Side, read_side
+from samehand.reading.messages import Period
+from samehand.reading.sides import Choice, Side
 from samehand.text.language import language_code
 
 Location = str | PathLike[str]
@@ -50,7 +52,13 @@ def read_corpus(path: Location, *, encoding: str | None = None, keep_all: bool =
 
 
 def read_texts(
-    side: Side, *, encoding: str | None = None, keep_all: bool = False, author: str | None = None
+    side: Side,
+    *,
+    encoding: str | None = None,
+    keep_all: bool = False,
+    author: str | None = None,
+    since: date | str | None = None,
+    until: date | str | None = None,
 ) -> list[Document]:
     """The author's own words in a text, file or folder.
 
@@ -63,7 +71,9 @@ def read_texts(
     keep_all : bool, default False
         Keep quotations, references, page headers and the like.
     author : str, optional
-        The speaker to take from a chat or a table of messages.
+        The speaker to take from a chat, mail or a table of messages.
+    since, until : date or str, optional
+        The first and last day of the mail and chat messages to take, as in "2024-03-31".
 
     Returns
     -------
@@ -75,7 +85,7 @@ def read_texts(
     >>> len(samehand.read_texts(Path("known")))
     3
     """
-    return read_side(side, "given", Reader(encoding, keep_all), author)
+    return Choice(author, period=Period.of(since, until)).only(side, Reader(encoding, keep_all))
 
 
 def as_corpus(corpus: CorpusLike, reader: Reader | None = None) -> Corpus:

@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Sequence
+from datetime import date
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple, TypedDict
 
@@ -35,9 +36,11 @@ class CaseOptions(TypedDict, total=False):
     exclude_authors : list of str
         People to take out of the cohort.
     author : str
-        The speaker to take from a chat or a table of messages.
+        The speaker to take from a chat, mail or a table of messages.
     known_author : str
         The speaker on the known side, if that is another.
+    since, until : date or str
+        The first and last day of the mail and chat messages to take, as in "2024-03-31".
     keep_all : bool, default False
         Keep quotations, references, page headers and the like.
     language : str, optional
@@ -65,10 +68,12 @@ class CaseOptions(TypedDict, total=False):
         Sequence[str],
         Offer("Take a person out of the cohort.", "NAME", list[str], ("--exclude-author",), web=True, recorded=1),
     ]
-    author: Annotated[str | None, Offer("The speaker to take from messages.", "NAME", web=True, recorded=5)]
+    author: Annotated[str | None, Offer("The speaker or sender to take from messages.", "NAME", web=True, recorded=5)]
     known_author: Annotated[
         str | None, Offer("The speaker on the known side, if another.", "NAME", web=True, recorded=6)
     ]
+    since: Annotated[date | str | None, Offer("Take messages from this day on.", "YYYY-MM-DD", web=True, recorded=7)]
+    until: Annotated[date | str | None, Offer("Take messages up to this day.", "YYYY-MM-DD", web=True, recorded=8)]
     keep_all: Annotated[
         bool, Offer("Keep quotations, references, page headers and the like.", None, bool, web=True, recorded=2)
     ]

@@ -14,7 +14,8 @@ from samehand.core.errors import about
 from samehand.core.output import write_text
 from samehand.models.builtin import builtin_languages
 from samehand.reading.documents import Reader
-from samehand.reading.sides import read_side
+from samehand.reading.messages import Period
+from samehand.reading.sides import Choice
 from samehand.report.listing import (
     TEXT_BOUNDARY,
     corpus_json,
@@ -52,13 +53,17 @@ def info(
 def text(
     file: Annotated[Path, Argument(metavar="FILE", help="A file, a folder, or - for standard input.")],
     author: o.Speaker = None,
+    since: o.Since = None,
+    until: o.Until = None,
     keep_all: o.KeepAll = False,
     encoding: o.Encoding = None,
     json: o.Json = False,
 ) -> Output:
     """Print exactly what would be analysed. What was left out goes to stderr."""
     reader = Reader(encoding, keep_all)
-    found = texts_json(read_side(o.file_or_input(file), "given", reader, author), reader.skipped)
+    found = texts_json(
+        Choice(author, period=Period.of(since, until)).only(o.file_or_input(file), reader), reader.skipped
+    )
     if json:
         return found
     for remark in text_remarks(found):

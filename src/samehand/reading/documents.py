@@ -9,21 +9,23 @@ from samehand.core.errors import InputError, about
 from samehand.core.problems import Document
 from samehand.core.progress import track
 from samehand.reading.archives import Allowance, is_archive, unpack
+from samehand.reading.chats import read_chat, read_telegram, read_transcript
 from samehand.reading.checks import checked
-from samehand.reading.files import decode, read_bytes
+from samehand.reading.files import decode, parse_json, read_bytes
 from samehand.reading.folders import walk
-from samehand.reading.formats import DOCUMENT_SUFFIXES, TEXT_SUFFIXES, read_decoded, read_document
+from samehand.reading.formats import DOCUMENT_SUFFIXES, TEXT_SUFFIXES, UNREAD_SUFFIXES, read_decoded, read_document
 from samehand.reading.formats.fragments import Fragment
 from samehand.reading.formats.trimming import own_words
-from samehand.reading.messages import read_chat
+from samehand.reading.mailboxes import MAIL_SUFFIXES, is_mail, read_mail_file
+from samehand.reading.messages import Message
 from samehand.reading.tables import TABLE_SUFFIXES, Row, read_table
 
-_READABLE = TEXT_SUFFIXES | DOCUMENT_SUFFIXES | TABLE_SUFFIXES | {".zip"}
+_READABLE = TEXT_SUFFIXES | DOCUMENT_SUFFIXES | TABLE_SUFFIXES | MAIL_SUFFIXES | {".zip", ".json"}
 
 
 @dataclass(frozen=True)
 class Reader:
-    """Documents get an author only where their file names one: in a chat or a table."""
+    """Documents get an author only where their file names one: in a chat, a mailbox or a table."""
 
     encoding: str | None = None
     keep_all: bool = False
@@ -31,6 +33,9 @@ class Reader:
     """For files that came from someone else, the folder outside which a table's paths may not point."""
     skipped: dict[str, str] = field(default_factory=dict)
     allowance: Allowance | None = None
+    transcripts: bool = False
+    """Whether "Name:" starts a turn. Not in a corpus, where a play is its author's."""
+    speaker: str | None = None
     _archives: dict[Path, list[Document]] = field(default_factory=dict)
 
     def path(self, path: Path) -> list[Document]:
@@ -49,7 +54,7 @@ class Reader:
         documents, paths, failures = [], walk(folder, self.skipped), []
         for path in track(paths, "Reading", len(paths)):
             try:
-                if path.suffix.lower() not in _READABLE:
+                if path.suffix.lower() not in _READABLE and path.suffix.lower() not in UNREAD_SUFFIXES:
                     raise InputError(f"{path}: is not a kind of file that samehand reads.")
                 documents += self.path(path)
             except InputError as error:
@@ -65,9 +70,13 @@ class Reader:
         with about(name):
             if not data:
                 raise InputError("is empty. Leave it out, or use the file that has the text.")
+            if suffix == ".json" or (data.lstrip()[:1] == b"{" and b'"from_id"' in data and suffix != ".jsonl"):
+                return checked(read_telegram(parse_json(data), source))
             if suffix not in TABLE_SUFFIXES:
+                if is_mail(data, suffix):
+                    return checked(read_mail_file(data, source, self._trimmed, self.keep_all, self.skipped))
                 if (fragments := read_document(data, suffix)) is not None:
-                    return checked([self._trimmed(fragments, source)])
+                    return checked(self._turns(self._trimmed(fragments, source)))
                 return self.text(decode(data, name, self.encoding), source, suffix)
             if not tables:
                 raise InputError("is a table, and one table cannot list another. List the texts themselves.")
@@ -77,7 +86,11 @@ class Reader:
 
     def text(self, text: str, source: Document, suffix: str = "") -> list[Document]:
         with about(source.name):
-            return checked(read_chat(text, source) or [self._trimmed(read_decoded(text, suffix), source)])
+            return checked(read_chat(text, source) or self._turns(self._trimmed(read_decoded(text, suffix), source)))
+
+    def _turns(self, document: Document) -> list[Document]:
+        wanted = self.transcripts and (self.speaker or not self.keep_all)
+        return (read_transcript(document, self.speaker) if wanted else None) or [document]
 
     def _trimmed(self, fragments: list[Fragment], source: Document) -> Document:
         text, left_out = own_words(fragments, self.keep_all)
@@ -116,4 +129,6 @@ class Reader:
         spoken = [document for document in found if document.author in (None, row.author)]
         if not spoken:
             raise InputError(f"{path}: has no text by {row.author}.")
+        # The table's word on who wrote a mail outranks its sender.
+        spoken = [replace(each, sender="", address="") if isinstance(each, Message) else each for each in spoken]
         return [replace(document, author=row.author) for document in spoken]

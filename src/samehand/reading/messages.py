@@ -1,64 +1,100 @@
-"""WhatsApp exports, and choosing one speaker's messages."""
+"""Choosing messages by their writer and their date."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import Any
 
 from samehand.core.errors import InputError
 from samehand.core.names import name_words, same_person
 from samehand.core.problems import Document
 
-# Android writes "31/12/2024, 21:05 - " and iOS "[31/12/2024, 21:05:09] ", each in the phone's own order.
-_STAMP = re.compile(
-    r"^[\u200e\ufeff]?\[?\d{1,4}[./-] ?\d{1,2}[./-] ?\d{1,4}\.?,? (?:à |um )?\d{1,2}[:.]\d\d(?:[:.]\d\d)?"
-    r"(?:\s?[apπμ]\.?\s?[mμ]\.?)?(?:\] | [-–] )",
-    re.MULTILINE | re.IGNORECASE,
-)
-_NOT_WRITTEN = re.compile(
-    r"\u200e.*|<[^<>\n]{1,80}>|null|This message was deleted\.?|You deleted this message\.?"
-    r"|Missed (?:voice|video) call|\S{1,80} \(file attached\)",
-    re.DOTALL,
-)
-_EDITED = re.compile(r"\s?\u200e?<This message was edited>$")
 _MOST_LISTED = 30
 
 
-def read_chat(text: str, source: Document) -> list[Document] | None:
-    """Each message as its own document, or None if ``text`` is not an export."""
-    title, *entries = _STAMP.split(re.sub(r"\r\n?", "\n", text).replace("\u00a0", " "))
-    if len(entries) < 2 or len(title) > 200:
-        return None
-    messages, notices = [], 0
-    for entry in entries:
-        speaker, colon, message = entry.partition(": ")
-        message = _EDITED.sub("", message.strip())
-        if colon and "\n" not in speaker and len(speaker) < 60 and message and not _NOT_WRITTEN.fullmatch(message):
-            messages.append(replace(source, text=message, author=speaker.strip("\u200e\u202a\u202c\u202f~ ")))
-        else:
-            notices += len(entry.split())
-    if messages and notices:
-        messages[0] = replace(messages[0], left_out={"notices and attachments": notices})
-    return messages or None
+@dataclass(frozen=True)
+class Message(Document):
+    """A mail, or a turn in a chat."""
+
+    sender: str = ""
+    address: str = ""
+    or_sent: date | None = None
+    """The date with the month first, if its chat does not show the order."""
+    in_transcript: bool = False
+
+    @classmethod
+    def of(cls, source: Document, **fields: Any) -> "Message":
+        return cls(**vars(source) | fields)
 
 
-def by_speaker(documents: list[Document], wanted: str | None, source: object) -> list[Document]:
+def is_mailed(document: Document) -> bool:
+    return isinstance(document, Message) and bool(document.sender or document.address)
+
+
+def noting(documents: Sequence[Document], left_out: Mapping[str, int]) -> list[Document]:
+    """The first document carries the count of what was left out around them all."""
+    return [replace(documents[0], left_out=dict(Counter(documents[0].left_out) + Counter(left_out))), *documents[1:]]
+
+
+def senders(mails: Sequence[Message]) -> list[str]:
+    """One name a person: mails that share an address or a name are one person's."""
+    names: dict[str, str] = {}
+    for mail in mails:
+        if mail.sender and mail.address:
+            names.setdefault(mail.address, mail.sender)
+    spellings: dict[object, str] = {}
+    found = (names.get(mail.address) or mail.sender or mail.address for mail in mails)
+    return [spellings.setdefault(name_words(name) or name, name) for name in found]
+
+
+def by_sender(mails: Sequence[Message], wanted: str | None, source: object) -> list[Document]:
+    """``wanted`` is a name, or one or more addresses."""
+    people = senders(mails)
+    addresses = {word for word in re.split(r"[\s,;<>]+", (wanted or "").lower()) if "@" in word}
+    if addresses and addresses <= {mail.address for mail in mails}:
+        return _kept(mails, [mail.address in addresses for mail in mails], "other people's messages")
+    if wanted and not addresses and not matching(wanted, set(people)):
+        spellings = {(mail.sender, mail.address, person) for mail, person in zip(mails, people, strict=True)}
+        others = {person for *known, person in spellings if name_words(wanted) <= name_words(" ".join(known))}
+        wanted = others.pop() if len(others) == 1 else wanted
+    if addresses:
+        people = [mail.address or mail.sender for mail in mails]
+    return _by_name(mails, people, wanted, source, " For one person's several addresses, put commas between them.")
+
+
+def by_speaker(documents: Sequence[Document], wanted: str | None, source: object) -> list[Document]:
     """One person's texts from a file that may hold several people's."""
-    counts = Counter(document.author for document in documents if document.author is not None)
-    if not counts or (wanted is None and len(counts) == 1):
-        return documents
+    whole = isinstance(documents[0], Message) and documents[0].in_transcript
+    advice = " If one person wrote it all, as in a play, use --keep-all." * whole
+    return _by_name(documents, [document.author or "" for document in documents], wanted, source, advice)
+
+
+def _by_name(
+    documents: Sequence[Document], people: list[str], wanted: str | None, source: object, advice: str
+) -> list[Document]:
+    counts = Counter(people)
+    if wanted is None and len(counts) == 1:
+        return list(documents)
     listed = ", ".join(f"{name} ({count})" for name, count in counts.most_common(_MOST_LISTED))
     if wanted is None:
-        raise InputError(f"{source}: has messages by several people: {listed}. Choose one with --author NAME.")
-    matches = matching(wanted, counts)
+        raise InputError(f"{source}: has messages by several people: {listed}. Choose one with --author NAME.{advice}")
+    matches = [name for name in counts if name.lower() == wanted.lower()] if "@" in wanted else matching(wanted, counts)
     if len(matches) != 1:
         raise InputError(
             f"{source}: {'several people match' if matches else 'no one is called'} {wanted!r}. It has: {listed}."
         )
-    chosen = [document for document in documents if document.author == matches[0]]
-    others = sum(len(document.text.split()) for document in documents if document.author != matches[0])
-    left_out = Counter(documents[0].left_out) + Counter({"other people's messages": others})
-    return [replace(chosen[0], left_out=dict(left_out)), *chosen[1:]]
+    return _kept(documents, [person == matches[0] for person in people], "other people's messages")
+
+
+def _kept(documents: Sequence[Document], keep: list[bool], kind: str) -> list[Document]:
+    chosen = [document for document, kept in zip(documents, keep, strict=True) if kept]
+    others = [document for document, kept in zip(documents, keep, strict=True) if not kept]
+    left_out = Counter({kind: sum(len(document.text.split()) for document in others)})
+    if not keep[0]:
+        left_out.update(documents[0].left_out)
+    return noting(chosen, left_out)
 
 
 def matching(wanted: str, names: Iterable[str]) -> list[str]:
@@ -66,6 +102,58 @@ def matching(wanted: str, names: Iterable[str]) -> list[str]:
     names = list(names)
     return (
         [name for name in names if name == wanted]
-        or [name for name in names if name_words(name) == name_words(wanted)]
+        or [name for name in names if name_words(name) and name_words(name) == name_words(wanted)]
         or [name for name in names if same_person(name, wanted)]
     )
+
+
+@dataclass(frozen=True)
+class Period:
+    """Both ends are included."""
+
+    since: date = date.min
+    until: date = date.max
+
+    @classmethod
+    def of(cls, since: date | str | None, until: date | str | None) -> "Period":
+        period = cls(_as_date(since, "--since") or date.min, _as_date(until, "--until") or date.max)
+        if period.since > period.until:
+            raise InputError(f"--since {period.since} is after --until {period.until}. Swap them.")
+        return period
+
+    def chosen(self, documents: Sequence[Document]) -> list[Document]:
+        """Texts that are not messages, such as essays, have no date and stay."""
+        dated = [document for document in documents if document.sent]
+        if self == Period() or not any(isinstance(each, Message) or each.sent for each in documents):
+            return list(documents)
+        keep = [self._keeps(document) for document in documents]
+        if not dated:
+            if any(keep):
+                return list(documents) if all(keep) else _kept(documents, keep, "messages without a date")
+            raise InputError(f"{documents[0].name}: its messages have no dates to read. Drop --since and --until.")
+        if not any(map(self._keeps, dated)):
+            days = sorted(document.sent for document in dated if document.sent)
+            raise InputError(
+                f"{dated[0].name}: no message is within the dates given. They run from {days[0]} to {days[-1]}. "
+                "Change --since or --until."
+            )
+        return _kept(documents, keep, "messages of other dates")
+
+    def _keeps(self, document: Document) -> bool:
+        if document.sent is None:
+            return not isinstance(document, Message)
+        other = document.or_sent if isinstance(document, Message) else None
+        inside = self.since <= document.sent <= self.until
+        if other and inside != (self.since <= other <= self.until):
+            raise InputError(
+                f"{document.name}: does not show whether the day or the month comes first, so one message is of "
+                f"{document.sent} or {other}. Export more of the chat, or cut the file and drop --since and --until."
+            )
+        return inside
+
+
+def _as_date(given: date | str | None, flag: str) -> date | None:
+    try:
+        return date.fromisoformat(given.isoformat()[:10] if isinstance(given, date) else given) if given else None
+    except (ValueError, TypeError) as error:
+        raise InputError(f"{flag} {given}: is not a date. Write it as year-month-day, as in 2024-03-31.") from error

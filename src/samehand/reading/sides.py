@@ -1,6 +1,7 @@
 """One side of a case, from whatever a caller gives: text, bytes, files or folders."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from os import PathLike
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import NamedTuple
 from samehand.core.errors import InputError
 from samehand.core.problems import Document
 from samehand.reading.documents import Reader
-from samehand.reading.messages import by_speaker
+from samehand.reading.messages import Message, Period, by_sender, by_speaker, is_mailed
 
 
 class Content(NamedTuple):
@@ -28,13 +29,62 @@ def read_side(side: Side, role: str, reader: Reader, speaker: str | None = None)
     items = [side] if isinstance(side, str | PathLike | Document | Content) else list(side)
     if not items:
         raise InputError(f"No {role} text was given.")
-    documents = []
+    reader = replace(reader, transcripts=True, speaker=speaker)
+    documents: list[Document] = []
+    mails: list[Message] = []
     for number, item in enumerate(items, 1):
         found = _read(item, f"{role} text {number}" if len(items) > 1 else f"{role} text", reader)
+        mails += [document for document in found if isinstance(document, Message) and is_mailed(document)]
+        found = [document for document in found if not is_mailed(document)]
         documents += [document for document in found if document.author is None]
         if spoken := [document for document in found if document.author is not None]:
             documents += by_speaker(spoken, speaker, spoken[0].name)
+    if mails:
+        files = len({mail.name for mail in mails})
+        documents += by_sender(mails, speaker, mails[0].name if files == 1 else f"The {role} mail ({files} files)")
     return documents
+
+
+@dataclass
+class Choice:
+    """Whose messages a job takes, and of which dates. A side of essays has neither, so all sides are checked as one."""
+
+    author: str | None = None
+    known_author: str | None = None
+    period: Period = field(default_factory=Period)
+    _used: set[str] = field(default_factory=set)
+    _first: str = ""
+
+    def side(self, side: Side, role: str, reader: Reader) -> list[Document]:
+        own = role == "known" and self.known_author
+        documents = read_side(side, role, reader, (self.known_author if own else self.author) or None)
+        if any(document.author is not None or is_mailed(document) for document in documents):
+            self._used.add("--known-author" if own else "--author")
+        self._first = self._first or documents[0].name
+        return self.dated(documents)
+
+    def only(self, side: Side, reader: Reader) -> list[Document]:
+        """For a job that reads nothing else."""
+        documents = self.side(side, "given", reader)
+        self.check()
+        return documents
+
+    def dated(self, documents: list[Document]) -> list[Document]:
+        if any(document.sent for document in documents):
+            self._used.add("dates")
+        return self.period.chosen(documents)
+
+    def check(self) -> None:
+        """Refuses an option that had nothing to choose from."""
+        for flag, name in (("--author", self.author), ("--known-author", self.known_author)):
+            if name and flag not in self._used:
+                place = f"{self._first}: " if self._first and flag == "--author" else ""
+                raise InputError(
+                    f"{place}{flag} {name!r} selects no one: it applies to no chat, mail or table that names its "
+                    f"writers. Drop {flag}, or, if this is a chat, write each message as 'Name: text'."
+                )
+        if self.period != Period() and "dates" not in self._used:
+            raise InputError("--since and --until choose among dated mail and chats, and none was given. Drop them.")
 
 
 def _read(item: Text, name: str, reader: Reader) -> list[Document]:

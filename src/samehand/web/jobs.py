@@ -42,7 +42,7 @@ class Job(_Options):  # type: ignore[misc, valid-type]
         return cast(api.CaseOptions, {name: getattr(self, name) for name in _FIELDS})
 
     def _side(self, items: Uploads, role: str, reader: Reader) -> list[Document]:
-        return read_uploaded_side(items, role, reader, speaker(self._options(), role))
+        return read_uploaded_side(items, role, reader, speaker(self._options(), role) or None)
 
 
 class Verify(Job):

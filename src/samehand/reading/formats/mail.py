@@ -1,56 +1,158 @@
-"""E-mail messages: the sender's new words."""
+"""E-mail messages and mailboxes: who sent each, when, and their new words."""
 
 import re
-from email import message_from_bytes, policy
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import date
+from email import message_from_bytes
+from email.errors import MessageError
+from email.header import decode_header, make_header
+from email.message import Message
+from email.utils import parseaddr, parsedate_to_datetime
+from typing import NamedTuple
 
 from samehand.core.errors import InputError
 from samehand.reading.files import decode
 from samehand.reading.formats import fragments as f
 from samehand.reading.formats.fragments import Fragment
-from samehand.reading.formats.markup import read_html
 from samehand.reading.formats.plain import read_plain
 
-_EARLIER_MESSAGE = re.compile(
-    r"^[ \t]*(?:-{2,} ?(?:original|forwarded|oorspronkelijk|ursprüngliche|mensaje|message|messaggio|mensagem)\b"
-    r"|begin forwarded message:"
-    r"|(?:_{10,}\s{1,4})?\*?(?:from|van|von|de|da|από) ?:.*\s{1,4}"
-    r"\*?(?:sent|date|verzonden|gesendet|enviado|envoyé|inviato|enviada|στάλθηκε)\b)",
-    re.IGNORECASE | re.MULTILINE,
+_MAILBOX_MARK = re.compile(
+    rb"^From \S{1,200}(?: [^\r\n]{0,40}\d:\d\d[^\r\n]{0,40})? ?\r?\n(?=[\w-]{1,80}:)", re.MULTILINE
 )
-_CLOSING = re.compile(
-    r"^(?:-- ?|sent from my .{1,30}|(?:(?:best|kind|warm) (?:regards|wishes)|regards|best|(?:yours )?sincerely"
-    r"|yours faithfully|cheers|met vriendelijke groet(?:en)?|mit freundlichen grüßen|cordialement|saludos"
-    r"|atentamente|cordiali saluti|cumprimentos|με εκτίμηση),?) *$",
-    re.IGNORECASE | re.MULTILINE,
-)
-_MOST_SIGNATURE_WORDS = 60
+_HEADER = re.compile(rb"([!-9;-~]{1,80})[ \t]{0,4}:")
+_ESCAPED_FROM = re.compile(rb"^>(>*From )", re.MULTILINE)
+_PLACEHOLDER = re.compile(r"<mailto:[^<>\s]{1,200}>|\[(?:cid|image):[^\[\]\n]{1,200}\]|\ufffc")
+_SAVE_AS_TEXT = "Save the message's text as a .txt file."
 
 
-def read_mail(data: bytes) -> list[Fragment]:
+class Mail(NamedTuple):
+    fragments: list[Fragment]
+    sender: str
+    address: str
+    sent: date | None
+
+
+def split_mailbox(data: bytes) -> list[bytes]:
+    return [_ESCAPED_FROM.sub(rb"\1", each) for each in _MAILBOX_MARK.split(data) if each.strip()]
+
+
+def read_mail(data: bytes) -> Mail:
     try:
-        message = message_from_bytes(data, policy=policy.default)
-        body = message.get_body(("plain", "html"))
-        payload = body.get_payload(decode=True) if body else None
-    except (RecursionError, ValueError, LookupError, AttributeError) as error:
-        raise InputError("is damaged, or nested too deeply. Save the message's text as a .txt file.") from error
-    if body is None or not isinstance(payload, bytes):
+        # The older policy leaves headers unparsed, which is faster and survives malformed ones.
+        message = message_from_bytes(_mended(data))
+        bodies = [_body(part) for part in _text_parts(message)]
+        sender = next((value for key, value in message.raw_items() if key.lower() == "from"), "")
+    except InputError:
+        raise
+    except (RecursionError, ValueError, LookupError, AttributeError, TypeError, MessageError) as error:
+        raise InputError(f"is damaged, or nested too deeply. {_SAVE_AS_TEXT}") from error
+    sent = None
+    with suppress(ValueError, OverflowError, IndexError):
+        sent = parsedate_to_datetime(str(message["date"])).date()
+    return _mail(bodies, sender.encode(errors="surrogateescape").decode(errors="replace"), sent)
+
+
+def read_outlook(data: bytes) -> Mail:
+    from oxmsg import Message as OutlookMessage
+
+    try:
+        message = OutlookMessage.load(data)
+        plain, sender, sent = message.body or "", message.sender, message.sent_date
+        html = "" if plain.strip() else message.html_body or ""
+    except Exception as error:  # The library has no error of its own for a damaged file.
+        raise InputError(f"is damaged, or is not an Outlook message. {_SAVE_AS_TEXT}") from error
+    bodies = [_from_html(html) if html else [Fragment(plain.rstrip("\x00").replace("\r\n", "\n"))]]
+    return _mail(bodies, (sender or "").replace("\x00", ""), sent.date() if sent else None)
+
+
+def _mail(bodies: list[list[Fragment]], sender: str, sent: date | None) -> Mail:
+    found = [part for body in bodies for part in (*body, Fragment(f.BREAK))]
+    if not any(part.text.strip() for part in found):
         raise InputError("has no text, or is encrypted. If the text is in an attachment, save that and give it.")
-    charset = body.get_content_charset()
-    text = decode(payload, "the message", None if charset == "us-ascii" else charset).replace("\r\n", "\n")
-    found = read_html(text) if body.get_content_subtype() == "html" else [Fragment(text)]
-    text, aside = "".join(part.text for part in found if not part.kind), [part for part in found if part.kind]
-    earlier = _EARLIER_MESSAGE.search(text)
-    end = earlier.start() if earlier else len(text)
-    return [*_split_signature(read_plain(text[:end])), Fragment(text[end:], f.REPLIES), *aside]
+    text = _PLACEHOLDER.sub("", "".join(part.text for part in found if not part.kind))
+    return Mail([*read_plain(text, is_body=True), *(part for part in found if part.kind)], *_person(sender), sent)
 
 
-def _split_signature(fragments: list[Fragment]) -> list[Fragment]:
-    text = "".join(part.text for part in fragments if not part.kind)
-    last_words = (
-        len("".join(text.rsplit(maxsplit=_MOST_SIGNATURE_WORDS)[:1]))
-        if len(text.split()) > _MOST_SIGNATURE_WORDS
-        else 0
-    )
-    closing = _CLOSING.search(text, last_words)
-    end = closing.start() if closing else len(text)
-    return [Fragment(text[:end]), Fragment(text[end:], f.SIGNATURE), *(part for part in fragments if part.kind)]
+def _person(header: str) -> tuple[str, str]:
+    header = " ".join(header[:400].split())
+    # Names often hold a comma without the quotation marks that it needs.
+    angled = re.match(r"([^<]*)<([^<>]*)", header)
+    name, address = (angled[1].strip("\"' "), angled[2]) if angled else parseaddr(header)
+    if "@" not in header and not angled:
+        name, address = header, ""
+    with suppress(ValueError, LookupError, MessageError):
+        name = str(make_header(decode_header(name)))
+    return name, address.strip().lower()
+
+
+def _mended(data: bytes) -> bytes:
+    """A stray line among the headers would end them, and the rest would be read as the text."""
+    data = data.removeprefix(b"\xef\xbb\xbf").lstrip().replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    head, gap, body = data.partition(b"\n\n")
+    lines = head.split(b"\n")
+    headers = [_HEADER.match(line) for line in lines]
+    last = max((at for at, header in enumerate(headers) if header), default=-1)
+    for at, header in enumerate(headers[: last + 1]):
+        lines[at] = header[1] + b":" + lines[at][header.end() :] if header else b" " + lines[at]
+    return b"\n".join(lines) + gap + body
+
+
+def _text_parts(part: Message) -> Iterator[Message]:
+    if part.get_content_disposition() == "attachment":
+        return
+    if part.get_content_type() in ("text/plain", "text/html") and not part.get_filename():
+        yield part
+    elif part.get_content_maintype() == "multipart" and isinstance(inner := part.get_payload(), list):
+        found = [list(_text_parts(each)) for each in inner if isinstance(each, Message)]
+        if part.get_content_subtype() == "alternative":
+            written = [parts for parts in found if any(str(each.get_payload()).strip() for each in parts)]
+            found = sorted(written, key=lambda parts: parts[0].get_content_subtype() != "plain")[:1]
+        for parts in found:
+            yield from parts
+
+
+def _body(part: Message) -> list[Fragment]:
+    payload = part.get_payload(decode=True)
+    if not isinstance(payload, bytes) or not payload.strip():
+        return []
+    charset = part.get_content_charset()
+    try:
+        text = decode(payload, "the message", "utf-8" if charset in (None, "us-ascii") else charset)
+    except InputError:
+        text = decode(payload, "the message")
+    text = text.replace("\r\n", "\n")
+    if "-----BEGIN PGP MESSAGE-----" in text:
+        return []
+    if part.get_content_subtype() == "html":
+        return _from_html(text)
+    flowed, delsp = (str(part.get_param(name)).lower() for name in ("format", "delsp"))
+    return [Fragment(_unflowed(text, delsp == "yes") if flowed == "flowed" else text)]
+
+
+def _unflowed(text: str, delete_space: bool) -> str:
+    """Joins the lines that format=flowed broke (RFC 3676)."""
+    pieces, open_depth = [], None
+    for line in text.split("\n"):
+        depth = len(line) - len(line.lstrip(">"))
+        line = line[depth:].removeprefix(" ")
+        if depth != open_depth or line == "-- ":
+            pieces.append("\n" + "> " * bool(depth))
+        soft = line.endswith(" ") and line != "-- "
+        pieces.append(line[:-1] if soft and delete_space else line)
+        open_depth = depth if soft else None
+    return "".join(pieces)[1:]
+
+
+def _from_html(html: str) -> list[Fragment]:
+    from samehand.reading.formats.markup import read_html
+
+    if "<pre" not in html and "pre-wrap" not in html:
+        html = " ".join(html.split())
+    found = []
+    for part in read_html(html):
+        found.append(part)
+        # An empty quoted line shows that "... wrote:" is about this, and not about the answer below it.
+        if part.kind in (f.QUOTATIONS, f.REPLIES) and part.text.strip():
+            found.append(Fragment("\n>\n"))
+    return found

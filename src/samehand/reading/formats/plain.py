@@ -4,31 +4,26 @@ import re
 
 from samehand.reading.formats import fragments as f
 from samehand.reading.formats.fragments import Fragment
+from samehand.reading.formats.replies import mark_replies, split_signature
 
-_ATTRIBUTION = re.compile(
-    r"\b(wrote|writes|schreef|schrieb|escribió|a écrit|ha scritto|escreveu|έγραψε)\b.{0,120}:\s*$"
-)
 _INDENTED = re.compile(r" {2,}|\t")
 _LIST_ITEM = re.compile(r"\s*([-*•]|\d+[.)])\s")
 _MOST_SIGNATURE_LINES = 12
 _LEAST_QUOTED_WORDS = 20
 
 
-def read_plain(text: str) -> list[Fragment]:
+def read_plain(text: str, is_body: bool = False) -> list[Fragment]:
+    """A mail's body, and any text that shows itself to be one, also loses its closing."""
     lines = text.splitlines(keepends=True)
-    kinds = [f.REPLIES if line.lstrip(" ").startswith(">") else f.OWN for line in lines]
+    kinds = mark_replies(lines, is_body)
     written = [at for at, line in enumerate(lines) if line.strip()]
-    for rank, at in enumerate(written[:-1]):
-        if not kinds[at] and kinds[written[rank + 1]] and _ATTRIBUTION.search(lines[at][-200:]):
-            kinds[at] = f.REPLIES
-            # Mail programs wrap "On <date>, <name> wrote:" onto a second line.
-            if at and re.match(r"(On|Op|Am|El|Le|Il|Em|Στις) .{0,60}\d", lines[at - 1]):
-                kinds[at - 1] = f.REPLIES
+    is_mail = is_body or any(kinds[at] and not lines[at].lstrip().startswith(">") for at in written)
     last = [at for at in written if not kinds[at]][-_MOST_SIGNATURE_LINES:]
     if marks := [at for at in last if lines[at].rstrip("\r\n") == "-- "]:
         kinds[marks[0] :] = [kind or f.SIGNATURE for kind in kinds[marks[0] :]]
     _mark_indented(lines, kinds)
-    return f.indented_as_quotations(list(map(Fragment, lines, kinds)))
+    fragments = f.indented_as_quotations(list(map(Fragment, lines, kinds)))
+    return split_signature(fragments) if is_mail else fragments
 
 
 def _mark_indented(lines: list[str], kinds: list[str]) -> None:

@@ -1,0 +1,64 @@
+"""Mail files to documents."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
+
+from samehand.core.errors import InputError
+from samehand.core.problems import Document
+from samehand.core.progress import track
+from samehand.reading.formats import UNREAD_SUFFIXES
+from samehand.reading.formats.fragments import Fragment
+from samehand.reading.formats.trimming import own_words
+from samehand.reading.messages import Message, noting, senders
+
+MAIL_SUFFIXES = {".eml", ".mbox", ".mbx", ".msg"}
+_MAILBOX = re.compile(rb"From \S[^\n]{0,200}\d\d:\d\d[^\n]{0,40}\n[\w-]{1,80}:")
+_RAW_MAIL = re.compile(
+    rb"(?:[\w-]{1,80}:.*\n(?:[ \t].*\n)*){1,200}?(?:mime-version|message-id|content-type|received):", re.IGNORECASE
+)
+_OLE = b"\xd0\xcf\x11\xe0"
+
+
+def is_mail(data: bytes, suffix: str) -> bool:
+    if suffix in UNREAD_SUFFIXES:  # A saved web page, .mht, has a mail's headers.
+        return False
+    return suffix in MAIL_SUFFIXES or bool(_MAILBOX.match(data) or _RAW_MAIL.match(data[:20_000]))
+
+
+def read_mail_file(
+    data: bytes,
+    source: Document,
+    trimmed: Callable[[list[Fragment], Document], Document],
+    keep_all: bool,
+    skipped: dict[str, str],
+) -> list[Document]:
+    """A mailbox's messages get their senders as authors. One mail gets none, so that its folder can name one."""
+    from samehand.reading.formats import mail
+
+    if not _MAILBOX.match(data) and not source.name.lower().endswith((".mbox", ".mbx")):
+        one = mail.read_outlook(data) if data.startswith(_OLE) else mail.read_mail(data)
+        return [trimmed(one.fragments, Message.of(source, sender=one.sender, address=one.address, sent=one.sent))]
+    messages, unread = [], []
+    left_out: Counter[str] = Counter()
+    raw = mail.split_mailbox(data)
+    for number, each in enumerate(track(raw, "Reading", len(raw)), 1):
+        try:
+            one = mail.read_mail(each)
+        except InputError as error:
+            unread.append(f"Message {number} {error}")
+            continue
+        text, aside = own_words(one.fragments, keep_all)
+        if text.strip():
+            sender = one.sender or ("" if one.address else "unknown")
+            messages.append(
+                Message.of(source, text=text, left_out=aside, sender=sender, address=one.address, sent=one.sent)
+            )
+        else:
+            left_out.update(aside)
+    if not messages:
+        raise InputError("is a mailbox with no message that has words of its sender's own. Export it again.")
+    if unread:
+        skipped[f"{source.name}, {len(unread):,} of {len(raw):,} messages"] = unread[0]
+    return noting([replace(m, author=name) for m, name in zip(messages, senders(messages), strict=True)], left_out)

@@ -1,0 +1,95 @@
+import struct
+
+import pytest
+
+import samehand
+from samehand import InputError
+from samehand.reading.sides import Content
+from tests.test_chats import said
+
+OWN = "The plan works."
+EARLIER = [
+    "---- On Mon, 03 Mar 2025 10:15 Bo <bo@example.org> wrote ----\n\n",
+    "Best regards,\nAccounts\n\nFrom: Sales\nSent: Monday\n\n",
+    "________________\nDe : Bo\nEnvoyé : lundi\nÀ : Ann\n\n",
+    "-------- Weitergeleitete Nachricht --------\nBetreff: x\n\n",
+    "On Monday, 3 March 2025 at 10:15, Bo <bo@example.org>\nwrote:\n\n    ",
+    "Op 3 mrt 2025 om 10:15 heeft Bo het volgende geschreven:\n\n",
+    "Στις 3/3/25 10:15, ο/η Bo έγραψε:\n> ",
+]
+
+
+def mail(body, sender="Ann Li <ann@example.org>", day=3, kind="text/plain"):
+    return f"From: {sender}\nDate: {day} Mar 2025 10:00 +0100\nContent-Type: {kind}; charset=utf-8\n\n{body}\n"
+
+
+@pytest.mark.parametrize("earlier", EARLIER)
+def test_the_earlier_message_is_left_out(earlier):
+    body = f"{OWN}\n\n{earlier}Does it work?"
+    html = body.replace("<", "&lt;").replace("\n", "<br>")
+    assert said(body) == said(mail(body), "a.eml") == said(mail(html, kind="text/html"), "a.eml") == [OWN]
+
+
+def test_an_answer_below_a_quotation_stays():
+    html = f"<div>On 3/3/25 10:15, Bo wrote:</div><blockquote>Does it?</blockquote><p>{OWN}</p>"
+    assert said(mail(html, kind="text/html"), "a.eml") == [OWN]
+
+
+def test_an_indented_message_without_a_time():
+    body = f"On Monday, Bo wrote:\n\n    Does it\n    work?\n\n{OWN}"
+    assert said(body) == said(mail(body), "a.eml") == [OWN]
+
+
+def test_an_essay_that_quotes_a_letter_is_whole():
+    essay = "On 3 March 1950, the poet wrote:\n\nIt rains.\n\nShe was right."
+    assert said(essay) == [essay]
+
+
+def test_flowed_text_a_disclaimer_and_a_stray_header_line():
+    notice = "This is confidential, and if it came in error you should say so. " * 8
+    body = f"The pl \nan works.\n\nKind regards,\nAnn\n\n{notice.strip()}"
+    assert said("Subject: a\nb\n" + mail(body, kind="text/plain; format=flowed; delsp=yes"), "a.eml") == [OWN]
+
+
+def test_a_mailbox_by_sender_and_date():
+    mails = [mail("one"), mail("two", "Bo <bo@example.org>"), mail(">From here", "ann@example.org", 5)]
+    box = "".join(f"From - Mon Mar  3 10:00:00 2025\n{each}\n" for each in mails)
+    assert said(box, "a.mbox", author="ann") == ["one", "From here"]
+    assert said(box, "a.mbox", author="ann@example.org", until="2025-03-04") == ["one"]
+    with pytest.raises(InputError, match=r"Ann Li \(2\), Bo \(1\)"):
+        said(box, "a.mbox")
+
+
+def test_one_persons_folder_needs_no_author(tmp_path):
+    (tmp_path / "a.eml").write_text(mail("one"))
+    (tmp_path / "b.eml").write_text(mail("two", "Li, Ann <li@example.com>"))
+    assert [d.text.strip() for d in samehand.read_texts(tmp_path)] == ["one", "two"]
+
+
+def outlook(body, sender):
+    """The least compound file (MS-CFB) that holds a message (MS-OXMSG). Each stream fills eight sectors."""
+    strings = {0x1000: body, 0x0042: sender}
+    listed = b"".join(struct.pack("<HHIQ", 0x1F, key, 6, 4098) for key in strings)
+    streams = {f"__substg1.0_{key:04X}001F": text.ljust(2048).encode("utf-16-le") for key, text in strings.items()}
+    streams["__properties_version1.0"] = (bytes(32) + listed).ljust(4096, b"\0")
+
+    def entry(name, kind, right, child, start, size):
+        fields = name.encode("utf-16-le"), 2 * len(name) + 2, kind, 1, -1, right, child, start, size
+        return struct.pack("<64sHBB3i36xiQ", *fields)
+
+    directory = entry("Root Entry", 5, -1, 1, -2, 0)
+    for at, name in enumerate(streams):
+        directory += entry(name, 2, at + 2 if at < 2 else -1, -1, 2 + 8 * at, 4096)
+    chains = [-3, -2, *(-2 if at % 8 == 1 else at + 1 for at in range(2, 26))]
+    header = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + struct.pack(
+        "<16x5H6x10i", 62, 3, 0xFFFE, 9, 6, 0, 1, 1, 0, 4096, -2, 0, -2, 0, 0
+    )
+    sectors = header, struct.pack("<26i", *chains), directory
+    return b"".join(sector.ljust(512, b"\xff") for sector in sectors) + b"".join(streams.values())
+
+
+def test_an_outlook_message():
+    data = outlook(f"{OWN}\r\n\r\nFrom: Bo\r\nSent: Monday\r\n\r\nDoes it?", "Ann Li")
+    assert [d.text.strip() for d in samehand.read_texts(Content("a.msg", data), author="ann")] == [OWN]
+    with pytest.raises(InputError, match="damaged"):
+        samehand.read_texts(Content("a.msg", data[:600]))
