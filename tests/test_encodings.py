@@ -21,7 +21,14 @@ POLISH = "Wczoraj poszliśmy nad rzekę, żeby zobaczyć, czy woda już opadła 
 
 @pytest.mark.parametrize(
     ("text", "encoding"),
-    [(DUTCH, "cp1252"), (FRENCH, "cp1252"), (FRENCH, "mac_roman"), (POLISH, "cp1250"), (DUTCH, "utf-16-le")],
+    [
+        ("“I don’t know,” she said.", "cp1252"),
+        (DUTCH, "cp1252"),
+        (FRENCH, "cp1252"),
+        (FRENCH, "mac_roman"),
+        (POLISH, "cp1250"),
+        (DUTCH, "utf-16-le"),
+    ],
 )
 def test_an_undeclared_encoding_is_found(text, encoding):
     assert decode(text.encode(encoding), "a") == text

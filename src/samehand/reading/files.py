@@ -64,9 +64,18 @@ def _declared_text(data: bytes, label: str) -> str:
 def _likeliest_text(data: bytes) -> str | None:
     import chardet
 
+    # Among DOS and mainframe code pages too, a lone É can be taken for Arabic. Mac Latin 2 takes ’ for í.
+    eras = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO | chardet.EncodingEra.LEGACY_MAC
     # All of it is examined, since the first accent may come late.
-    found = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True, compat_names=False)["encoding"]
-    return data.decode(found, errors="replace") if found else None
+    found = chardet.detect(
+        data,
+        encoding_era=eras,
+        exclude_encodings=["mac-latin2"],
+        max_bytes=len(data) + 1,
+        prefer_superset=True,
+        compat_names=False,
+    )
+    return data.decode(found["encoding"], errors="replace") if found["encoding"] else None
 
 
 def read_text(path: Path, encoding: str | None = None) -> str:

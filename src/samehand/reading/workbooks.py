@@ -41,7 +41,7 @@ def _sheets(data: bytes) -> dict[str, Sheet]:
         if sheet.sheet_state != "visible":
             continue
         # Some programs state too small a size, which would cut rows off.
-        sheet.reset_dimensions()  # type: ignore[attr-defined]
+        sheet.reset_dimensions()
         rows = sheets[sheet.title] = []
         for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
             cells = ["" if value is None else unescape(str(value)) for value in values]
