@@ -7,7 +7,7 @@ import pytest
 
 import samehand
 from samehand import Corpus, Document, InputError
-from samehand.evaluation.scale import WEAK_AT_MOST
+from samehand.core.notices import WEAK_AT_MOST
 from samehand.reading.checks import checked
 from samehand.reading.remarks import reading_notices
 from tests.conftest import codes, run, run_json

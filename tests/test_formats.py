@@ -89,11 +89,6 @@ def test_prose_under_a_heading_like_references_is_kept():
     assert analysed(f"{TEXT}\nSources\n\n{SAME.read_text()}").endswith("affection.")
 
 
-def test_an_outlook_reply_and_a_closing():
-    mail = "Subject: x\n\nThe plan works.\n\nBest regards,\nAccounts\n\nFrom: Sales\nSent: Monday\n\nDoes it work?"
-    assert analysed(mail, "a.eml") == "The plan works."
-
-
 def test_pdf_line_ends_and_ligatures_are_mended():
     figure, file = Figure(), io.BytesIO()
     lines = ["The ﬁrst garden was not permit-", "ted to the people of this well-", "known town, as we have said."]

@@ -9,10 +9,10 @@ import numpy as np
 
 from samehand.core.arrays import Array
 from samehand.core.names import same_person
+from samehand.core.notices import WEAK_AT_MOST
 from samehand.core.problems import Problem
 from samehand.evaluation.calibration import Calibration
 from samehand.evaluation.record import Calibrated
-from samehand.evaluation.scale import WEAK_AT_MOST
 from samehand.methods.general import LIKENESS, General
 from samehand.models.builtin import BUILTIN_FOLDER
 from samehand.models.familiarity import Familiarity

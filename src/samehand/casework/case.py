@@ -7,9 +7,8 @@ import numpy as np
 
 from samehand.core.arrays import Array
 from samehand.core.errors import InputError
-from samehand.core.notices import Notice
+from samehand.core.notices import WEAK_AT_MOST, Notice
 from samehand.core.problems import Corpus, Document
-from samehand.evaluation.scale import WEAK_AT_MOST
 from samehand.text.language import UNDETERMINED, detect_language, get_language
 from samehand.text.passages import split_off
 from samehand.text.repeats import RepeatIndex, shingles, without_repeats

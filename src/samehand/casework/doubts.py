@@ -6,10 +6,9 @@ import numpy as np
 
 from samehand.casework.case import names_of, texts_of
 from samehand.casework.weighing import in_pieces, weigh_cases
-from samehand.core.notices import Notice, cap_of
+from samehand.core.notices import WEAK_AT_MOST, Notice, cap_of
 from samehand.core.problems import Document, Problem
 from samehand.core.results import Words
-from samehand.evaluation.scale import WEAK_AT_MOST
 from samehand.models.trained import Trained
 from samehand.text.tokens import count_words
 

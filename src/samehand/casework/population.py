@@ -9,7 +9,7 @@ import numpy as np
 from samehand.core.arrays import Array
 from samehand.core.errors import InputError
 from samehand.core.names import same_person
-from samehand.core.notices import Notice
+from samehand.core.notices import WEAK_AT_MOST, Notice
 from samehand.core.problems import Corpus, Document, Problem
 from samehand.core.results import Population
 from samehand.evaluation.calibration import Calibration, Context
@@ -17,7 +17,6 @@ from samehand.evaluation.folds import truth_of
 from samehand.evaluation.groups import author_groups
 from samehand.evaluation.labelled import draw_from, sample_problems
 from samehand.evaluation.record import Calibrated
-from samehand.evaluation.scale import WEAK_AT_MOST
 from samehand.models.builtin import builtin_languages, builtin_model
 from samehand.models.familiarity import Familiarity
 from samehand.models.trained import Trained, word_counts

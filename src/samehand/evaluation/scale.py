@@ -14,8 +14,6 @@ SCALE = {
     "strong": 1_000,
     "very strong": 10_000,
 }
-# The largest log10 ratio that is still called weak.
-WEAK_AT_MOST = 0.99
 
 
 def strength(log10_lr: float) -> str:

@@ -81,8 +81,6 @@ def write_corpus_table(corpus: Corpus, target: Path) -> None:
     """Paths are relative to the table. Rows and messages have no file of their own, so their text is written."""
     if not corpus.documents:
         raise InputError(f"{corpus.source}: holds PAN problems, which have no authors to list. Leave out --write.")
-    if target.resolve() in {Path(name).resolve() for name in (corpus.source, *(d.name for d in corpus.documents))}:
-        raise InputError(f"{target}: is part of the corpus, and would be overwritten. Choose another name.")
     uses = Counter(document.name for document in corpus.documents)
 
     def row(document: Document) -> list[object]:

@@ -7,10 +7,9 @@ from typing import Self
 import numpy as np
 
 from samehand.core.arrays import Array
-from samehand.core.notices import Notice
+from samehand.core.notices import WEAK_AT_MOST, Notice
 from samehand.evaluation.folds import Folds
 from samehand.evaluation.measures import NO_ANSWER, final
-from samehand.evaluation.scale import WEAK_AT_MOST
 from samehand.methods.moreau.space import Configuration
 from samehand.scoring.regressors import Regressor, fit_svm, fit_tree
 from samehand.scoring.training import HeldOut, Judgement, Training
