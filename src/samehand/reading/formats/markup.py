@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from html.entities import html5
 from typing import Any
 
-import webencodings  # type: ignore[import-untyped]
+import webencodings
 from lxml import etree, html
 
 from samehand.core.errors import InputError

@@ -28,8 +28,8 @@ def mark_replies(lines: list[str], is_body: bool) -> list[str]:
             continue
         if _is_separator(lines[at]) or _header_end(lines, at, sender_first=True):
             ruled = rank and not lines[written[rank - 1]].strip().strip("_-")
-            first = written[rank - 1] if ruled else at
-            return kinds[:first] + [f.REPLIES] * (len(lines) - first)
+            top = written[rank - 1] if ruled else at
+            return kinds[:top] + [f.REPLIES] * (len(lines) - top)
         below = written[rank + 1] if rank + 1 < len(written) else at
         first = _attribution_start(lines, at, above_quote=bool(kinds[below]), is_body=is_body)
         if first is not None:
