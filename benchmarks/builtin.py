@@ -1,103 +1,153 @@
 """The English built-in model, rebuilt without what it is tested on: python -m benchmarks.builtin"""
 
+import argparse
+import pickle
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from benchmarks.measuring import print_table
+from benchmarks.evidence import BOOKS, TEN, Result, report
+from benchmarks.models import FOLDER, Quarters
 from samehand import Corpus, Document, Problem
-from samehand.casework.doubts import kind_notices, limited
 from samehand.casework.population import prepare
-from samehand.casework.weighing import in_pieces, weigh_cases
+from samehand.casework.ratios import weigh_problems
+from samehand.casework.references import is_like
 from samehand.core.parallel import parallel_map
-from samehand.evaluation.folds import truth_of
-from samehand.evaluation.record import Record
-from samehand.models.trained import Trained, word_counts
-from samehand.reading.drawing import Lengths, cut
-from training.builtin import build_english, study
+from samehand.models.trained import Trained
+from samehand.reading.drawing import Lengths, cut, draw_problems
+from samehand.scoring.cohort import Reference
+from samehand.text.forms import in_form, lacks
+from training.cases import FOLDS, two_kinds
 from training.data import data_folder
-from training.genres import AUTHOR_BLOCKS, Genre, load_genre, load_genres
-from training.trials import KNOWN, LEFT_OUT, REFERENCE, author_folds, reference_of
+from training.genres import Genre, seeded
 
 SEED = 0
-CASES = 400
-BLOG_AUTHORS = 200
+CASES, FEWER_CASES, FEW_CASES = 400, 200, 60
+BOOK_WORDS = 20_000
 REFERENCE_TEXTS = 250
-# Half as many as the shipped model has, since this builds thirteen models.
-CALIBRATION_CASES = 1000
-ESSAYS = "personal essays"
-CONTROL = "personal essays, control texts only"
+FORMS = {
+    "as written": str,
+    "capitals": str.upper,
+    "lower case": str.lower,
+    "no case or punctuation": lambda text: in_form(text, "bare", "en"),
+}
+WRONG_REFERENCES = [
+    *(("second-language essays", "newswire"), ("course essays", "newswire"), ("course essays", "magazine articles")),
+    *(
+        ("crowd workers' essays", "newswire"),
+        ("crowd workers' essays", "novels"),
+        ("newswire", "crowd workers' essays"),
+    ),
+    *(("workplace e-mail", "novels"), ("blogs", "Usenet"), ("novels", "Python proposals")),
+]
 
-Cases = dict[str, list[Problem]]
-Results = list[tuple[str, str, list[Problem], list[float]]]
+
+def ratios(model: Trained, cases: Sequence[Problem]) -> np.ndarray:
+    return np.concatenate([weigh_problems(model, cases[at : at + 16]).log10_lrs for at in range(0, len(cases), 16)])
 
 
-def ratios(model: Trained, cases: list[Problem]) -> list[float]:
-    """As `verify` gives them: in pieces, and limited where it would warn."""
-    weighed = weigh_cases(model, [in_pieces(model, case.questioned, case.known) for case in cases])
-    return [limited(pieces.log10_lr, kind_notices(model, pieces.problems)) for pieces in weighed]
+def with_reference(model: Trained, genre: Genre, absent: set[str], cases: Sequence[Problem]) -> np.ndarray:
+    """As `verify` would, but the reference is validated once for all the cases, at the default lengths."""
+    documents = [Document(t, "", name) for name, texts in genre.without(absent).works.items() for t in texts[:8]]
+    documents = [replace(d, text=cut([d.text], 6000, "en", seeded("", SEED))[0]) for d in documents[:REFERENCE_TEXTS]]
+    prepared = prepare(model, "en", Corpus(genre.name, "list", documents=documents)).model
+    reference = Reference([document.text for document in documents])
+    fits = [prepared.method.roster is not None and is_like(prepared, reference, case) for case in cases]
+    return np.where(fits, ratios(prepared, cases), 0 if all(fits) else ratios(model, cases))
 
 
-def control_cases(essays: Genre, drawn: list[Problem]) -> list[Problem]:
-    """The drawn pairs of authors, with the description of a neighbourhood as the questioned text."""
-    folder, rng, cases = data_folder() / essays.folders[0], np.random.default_rng(SEED), []
-    for case in drawn:
-        questioned, known = (folder / name.partition("#")[2] for name in case.authors)
-        samples = [path.read_text("utf-8") for path in sorted(known.glob("sample*"))]
-        if (questioned / "control.txt").exists() and samples:
-            words = int(rng.choice(Lengths().known))
-            control = (questioned / "control.txt").read_text("utf-8")
-            cases.append(replace(case, questioned=control, known=cut(samples, words, "en", rng)))
+def drawn(quarters: Quarters, genre: Genre, count: int, lengths: Lengths) -> list[Problem]:
+    """Two writers meet only within a quarter."""
+    blocks = [{n: works for n, works in genre.works.items() if quarters.folds[n] == fold} for fold in range(FOLDS)]
+    return genre.problems or draw_problems(blocks, count, lengths, genre.language, seeded(genre.name, SEED))
+
+
+def paired(quarters: Quarters, writers: dict, rounds: int) -> list[Problem]:
+    """Each writer's text of one kind against their own, and up to three others', of another."""
+    rng, cases, lengths = seeded("pairs", SEED), [], Lengths()
+    for name, (asked, _) in [*writers.items()] * rounds:
+        questioned = cut([asked[rng.integers(len(asked))]], rng.choice(lengths.questioned[1:]), "en", rng)
+        others = [other for other in writers if other != name and quarters.folds[other] == quarters.folds[name]]
+        for other in (name, *rng.permutation(others)[:3].tolist()):
+            known = cut(
+                rng.permutation(np.array(writers[other][1], object)).tolist(), rng.choice(lengths.known), "en", rng
+            )
+            cases.append(Problem(questioned, known, other == name, authors=(name, other)))
     return cases
 
 
-def run(shared: tuple[list[Genre], Cases], task: str | int) -> Results:
-    """Leave out the genre that ``task`` names, or the block of authors that it numbers."""
-    genres, cases = shared
-    folds = {name: list(author_folds(own, SEED)) for name, own in cases.items()}
-    if isinstance(task, int):
-        tested = {name: own[task] for name, own in folds.items() if task < len(own) and name != CONTROL}
-        absent = set().union(*(names for _, names in tested.values()))
-        tested[CONTROL] = ([case for case in cases[CONTROL] if set(case.authors) <= absent], absent)
-        model = build_english(study([genre.without(absent) for genre in genres], SEED, CALIBRATION_CASES))
-        return [(KNOWN, name, part, ratios(model, part)) for name, (part, _) in tested.items()]
-    # The blogs are never in a shipped model, so they are in none of these.
-    model = build_english(
-        study([genre for genre in genres if genre.name not in (task, "blogs")], SEED, CALIBRATION_CASES)
-    )
-    genre, results = next(genre for genre in genres if genre.name == task), []
-    for name in (task, CONTROL) if task == ESSAYS else (task,):
-        results.append((LEFT_OUT, name, cases[name], ratios(model, cases[name])))
-        for part, absent in folds[name]:
-            others = reference_of(genre, absent)
-            documents = [Document(text, "", author) for text, author in zip(others.texts, others.authors, strict=True)]
-            prepared = prepare(model, "en", Corpus(task, "list", documents=documents[:REFERENCE_TEXTS]))
-            results.append((REFERENCE, name, part, ratios(prepared.model, part)))
-    return results
+def disguised(quarters: Quarters) -> Iterator[tuple[str, Genre, list[Problem]]]:
+    essays = quarters.genres["crowd workers' essays"]
+    for folder in sorted(path for path in (data_folder() / "cases" / "disguise").iterdir() if path.is_dir()):
+        texts = {f"{essays.name}#{path.stem}": path.read_text("utf-8") for path in sorted(folder.iterdir())}
+        samples = {n: [t for t in essays.works[n] if t != essays.controls.get(n)] for n in texts if n in essays.works}
+        yield folder.name, essays, paired(quarters, {n: ([texts[n]], own) for n, own in samples.items() if own}, 1)
 
 
-def figures(results: Results, condition: str, genre: str) -> list[float]:
-    parts = [(cases, found) for when, name, cases, found in results if (when, name) == (condition, genre)]
-    cases, found = ([item for part in column for item in part] for column in zip(*parts, strict=True))
-    rates = Record(np.array(found), truth_of(cases), word_counts(cases, "en"), 0).error_rates()
-    return [rates.auc, rates.cllr, rates.different_above_10, rates.same_below_tenth]
+def chat_habits(cases: Sequence[Problem]) -> list[Problem]:
+    """The cases in which a side has no capitals."""
+    return [case for case in cases if any("capitals" in lacks(side, "en") for side in (case.questioned, case.known))]
+
+
+def run(_: None, folds: Sequence[int]) -> list[Result]:
+    quarters = Quarters("en")
+    return [result for fold in folds for result in tested(quarters, fold)]
+
+
+def tested(quarters: Quarters, fold: int) -> Iterator[Result]:
+    model, genres = quarters.model(fold), quarters.genres
+
+    def own(cases: Sequence[Problem], part: int = fold) -> list[Problem]:
+        return [case for case in cases if quarters.folds[case.authors[1]] == part]
+
+    def unseen(table: str, name: str, genre: Genre, cases: Sequence[Problem]) -> Iterator[Result]:
+        left_out = quarters.home(genre) == fold
+        if cases := list(cases) if left_out else own(cases):
+            yield Result.of(table, name, "left out" if left_out else "known", cases, ratios(model, cases))
+
+    for name, genre in genres.items():
+        cases = drawn(quarters, genre, CASES if name in TEN else FEWER_CASES, Lengths())
+        yield from unseen("genres", name, genre, cases)
+        if name in BOOKS and quarters.home(genre) != fold:
+            yield from unseen("books", name, genre, drawn(quarters, genre, FEWER_CASES, Lengths(*[(BOOK_WORDS,)] * 2)))
+        if genre.about.kind == "chat" and (habits := chat_habits(own(cases))):
+            yield Result.of("chat", name, "as written", habits, ratios(model, habits))
+            yield Result.of("chat", name, "case ignored", habits, model.reduced["caseless"].weigh(habits).log10_lrs)
+        if quarters.home(genre) != fold:
+            continue
+        for part in range(FOLDS):
+            absent, some = quarters.absent(part), own(cases, part)
+            if name in TEN and some:
+                yield Result.of("genres", name, "reference", some, with_reference(model, genre, absent, some))
+        different = [case for case in cases if not case.same][:FEW_CASES]
+        for other in (other for own_name, other in WRONG_REFERENCES if own_name == name):
+            yield Result.of("references", f"{name}, with {other}", "none", different, ratios(model, different))
+            found = with_reference(model, genres[other], set(), different)
+            yield Result.of("references", f"{name}, with {other}", "wrong", different, found)
+        for form, convert in FORMS.items() if name in TEN else ():
+            few = [replace(c, questioned=map(convert, c.questioned), known=map(convert, c.known)) for c in cases[:100]]
+            yield Result.of("forms", name, form, few, ratios(model, few))
+    for name, genre, writers in two_kinds(list(genres.values())):
+        if not name.startswith("dialogue"):
+            yield from unseen("kinds", name, genre, paired(quarters, writers, 1 if genre.controls else 6))
+    for name, genre, cases in disguised(quarters):
+        if quarters.home(genre) == fold:
+            yield from unseen("disguise", name, genre, cases)
 
 
 def main() -> None:
-    blogs = load_genre("blogs", "en", ["authors/en-blogs-bac"])
-    genres = [*load_genres("en"), blogs.without(list(blogs.works)[BLOG_AUTHORS:])]
-    cases = {genre.name: genre.problems or genre.cases(CASES, SEED, Lengths()) for genre in genres}
-    tasks = [*range(AUTHOR_BLOCKS), *cases]
-    cases[CONTROL] = control_cases(next(genre for genre in genres if genre.name == ESSAYS), cases[ESSAYS])
-    results = [
-        result for part in parallel_map(run, (genres, cases), tasks, None, "Folds", slow_items=True) for result in part
-    ]
-    for condition in (LEFT_OUT, KNOWN, REFERENCE):
-        rows = {genre.name: figures(results, condition, genre.name) for genre in genres}
-        rows |= {"mean": np.mean(list(rows.values()), axis=0).tolist(), CONTROL: figures(results, condition, CONTROL)}
-        header = [condition, "AUC", "Cllr", "two authors, LR > 10", "one author, LR < 1/10"]
-        print_table(header, ([name, *row[:2], *(f"{x:.1%}" for x in row[2:])] for name, row in rows.items()))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--again", action="store_true", help="print the last run's tables")
+    saved = FOLDER / "builtin-results.pickle"
+    if not parser.parse_args().again:
+        parts = parallel_map(run, None, [(0, 1), (2, 3)], None, "Quarters", slow_items=True)
+        saved.write_bytes(pickle.dumps([result for part in parts for result in part]))
+    report(pickle.loads(saved.read_bytes()))
 
 
 if __name__ == "__main__":
-    main()
+    # By its name, so that workers can import what they run.
+    import benchmarks.builtin
+
+    benchmarks.builtin.main()

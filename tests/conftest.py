@@ -11,9 +11,9 @@ from tests import writers
 
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
-KNOWN = ROOT / "examples" / "known"
-SAME = ROOT / "examples" / "questioned" / "same-voice.txt"
-OTHER = ROOT / "examples" / "questioned" / "other-voice.txt"
+KNOWN = FIXTURES / "voices" / "known"
+SAME = FIXTURES / "voices" / "questioned" / "same-voice.txt"
+OTHER = FIXTURES / "voices" / "questioned" / "other-voice.txt"
 
 
 def run(*arguments, stdin=None):

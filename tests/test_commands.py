@@ -164,7 +164,8 @@ def test_output_survives_a_windows_1252_terminal(tmp_path):
 def test_the_disputed_federalist_papers_are_nearer_to_madison(data):
     papers = data / "authors" / "en-essays-federalist"
     model = samehand.builtin("en").trained
-    assert not model.method.roster.groups_named("Madison") + model.method.roster.groups_named("Hamilton")
+    assert "abraham-lincoln" in model.card.writers
+    assert not [name for name in model.card.writers if "madison" in name or "hamilton" in name]
     # Fourteen papers each, to keep the test quick. benchmarks/federalist.py uses them all.
     madison, hamilton = (sorted((papers / name).iterdir())[:14] for name in ("madison", "hamilton"))
     nearer = [

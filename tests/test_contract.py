@@ -75,7 +75,7 @@ def test_odd_texts_get_finite_scores(fitted):
 def test_a_cohort_can_be_given_at_scoring_time(fitted, unseen):
     cohort = [writers.text_by(author, 0) for author in range(700, 730)]
     own, given = fitted.decision_function(unseen), fitted.decision_function(unseen, cohort=cohort)
-    assert np.array_equal(own, given) == (fitted.roster is None)
+    assert np.array_equal(own, given) == (fitted.writers is None)
     assert auc(truth_of(unseen), given) > 0.75
 
 

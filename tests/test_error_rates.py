@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 
 from samehand.core.results import Population, Words
+from samehand.evaluation.calibrated import Calibrated
 from samehand.evaluation.calibration import Calibration, Context
-from samehand.evaluation.record import Calibrated, Record
+from samehand.evaluation.record import Record
 from samehand.report import wording
 
 
@@ -24,8 +25,8 @@ def simulated(count):
 
 def line(slope, intercept):
     """ln LR = slope * score + intercept, in any context."""
-    first = np.eye(6)[0]
-    return Calibration(slope * first, intercept * first, np.zeros(5), np.full(5, 99.0))
+    first = np.eye(4)[0]
+    return Calibration(slope * first, intercept * first, np.zeros(3), np.full(3, 99.0))
 
 
 def slope_and_intercept(calibration):
@@ -119,32 +120,41 @@ RECORD = record_of(
 CASES = "validation cases of about this length"
 
 
+def how_often_wrong(log10_lr, record=RECORD, words=(500, 500)):
+    found, population = record.misleading(log10_lr), Population("a class")
+    result = SimpleNamespace(
+        log10_lr=log10_lr, misleading=found, words=Words(*words), pieces=[0], population=population
+    )
+    return wording.how_often_wrong(result)
+
+
 @pytest.mark.parametrize(
     ("log10_lr", "sentence"),
     [
-        (0.5, f"60 of 1,500 different-author {CASES} (4.0%) got this much support for one author, or more"),
-        (0.6, f"15 of 1,500 different-author {CASES} (1.0%) got this much support for one author, or more"),
-        (-0.5, f"20 of 200 same-author {CASES} (10.0%) got this much support for two authors, or more"),
-        (
-            -2,
-            f"none of 200 same-author {CASES} got this much support for two authors, but the true rate could be 1.5%",
-        ),
+        (0.5, f"60 of 1,500 different-author {CASES} got this much support for one author, or more: 4.0%."),
+        (0.6, f"15 of 1,500 different-author {CASES} got this much support for one author, or more: 1.0%."),
+        (-0.5, f"20 of 200 same-author {CASES} got this much support for two authors, or more: 10.0%."),
+        (-2, f"none of 200 same-author {CASES} got this much support for two authors."),
     ],
 )
 def test_how_often_wrong(log10_lr, sentence):
-    assert (
-        wording.how_often_wrong(SimpleNamespace(log10_lr=log10_lr, misleading=RECORD.misleading(log10_lr))) == sentence
-    )
+    assert how_often_wrong(log10_lr).startswith(sentence)
 
 
-def test_two_flawless_cases_rule_out_no_rate():
-    found = replace(RECORD.misleading(2), cases=2)
-    assert wording.how_often_wrong(SimpleNamespace(log10_lr=2, misleading=found)).endswith("could be 100.0%")
+def test_the_interval_counts_writers_and_not_cases():
+    """Wilson's upper limit for no event among n is 3.84 / (n + 3.84)."""
+    few = replace(RECORD, writers=np.arange(len(RECORD.truth)) % 10)
+    assert how_often_wrong(2, few).endswith("With 10 writers behind them, the true rate could be 27.8%")
+
+
+def test_cases_of_other_lengths_are_not_called_this_length():
+    assert "the nearest lengths (about 500 and 500 words)" in how_often_wrong(0.5, words=(500, 5000))
 
 
 def test_the_rates_on_a_reference_are_not_swapped():
     population = Population("a class", RECORD.error_rates())
     result = SimpleNamespace(words=Words(1, 1), pieces=[0], model={"name": ""}, population=population, files=[])
+    vars(result).update(kind=None, misleading=RECORD.misleading(1))
     # AUC: (180 * 1485 + 16 * 1440) / (200 * 1500). Cllr: the mean of 0.388 and 0.244 bits.
     assert wording.circumstances(result)["On the reference"] == (
         "in 1700 test cases, 4% of different-author cases got a ratio above 1 "

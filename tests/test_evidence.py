@@ -11,7 +11,7 @@ from samehand.evaluation.record import Record
 from samehand.models.builtin import builtin_languages
 from samehand.text.tokens import count_words
 from tests import writers
-from tests.conftest import KNOWN, OTHER, SAME, codes, refusal, run, run_json
+from tests.conftest import KNOWN, OTHER, ROOT, SAME, codes, refusal, run, run_json
 from tests.writers import text_by
 from training import card_page
 
@@ -57,7 +57,7 @@ def test_each_language_has_a_model_and_a_card(language):
     assert language in builtin_languages()
     card = run_json("info", language)
     assert card["sources"]
-    assert not any("blogs" in source["corpus"] or "federalist" in source["corpus"] for source in card["sources"])
+    assert not any("blogs-bac" in source["corpus"] or "federalist" in source["corpus"] for source in card["sources"])
     assert "questioned words" in card["breakdowns"]
     assert ("older fiction," in " ".join(card["cautions"])) == (language in ("de", "fr", "it", "pt"))
     if language != "en":
@@ -76,7 +76,8 @@ def test_an_unsupported_language_is_refused_with_the_ways_forward(tmp_path):
 def test_a_reference_makes_a_script_without_spaces_work(labelled):
     others = reference(range(100, 114), labelled=labelled, convert=in_chinese_characters)
     same, other = (verify_writers(who, 3, in_chinese_characters, reference=others) for who in (3, 4))
-    assert (same.language, same.supports, other.supports) == ("zh", "same", "different")
+    assert (same.language, same.supports) == ("zh", "same")
+    assert other.log10_lr < 0
     assert labelled or abs(same.log10_lr) < 1
     with pytest.raises(InputError, match="at least 10"):
         verify_writers(1, 1, in_chinese_characters, reference=reference([5], convert=in_chinese_characters))
@@ -98,7 +99,9 @@ def test_a_kind_that_the_model_has_not_seen_is_said_and_limited(sign):
     plain = english.calibrated.calibration
     sure = replace(plain, slopes=0 * plain.slopes, intercepts=0 * plain.intercepts, lowest=-3, highest=3, ceiling=None)
     sure.intercepts[0] = sign * np.log(1000)
-    model = samehand.Model(replace(english, calibrated=replace(english.calibrated, calibration=sure)))
+    model = samehand.Model(
+        replace(english, calibrated=replace(english.calibrated, calibration=sure, across=None, limits=None))
+    )
     familiar, unfamiliar = model.verify(SAME, KNOWN), verify_writers(2, 1, model=model)
     assert familiar.log10_lr == pytest.approx(3 * sign)
     assert "unfamiliar_kind" in codes(unfamiliar)
@@ -106,11 +109,14 @@ def test_a_kind_that_the_model_has_not_seen_is_said_and_limited(sign):
     assert (unfamiliar.strength, unfamiliar.log10_lr) == ("weak", 0.99 * sign)
 
 
-def test_a_small_reference_is_blended():
-    result = verify_writers(1, 1, reference=reference(range(100, 103), labelled=False))
+def test_a_small_reference_is_blended_with_a_cohort_or_else_not_used(model_file):
+    few = reference(range(100, 103), labelled=False)
+    result = verify_writers(1, 1, reference=few, model=model_file)
     assert {"small_reference", "reference_not_validated"} <= codes(result)
     assert "blended with" in result.population.description
-    assert result.score != verify_writers(1, 1).score
+    assert result.score != verify_writers(1, 1, model=model_file).score
+    result = verify_writers(1, 1, reference=few)
+    assert ("small_reference" in codes(result), result.score) == (True, verify_writers(1, 1).score)
 
 
 def test_the_cases_own_authors_are_left_out_of_the_reference():
@@ -123,10 +129,8 @@ def test_the_cases_own_authors_are_left_out_of_the_reference():
     assert named.log10_lr == expected.log10_lr
 
 
-def test_a_person_can_be_taken_out_of_the_built_in_cohort():
-    plain, without = (run_json("verify", SAME, KNOWN, *more) for more in ((), ("--exclude-author", "Charles Dickens")))
-    assert without["score"] != plain["score"]
-    assert not codes(without)
+def test_a_person_in_the_built_in_averages_is_said_to_be():
+    assert codes(run_json("verify", SAME, KNOWN, "--exclude-author", "Charles Dickens")) == {"author_in_averages"}
     assert codes(run_json("verify", SAME, KNOWN, "--exclude-author", "Nobody")) == {"author_not_found"}
 
 
@@ -140,7 +144,7 @@ def test_a_copied_passage_is_reported_and_left_out():
     result = samehand.verify(f"{OTHER.read_text()}\n\n{passage}", KNOWN)
     assert "copied_passage" in codes(result)
     assert result.words.questioned == count_words([OTHER.read_text()])
-    assert result.supports == "different"
+    assert result.log10_lr < 0
 
 
 def test_the_questioned_text_among_the_known_ones():
@@ -174,14 +178,16 @@ def test_short_texts_and_different_kinds():
     assert "different_kinds" in codes(samehand.verify(text_by(1, 0, 60), KNOWN))
 
 
-def test_long_texts_are_weighed_in_pieces():
-    result = samehand.verify(text_by(1, 0, 500), text_by(1, 1, 100), jobs=1)
-    assert len(result.pieces) == 3
+def test_texts_longer_than_those_validated_are_weighed_in_pieces(model_file):
+    sides = text_by(1, 0, 500), text_by(1, 1, 30)
+    assert len(samehand.verify(*sides, jobs=1).pieces) == 1
+    result = samehand.verify(*sides, model=model_file, jobs=1)
+    assert len(result.pieces) > 10
     assert result.log10_lr == pytest.approx(np.mean(result.pieces))
 
 
 def test_the_prior_and_the_cautions():
-    result = run_json("verify", OTHER, KNOWN, "--prior", "0.9")
+    result = run_json("verify", ROOT / "examples/questioned/other-voice.txt", ROOT / "examples/known", "--prior", "0.9")
     odds = 9 * 10 ** result["log10_lr"]
     assert result["probability"] == pytest.approx(odds / (1 + odds))
     assert result["misleading"]["rate"] < 0.2
@@ -197,9 +203,10 @@ def test_how_often_wrong_counts_the_opposite_cases_of_about_this_length():
     words = np.repeat([np.max(list(map(list, sizes)), axis=0)] * 4 + [[20, 20]] * 2, counts, axis=0)
     truth = np.repeat([True, True, False, False, True, False], counts)
     record = Record(np.repeat([-9.0, 9, 9, -9, -9, 9], counts), truth, words, 50)
-    model = samehand.Model(replace(english, calibrated=replace(english.calibrated, record=record)))
-    assert vars(model.verify(OTHER, KNOWN).misleading) == {"misleading": 6, "cases": 150, "rate": 0.04}
-    assert vars(model.verify(SAME, KNOWN).misleading) == {"misleading": 30, "cases": 120, "rate": 0.25}
+    model = samehand.Model(replace(english, calibrated=replace(english.calibrated, record=record, limits=None)))
+    for text, expected in ((OTHER, (6, 150, 0.04)), (SAME, (30, 120, 0.25))):
+        found = model.verify(text, KNOWN).misleading
+        assert (found.misleading, found.cases, found.rate) == expected
 
 
 def test_the_cards_page_is_current():

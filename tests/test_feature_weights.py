@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from samehand.scoring.feature_weights import learn_weights
+from samehand.scoring.style_space import surprises
 
 WORDS = 100_000
 RATE = 0.01
@@ -24,7 +25,8 @@ def test_weights_follow_the_share_of_variance_that_is_the_authors(works):
     counts = rng.poisson((np.sqrt(WORDS * RATE) + effects / 2) ** 2)
     counts = np.column_stack([counts, WORDS - counts.sum(axis=1)])
     one_view, shares = SimpleNamespace(size=6, slices=[slice(0, 6)]), np.full(len(authors), 1 / len(authors))
-    likeness, steadiness = learn_weights(counts, one_view, counts.mean(axis=0) / WORDS, authors, genres, shares)
+    rates = counts.mean(axis=0) / WORDS
+    likeness, steadiness, _ = learn_weights(surprises(counts, rates), counts, one_view, rates, authors, genres, shares)
     # Squared, a weight is the author's share of all variance plus half the view's mean share.
     floor = np.mean(likeness**2) / 3
     assert likeness[:5] ** 2 - floor == pytest.approx([3 / 4.1, 2 / 4.1, 0, 0, 0], abs=0.05)

@@ -6,9 +6,7 @@ from lxml import html
 
 import samehand
 from samehand import Document, Problem
-from samehand.methods.general import Likeness
 from samehand.report.html.verification import verification_html
-from samehand.scoring.style_space import StyleSpace
 from samehand.text.tokens import count_words
 from tests.conftest import KNOWN, OTHER, SAME, run
 from tests.writers import text_by
@@ -32,17 +30,12 @@ def test_removing_the_top_features_moves_the_score_more_than_random_ones():
 
     def fall_without(features):
         kept = (~np.isin(np.arange(len(terms)), features)).astype(np.float32)
-        space, steadiness = fitted.likeness.space, fitted.steadiness
-        changed = replace(
-            fitted,
-            likeness=Likeness(
-                StyleSpace.fit(space.cohort, replace(space.embedding, weights=space.embedding.weights * kept))
-            ),
-            steadiness=replace(steadiness, weights=steadiness.weights * kept),
-        )
+        kinds = fitted.kinds
+        space = replace(kinds.space, weights=kinds.space.weights * kept)
+        changed = replace(fitted, kinds=replace(kinds, space=space, steady_weights=kinds.steady_weights * kept))
         return (method.decision_function([problem]) - replace(method).restore(changed).decision_function([problem]))[0]
 
-    order, present = np.argsort(terms), np.flatnonzero(fitted.cohort.vocabulary.count(problem.texts))
+    order, present = np.argsort(terms), np.flatnonzero(fitted.kinds.space.vocabulary.count(problem.texts))
     by_chance = max(abs(fall_without(np.random.default_rng(seed).choice(present, 50))) for seed in range(3))
     assert fall_without(order[-50:]) > 3 * by_chance
     assert fall_without(order[:50]) < -by_chance
@@ -51,9 +44,9 @@ def test_removing_the_top_features_moves_the_score_more_than_random_ones():
 def test_a_habits_rates_and_examples_come_from_the_texts():
     texts = SAME.read_text(), " ".join(path.read_text() for path in KNOWN.iterdir())
     habits = {habit["habit"]: habit for habit in samehand.verify(SAME, KNOWN).evidence["for"]}
-    habit = habits['the word "however"']
+    habit = habits['the word "upon"']
     for side, text in zip(("questioned", "known"), texts, strict=True):
-        assert habit[side] == pytest.approx(1000 * text.lower().count("however") / count_words([text]))
+        assert habit[side] == pytest.approx(1000 * text.lower().count("upon") / count_words([text]))
         assert "".join(habit["examples"][side].values()) in " ".join(text.split())
     assert 0.2 < habit["others"] < 2
 

@@ -75,7 +75,7 @@ def test_uploads_are_capped(client, monkeypatch):
 
 def test_the_pages_example_is_the_projects(client):
     example = json.loads(client.get("/example.json").text)
-    expected = [SAME, *sorted((ROOT / "examples" / "known").iterdir())]
+    expected = [ROOT / "examples" / "questioned" / "same-voice.txt", *sorted((ROOT / "examples" / "known").iterdir())]
     assert [file["text"] for file in example["questioned"] + example["known"]] == [
         path.read_text() for path in expected
     ]

@@ -1,125 +1,152 @@
-"""Build the built-in models: python -m training.builtin [LANGUAGE...]"""
+"""Build a built-in model: python -m training.builtin LANGUAGE..."""
 
 import argparse
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
-from samehand.core.arrays import Array
+from samehand.casework.references import MOST_MISFIT, MOST_OFFSET_WITH_KINDS
+from samehand.core.arrays import sigmoid
 from samehand.core.names import same_person
-from samehand.core.notices import WEAK_AT_MOST
-from samehand.core.problems import Problem
-from samehand.evaluation.calibration import Calibration
-from samehand.evaluation.record import Calibrated
-from samehand.methods.general import LIKENESS, General
+from samehand.evaluation.calibrated import Calibrated
+from samehand.evaluation.kinds import MISFIT
+from samehand.evaluation.measures import measure
+from samehand.evaluation.record import Record
+from samehand.methods.general import ALONE, WITH_REFERENCE, FittedGeneral, General
+from samehand.methods.general.likeness import LIKENESS
 from samehand.models.builtin import BUILTIN_FOLDER
+from samehand.models.card import Card
 from samehand.models.familiarity import Familiarity
 from samehand.models.trained import Trained, save_model
-from samehand.reading.drawing import Lengths
 from samehand.text.cache import CACHE
+from samehand.text.forms import FORMS
+from samehand.text.language import UNDETERMINED
+from samehand.text.repeats import RepeatIndex, fingerprint
+from samehand.text.views import Vocabulary
 from training.cards import write_card
-from training.genres import GENRES, Genre, load_genres
-from training.pool import Pool, gather
-from training.trials import COLUMNS, KNOWN, LEFT_OUT, Scoring, Trials, known_trials, reference_trials
+from training.cases import FOLDS, MOST_WORDS, deal_writers, draw_cases
+from training.genres import Genre, load_genres
+from training.scoring import (
+    REFERENCE_SIGNS,
+    SIGNS,
+    TWO_KINDS_PRIOR,
+    TWO_KINDS_PRIOR_WITH_REFERENCE,
+    Scoring,
+    fit_across,
+    held_out,
+    kind_signs,
+    record_of,
+)
+from training.study import Counted, Study, study
+from training.trials import OFFSET, RIGHT, Trials
 
-CASES_A_LANGUAGE = 2000
-MOST_CASES_A_GENRE = 500
-LENGTHS = Lengths(questioned=(120, 250, 500, 1000, 2000), known=(250, 500, 1000, 2000, 4000))
-BUILD_CACHE_BYTES = 5 * 2**30
-# In log10. Scores in an unseen genre can all be off in one direction, so ratios approach 25 at most.
-CEILING = 1.4
-REFERENCE_CEILING = 2.5
+BUILD_CACHE_BYTES = 4 * 2**30
+# Longer texts without case or punctuation are weighed in pieces.
+MOST_REDUCED_WORDS = 4000
+_FINGERPRINTS_A_TEXT = 5
+_ANY_LANGUAGE_CASES = 8000
+
+
+@dataclass(frozen=True)
+class Effort:
+    turns: int = 120
+    """How often in each genre a writer gives sides for cases. The reduced forms get a third as many."""
+    directions: int = 192
+    seed: int = 0
+    jobs: int | None = None
 
 
 @dataclass
-class Study:
-    """One language's cases, scored with their genre left out, known, and as the reference."""
+class Fitted:
+    """A scoring, and the cases that test it with their held-out ratios."""
 
-    genres: Sequence[Genre]
-    pool: Pool
-    cases: dict[str, list[Problem]]
-    plain: Trials
-    referenced: Trials
+    scoring: Scoring
+    trials: Trials
+    record: Record
 
-
-def study(genres: Sequence[Genre], seed: int, in_all: int = CASES_A_LANGUAGE) -> Study:
-    CACHE.limit = BUILD_CACHE_BYTES
-    pool = gather(genres, seed)
-    count = min(MOST_CASES_A_GENRE, in_all // len(genres))
-    cases = {genre.name: genre.cases(count, seed + 1, LENGTHS) for genre in genres}
-    plain, referenced = known_trials(pool, pool.genres >= 0, cases, seed), []
-    for place, genre in enumerate(genres):
-        method = pool.method((pool.genres != place) | (len(genres) == 1))
-        if len(genres) > 1:
-            plain.append(Trials.run(method, cases[genre.name], genre.name, LEFT_OUT))
-        referenced += reference_trials(method, genre, cases[genre.name], seed)
-    return Study(genres, pool, cases, Trials.join(plain), Trials.join(referenced))
+    def tested(self, calibrated: Calibrated) -> tuple[Trials, Record]:
+        """With each ratio inside the bounds that its case would get."""
+        bounds = calibrated.bounds(self.trials.context)
+        return self.trials, replace(self.record, log10_lrs=self.record.log10_lrs.clip(*bounds))
 
 
-def build_english(english: Study) -> Trained:
-    def fitted(trials: Trials, names: Sequence[str], ceiling: float) -> tuple[Scoring, Array]:
-        ratios = np.zeros(len(trials.truth))
-        for genre in np.unique(trials.genres):
-            inside = trials.genres == genre
-            ratios[inside] = Scoring.fit(trials.at(~inside), names, ceiling).unbounded(trials.at(inside))
-        return Scoring.fit(trials, names, ceiling), ratios
-
-    plain = fitted(english.plain, COLUMNS, CEILING)
-    return _assemble(english, plain, fitted(english.referenced, LIKENESS, REFERENCE_CEILING), np.inf)
+def studies(genres: Sequence[Genre], effort: Effort) -> dict[str, Study]:
+    folds, found = deal_writers(genres), {}
+    for form in FORMS:
+        whole = form == "written"
+        turns, most = (effort.turns, MOST_WORDS) if whole else (max(24, effort.turns // 3), MOST_REDUCED_WORDS)
+        counted = Counted.of(draw_cases(genres, folds, turns, most, effort.seed + 1), form, effort.seed, effort.jobs)
+        found[form] = study(counted, folds, effort.directions // (1 if whole else 3), effort.seed, effort.jobs)
+    return found
 
 
-def narrow_scoring(english: Study, seed: int) -> Scoring:
-    """How English behaves with a cohort of one or two genres, which is all that other languages have."""
-    names = [genre.name for genre in english.genres]
-    trials = []
-    for inside in (["novels"], ["novels", "student essays"], ["news", "horror fiction"]):
-        within = np.isin(english.pool.genres, [names.index(name) for name in inside if name in names])
-        if within.any():
-            method = english.pool.method(within)
-            trials += [
-                Trials.run(method, own, name, LEFT_OUT) for name, own in english.cases.items() if name not in inside
-            ]
-            known = {name: own for name, own in english.cases.items() if name in inside}
-            trials += known_trials(english.pool, within, known, seed)
-    return Scoring.fit(Trials.join(trials), COLUMNS, CEILING)
+def as_users_get_them(referenced: Trials) -> Trials:
+    """A reference of the wrong kind is refused if that shows, so only the others need a calibration."""
+    scores = referenced.scores
+    passes = (scores[MISFIT] <= MOST_MISFIT) & (scores[OFFSET] <= MOST_OFFSET_WITH_KINDS)
+    return referenced.at(passes | (scores[RIGHT] > 0))
 
 
-def build_borrowing(own: Study, narrow: Scoring, referring: Scoring) -> Trained:
-    """English's calibration, rescaled and shifted to this language's cases."""
+def fit_own(own: Study) -> tuple[Fitted, Fitted]:
+    """Alone and with a reference, for a language that has genres enough to learn from."""
+    parts = [own.alone.at(own.alone.folds != fold) for fold in range(FOLDS)]
+    crossings = [fit_across(trials) for trials in (*parts, own.alone)]
 
-    def fitted(trials: Trials, borrowed: Scoring) -> tuple[Scoring, Array]:
-        scores = borrowed.fusion.judge(trials.scores).scores
-        pairs = np.unique(trials.authors, return_inverse=True)[1].reshape(-1, 2)
-        fit = _adjuster(borrowed.calibration, trials, scores)
-        calibrated = Calibrated.cross_fit(fit, scores, trials.context, trials.truth, pairs)
-        return Scoring(borrowed.fusion, calibrated.calibration), calibrated.record.log10_lrs
+    def fitted(trials: Trials, shares: dict[str, float], signs: list[str], prior: float) -> Fitted:
+        across = [each and replace(each, prior=prior) for each in crossings]
+        ratios = held_out(trials, lambda seen, fold: Scoring.fit(seen, shares, signs, across[fold]))
+        return Fitted(Scoring.fit(trials, shares, signs, across[-1]), trials, record_of(trials, ratios))
 
-    return _assemble(own, fitted(own.plain, narrow), fitted(own.referenced, referring), WEAK_AT_MOST)
-
-
-def _adjuster(calibration: Calibration, trials: Trials, scores: Array) -> Callable[[Array], Calibration]:
-    def fit(rows: Array) -> Calibration:
-        authors = len(np.unique(trials.authors[rows, 1]))
-        return calibration.adjusted(scores[rows], trials.context.at(rows), trials.truth[rows], authors)
-
-    return fit
+    alone = fitted(own.alone, ALONE, SIGNS + kind_signs(own.alone), TWO_KINDS_PRIOR)
+    return alone, fitted(
+        as_users_get_them(own.referenced), WITH_REFERENCE, REFERENCE_SIGNS, TWO_KINDS_PRIOR_WITH_REFERENCE
+    )
 
 
-def _assemble(own: Study, plain: tuple[Scoring, Array], referenced: tuple[Scoring, Array], cap: float) -> Trained:
-    fitted = own.pool.method(own.pool.genres >= 0)
-    method = General().restore(replace(fitted, fusion=plain[0].fusion, reference_fusion=referenced[0].fusion))
-    every = Calibrated.bounded(plain[0].calibration, own.plain.record(plain[1]), cap)
-    referring = Calibrated.bounded(referenced[0].calibration, own.referenced.record(referenced[1]), cap)
-    # A user's genre is seldom one of ours, so results quote the harder condition where there is one.
-    hardest = own.plain.conditions == (LEFT_OUT if len(own.genres) > 1 else KNOWN)
-    calibrated = Calibrated(every.calibration, every.record.at(hardest))
-    trials = Trials.join([own.plain, own.referenced])
-    ratios = np.append(every.record.log10_lrs, referring.record.log10_lrs)
-    card = write_card(own.genres, trials, ratios, calibrated.record)
-    familiarity = Familiarity.fit(list(own.cases.values()), card.language)
-    return Trained(method, card, calibrated, familiarity, own.pool.roster.fingerprints, referring)
+def assemble(genres: Sequence[Genre], found: dict[str, Study], fits: dict[str, tuple[Fitted, Fitted]]) -> Trained:
+    calibrated = {form: [each.scoring.calibrated(each.record) for each in both] for form, both in fits.items()}
+    tested = {form: list(map(Fitted.tested, both, calibrated[form])) for form, both in fits.items()}
+    card = write_card(
+        genres, {form: both[0] for form, both in tested.items()}, tested["written"][1], MOST_REDUCED_WORDS
+    )
+    texts = [text for genre in genres for works in genre.works.values() for text in works]
+    seen = RepeatIndex.build([np.sort(fingerprint(text, card.language))[:_FINGERPRINTS_A_TEXT] for text in texts])
+    models = {}
+    for form, (alone, referenced) in fits.items():
+        member = found[form].member
+        panel = FittedGeneral(kinds=member, fusion=alone.scoring.fusion, reference_fusion=referenced.scoring.fusion)
+        words = member.space.vocabulary
+        familiarity = Familiarity.of_words(replace(words, views=words.views[:1], codes=words.codes[:1]))
+        models[form] = Trained(
+            General().restore(panel), card, calibrated[form][0], familiarity, seen, calibrated[form][1]
+        )
+    return replace(models.pop("written"), reduced=models)
+
+
+def any_language(referenced: Trials) -> Trained:
+    """What serves a reference in a language with no model: the fusion and calibration of the cohort's likeness alone."""
+    trials = referenced.at(referenced.scores[RIGHT] > 0)
+    shares = dict(zip(LIKENESS, (1.0, 3.0), strict=True))
+    ratios = held_out(trials, lambda seen, _: Scoring.fit(seen, shares, [], None))
+    some = np.random.default_rng(0).permutation(len(ratios))[:_ANY_LANGUAGE_CASES]
+    scoring, record = Scoring.fit(trials, shares, [], None), record_of(trials, ratios).at(some)
+    calibrated = scoring.calibrated(replace(record, kinds=[], groups=None))
+    calibrated.longest = [MOST_REDUCED_WORDS] * 2
+    measures = measure(record.truth, sigmoid(calibrated.record.log10_lrs * np.log(10.0, dtype=float)), record.log10_lrs)
+    card = Card(
+        "built-in method", UNDETERMINED, "other languages", len(some), 0, record.authors, measures, built_in=True
+    )
+    card.cautions = ["No model knows this language. Its calibration was learned on others, and may not hold for it."]
+    familiarity = Familiarity.of_words(Vocabulary(UNDETERMINED, [], np.zeros(0, np.uint64), []))
+    method = General().restore(FittedGeneral(reference_fusion=scoring.fusion))
+    return Trained(method, card, calibrated, familiarity, RepeatIndex.build([]))
+
+
+def build(genres: Sequence[Genre], effort: Effort) -> Trained:
+    found = studies(genres, effort)
+    return assemble(genres, found, {form: fit_own(own) for form, own in found.items()})
 
 
 def load_without(language: str, corpora: Sequence[str], authors: Sequence[str]) -> list[Genre]:
@@ -131,33 +158,17 @@ def load_without(language: str, corpora: Sequence[str], authors: Sequence[str]) 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("languages", nargs="*", default=list(GENRES))
+    parser.add_argument("languages", nargs="+")
     parser.add_argument("--output", type=Path, default=BUILTIN_FOLDER)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--exclude-corpus", action="append", default=[], metavar="FOLDER")
     parser.add_argument("--exclude-author", action="append", default=[], metavar="NAME")
     arguments = parser.parse_args()
-
-    def studied(language: str) -> Study:
-        return study(load_without(language, arguments.exclude_corpus, arguments.exclude_author), arguments.seed)
-
-    def save(model: Trained) -> None:
-        save_model(model, arguments.output / f"{model.language}.samehand")
-        print(
-            f"{model.language}: AUC {model.card.held_out.auc:.3f}, Cllr {model.card.held_out.cllr:.3f}",
-            flush=True,
-        )
-
-    english = studied("en")
-    model = build_english(english)
-    if "en" in arguments.languages:
-        save(model)
-    if others := [language for language in arguments.languages if language != "en"]:
-        narrow = narrow_scoring(english, arguments.seed)
-        referring = Scoring(model.method.learned().reference_fusion, model.reference_calibrated.calibration)
-        for language in others:
-            CACHE.clear()
-            save(build_borrowing(studied(language), narrow, referring))
+    CACHE.limit = BUILD_CACHE_BYTES
+    for language in arguments.languages:
+        genres = load_without(language, arguments.exclude_corpus, arguments.exclude_author)
+        save_model(model := build(genres, Effort(seed=arguments.seed)), arguments.output / f"{language}.samehand")
+        print(f"{language}: AUC {model.card.held_out.auc:.3f}, Cllr {model.card.held_out.cllr:.3f}", flush=True)
 
 
 if __name__ == "__main__":

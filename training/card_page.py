@@ -2,21 +2,20 @@
 
 from pathlib import Path
 
-from samehand.models.builtin import builtin_model
+from samehand.models.builtin import builtin_languages, builtin_model
 from samehand.report.measures import RATES_HEADER, rates_row
 from samehand.report.plain import cell_text
 from samehand.report.wording import ratio_text
-from training.genres import GENRES
 
 PAGE = Path(__file__).parent.parent / "docs" / "cards.md"
 INTRODUCTION = """# Model cards
 
 `python -m training.card_page` writes this page from the shipped models; `samehand info en` prints the same.
 
-The cases have 120 to 2,000 questioned and 250 to 4,000 known words, as far as the texts reach. Their authors are in no
-cohort or weight that scored them, though the list of features was chosen on all texts. References here have 40 to 250
-texts and no adjustment. [Results](results.md#with-no-training-data) has the stricter test of English, on longer texts.
-A Cllr of 1 is as good as knowing nothing. PAN does not name authors, so its groups of texts are counted as authors.
+The cases have from 50 words a side to as many as the texts reach, so these figures are worse than those at usual lengths
+in [Results](results.md#with-no-training-data). Their writers are in no part of the model that scored them, though the
+list of features was chosen on all texts. References here have 15 to 200 texts and no adjustment. A Cllr of 1 is as good
+as knowing nothing. A dash marks a threshold that no case reached. PAN's groups of texts are counted as authors.
 """
 
 
@@ -42,7 +41,7 @@ def card(language: str) -> str:
 
 
 def page() -> str:
-    return "\n".join([INTRODUCTION, *map(card, GENRES)])
+    return "\n".join([INTRODUCTION, *map(card, builtin_languages())])
 
 
 if __name__ == "__main__":

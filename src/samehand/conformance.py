@@ -52,7 +52,7 @@ def check_method(method: Any, training: Sequence[Problem], unseen: Sequence[Prob
         for at, problem in enumerate(unseen)
     ]
     backwards = fitted.judge(disguised[::-1])
-    same(Judgement(*(column[::-1] for column in backwards)), "an answer ignores order, names and the truth")
+    same(Judgement.of(backwards.scores[::-1], backwards.answers[::-1]), "an answer ignores order, names and the truth")
     again = api.train(training[::-1], clone(fresh), jobs=2)
     same(again.method.judge(unseen), "a seed fixes the result for any number of jobs and any order")
     if is_storable(fitted):

@@ -170,6 +170,7 @@ class _Job:
             excluded,
             self.options.get("jobs"),
             spelled(self.options),
+            self.options.get("kind") or "",
         )
 
 

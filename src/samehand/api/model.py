@@ -7,6 +7,7 @@ from typing import Any, Unpack
 from samehand.api.cases import verify
 from samehand.api.inputs import CorpusLike, Location, as_corpus
 from samehand.api.options import CaseOptions
+from samehand.casework.ratios import weigh_problems
 from samehand.core.arrays import Array
 from samehand.jobs.verify import Verification
 from samehand.models.builtin import builtin_model
@@ -98,7 +99,7 @@ class Model:
         >>> samehand.builtin("en").predict([samehand.Problem(texts[0], texts[1:])]).shape
         (1,)
         """
-        return self.trained.answers(as_corpus(problems).problems)
+        return weigh_problems(self.trained, as_corpus(problems).problems).answers
 
     def save(self, path: Location) -> None:
         """Write the model to one file, which holds no pickle and no readable training text.

@@ -45,6 +45,8 @@ class CaseOptions(TypedDict, total=False):
         Keep quotations, references, page headers and the like.
     language : str, optional
         A language code. Default: detected.
+    kind : str, optional
+        The kind of text, such as "e-mail". Default: detected.
     encoding : str, optional
         The encoding of text files. Default: detected.
     jobs : int, optional
@@ -78,6 +80,10 @@ class CaseOptions(TypedDict, total=False):
         bool, Offer("Keep quotations, references, page headers and the like.", None, bool, web=True, recorded=2)
     ]
     language: Annotated[str | None, Offer("The texts' language. Default: detected.", "CODE", web=True, recorded=3)]
+    kind: Annotated[
+        str | None,
+        Offer("The kind of text, as `samehand info en` lists them. Default: detected.", "NAME", web=True, recorded=9),
+    ]
     encoding: Annotated[str | None, Offer("The encoding of text files. Default: detected.", "NAME", recorded=4)]
     jobs: Annotated[int | None, Offer("Processes to use. Default: all cores.", "N", int, least=1)]
 

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from samehand.casework.case import names_of, texts_of
-from samehand.casework.weighing import in_pieces, weigh_cases
+from samehand.casework.weighing import Pieces, in_pieces, weigh_cases
 from samehand.core.notices import WEAK_AT_MOST, Notice, cap_of
-from samehand.core.problems import Document, Problem
+from samehand.core.problems import Document
 from samehand.core.results import Words
+from samehand.evaluation.kinds import NOVELTY
 from samehand.models.trained import Trained
 from samehand.text.tokens import count_words
 
@@ -17,6 +18,8 @@ SHORT_WORDS = 400
 # A known text is doubted when the others make it this unlikely to be theirs (about 1 to 5).
 _DISAGREES_BELOW = -0.7
 _MOST_KNOWN_CHECKED = 12
+# In logs: one side is seven times as far from every known genre as the other. A guess.
+_ONE_SIDE_STRANGE = 2.0
 
 
 def length_notices(words: Words) -> list[Notice]:
@@ -25,8 +28,16 @@ def length_notices(words: Words) -> list[Notice]:
     return [Notice("short_text", message)] if short else []
 
 
-def kind_notices(model: Trained, pieces: Sequence[Problem]) -> list[Notice]:
-    unfamiliar, mismatched = np.mean([model.familiarity.doubts(piece) for piece in pieces], axis=0) > 0.5
+def kind_notices(model: Trained, weighed: Sequence[Pieces]) -> list[Notice]:
+    """About what holds for most of the pieces."""
+    calibrated = model.calibrated
+    doubts = [model.familiarity.doubts(problem) for pieces in weighed for problem in pieces.problems]
+    unfamiliar, mismatched = np.mean(doubts, axis=0) > 0.5
+    if model.method.roster is None:
+        least, most = (np.median(np.concatenate([each.context.sign(sign) for each in weighed])) for sign in NOVELTY)
+        unfamiliar |= least > calibrated.calibration.most_of(NOVELTY[0])
+        mismatched |= most - max(least, 0) > _ONE_SIDE_STRANGE
+    mismatched |= np.concatenate([calibrated.two_kinds(pieces.context) for pieces in weighed]).mean() > 0.5
     notices = []
     if unfamiliar:
         message = (

@@ -4,34 +4,25 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-import numpy as np
-
-from samehand.core.arrays import Array
-from samehand.core.errors import InputError
+from samehand.casework.forms import form_of, in_its_form, left_aside
+from samehand.casework.references import ENOUGH_AUTHORS, is_like, usable_texts, validated_on
+from samehand.core.errors import InputError, unknown_choice
 from samehand.core.names import same_person
 from samehand.core.notices import WEAK_AT_MOST, Notice
-from samehand.core.problems import Corpus, Document, Problem
+from samehand.core.problems import Corpus, Problem
 from samehand.core.results import Population
-from samehand.evaluation.calibration import Calibration, Context
-from samehand.evaluation.folds import truth_of
-from samehand.evaluation.groups import author_groups
-from samehand.evaluation.labelled import draw_from, sample_problems
-from samehand.evaluation.record import Calibrated
-from samehand.models.builtin import builtin_languages, builtin_model
+from samehand.evaluation.calibrated import Calibrated
+from samehand.models.builtin import any_language_model, builtin_languages, builtin_model
 from samehand.models.familiarity import Familiarity
-from samehand.models.trained import Trained, word_counts
-from samehand.reading.remarks import corpus_notices
+from samehand.models.trained import Trained
 from samehand.scoring.cohort import Reference
-from samehand.text.language import UNDETERMINED, detect_language, get_language
-from samehand.text.repeats import RepeatIndex, shingles
-from samehand.text.tokens import count_words
+from samehand.text.language import get_language
 
-# The smallest reference that the built-in calibration was validated on has 40 texts; near that, it holds.
+# The built-in calibration was validated on references from 15 texts, and holds well from here.
 ENOUGH_TEXTS = 30
-ENOUGH_AUTHORS = 5
-# With no built-in cohort to blend with, anything is better than nothing, down to this.
+LEAST_AS_COHORT = 15
+# With no built-in model, anything is better than nothing, down to this.
 LEAST_TEXTS = 10
-LEAST_REFERENCE_WORDS = 30
 
 
 @dataclass
@@ -51,144 +42,159 @@ def prepare(
     own_texts: Sequence[str] = (),
     jobs: int | None = 1,
     *,
+    case: Problem | None = None,
+    kind: str = "",
     validate: bool = True,
     chooses_features: bool = False,
 ) -> Prepared:
-    """``own_texts`` and their authors are taken out of the reference."""
+    """``own_texts`` and their authors are taken out of the reference. ``case`` decides the form, and tests the reference."""
     borrowed = model is None and reference is not None and language not in builtin_languages()
-    model = (model or builtin_model("en" if borrowed else language)).with_jobs(jobs)
+    model = (model or (any_language_model() if borrowed else builtin_model(language))).with_jobs(jobs)
     notices = _exclusion_notices(model, reference, excluded)
-    texts = _usable_texts(reference, language, excluded, own_texts, notices) if reference else Reference([])
-    texts.chooses_features = chooses_features
-    small = len(texts.texts) < ENOUGH_TEXTS or 0 < len(set(texts.authors) - {None}) < ENOUGH_AUTHORS
-    described = f"{model.card.authors:,} writers of {model.card.trained_on} (the model's own)"
-    if reference is None or not (texts.texts or borrowed):
-        if reference is not None:
-            notices.append(Notice("small_reference", "No text of the reference could be used, so it was ignored."))
-        changed = model.method.with_reference(Reference([], excluded=excluded)) if excluded else model.method
-        return Prepared(replace(model, method=changed), Population(described), notices)
-    source = f"{len(texts.texts)} texts of the reference {Path(reference.source).name}"
-    if borrowed:
-        model = _in_new_language(model, texts, language, reference.source, notices)
-    elif model.method.roster is None:
+    texts = usable_texts(reference, language, excluded, own_texts, notices) if reference else Reference([])
+    texts = replace(texts, excluded=excluded, chooses_features=chooses_features)
+    sides = {"questioned text": case.questioned, "known text": case.known} if case else {}
+    if kind:
+        model, kind = _of_kind(model, kind)
+    if reference is not None and borrowed:
+        model = _in_new_language(model, texts, language, reference.source, sides, notices)
+        return _referenced(model, texts, reference, case, notices, validate, "")
+    alone, remarks = in_its_form(model, sides, kind)
+    if excluded:
+        alone = alone.changed(lambda method: method.with_reference(Reference([], excluded=excluded)))
+    own = f"{alone.method.writers or alone.card.authors:,} writers of {alone.card.trained_on} (the model's own)"
+    if reference is not None and _is_enough(alone, texts, notices):
+        formed, said = in_its_form(model, sides | {"reference": texts.texts}, kind)
+        texts.blend = _is_small(texts) and formed.method.roster is not None
+        referenced = _on_reference(formed, texts)
+        if texts.blend or case is None or is_like(referenced, texts, case):
+            return _referenced(referenced, texts, reference, case, notices + said, validate, own)
+        message = (
+            "The reference is of another kind than this case's texts, and beside it any two of them would look alike. "
+            "It was not used. Give other people's texts of the case's own kind."
+        )
+        notices.append(Notice("reference_unlike", message))
+    return Prepared(alone, Population(own), notices + remarks + _own_author_notices(alone, own_texts))
+
+
+def _of_kind(model: Trained, given: str) -> tuple[Trained, str]:
+    def letters(name: str) -> str:
+        return "".join(filter(str.isalpha, name.lower())).removesuffix("s")
+
+    if not model.method.kinds:
+        raise InputError(f"{model.card.name}: knows no kinds of text. Leave out --kind.")
+    if (kind := next((name for name in model.method.kinds if letters(name) == letters(given)), None)) is None:
+        raise unknown_choice("kind", given, model.method.kinds)
+    return model.changed(lambda method: method.with_reference(Reference([], kind=kind))), kind
+
+
+def _is_small(reference: Reference) -> bool:
+    return len(reference.texts) < ENOUGH_TEXTS or 0 < len(set(reference.authors) - {None}) < ENOUGH_AUTHORS
+
+
+def _is_enough(model: Trained, reference: Reference, notices: list[Notice]) -> bool:
+    """A model with no cohort of its own has nothing to blend a few texts with."""
+    few = len(reference.texts) < LEAST_AS_COHORT or 0 < len(set(reference.authors) - {None}) < ENOUGH_AUTHORS
+    if reference.texts and not (few and model.method.writers and model.method.roster is None):
+        return True
+    notices.append(_small_notice(reference, "It was not used"))
+    return False
+
+
+def _small_notice(reference: Reference, effect: str) -> Notice:
+    message = (
+        f"The reference is too small ({len(reference.texts)} usable texts). {effect}. "
+        f"Aim for {ENOUGH_TEXTS} or more texts by {ENOUGH_AUTHORS} or more people."
+    )
+    return Notice("small_reference", message)
+
+
+def _on_reference(model: Trained, reference: Reference) -> Trained:
+    if not model.method.writers:
+        return model
+    calibrated = model.reference_calibrated if reference.replaces and model.reference_calibrated else model.calibrated
+    familiarity = model.familiarity.with_genre(reference.texts, alone=reference.replaces)
+    method = model.method.with_reference(reference)
+    return replace(model, method=method, calibrated=calibrated, familiarity=familiarity, reduced={})
+
+
+def _referenced(
+    model: Trained,
+    texts: Reference,
+    corpus: Corpus,
+    case: Problem | None,
+    notices: list[Notice],
+    validate: bool,
+    own: str,
+) -> Prepared:
+    source = f"{len(texts.texts)} texts of the reference {Path(corpus.source).name}"
+    if not model.method.writers:
         message = f"The {model.method.name} method has no cohort, so a reference can only adjust its calibration."
         notices.append(Notice("reference_not_cohort", message))
-    else:
-        model = _on_reference(model, replace(texts, blend=small, excluded=excluded))
-    if small:
-        effect = "Read the result with care" if borrowed else "It was blended with the model's own cohort"
-        message = (
-            f"The reference is too small to stand alone ({len(texts.texts)} texts). {effect}. "
-            f"Aim for {ENOUGH_TEXTS} or more texts by {ENOUGH_AUTHORS} or more people."
-        )
-        notices.append(Notice("small_reference", message))
-        source += "" if borrowed else f", blended with {described}"
-    validated = _validated_on(model, texts, notices) if validate else None
+    if _is_small(texts):
+        effect = "It was blended with the model's own cohort" if texts.blend else "Read the result with care"
+        notices.append(_small_notice(texts, effect))
+        source += f", blended with {own}" * texts.blend
+    notices += _own_author_notices(model, case.texts if case else ())
+    validated = validated_on(model, texts, case, notices) if validate else None
     rates = validated.calibrated.record.error_rates() if validated else None
     return Prepared(validated or model, Population(source, rates), notices)
 
 
-def as_reference(corpus: Corpus, documents: Sequence[Document]) -> Corpus:
-    """A job's own texts as its reference, without the remarks on them, which the job has made."""
-    return Corpus(corpus.source, corpus.form, documents=[replace(d, left_out={}, flaws=()) for d in documents])
-
-
-def _on_reference(model: Trained, reference: Reference) -> Trained:
-    calibrated = model.reference_calibrated if reference.replaces and model.reference_calibrated else model.calibrated
-    familiarity = model.familiarity.with_genre(reference.texts, alone=reference.replaces)
-    return replace(model, method=model.method.with_reference(reference), calibrated=calibrated, familiarity=familiarity)
-
-
-def _in_new_language(english: Trained, texts: Reference, language: str, source: str, notices: list[Notice]) -> Trained:
+def _in_new_language(
+    shared: Trained,
+    texts: Reference,
+    language: str,
+    source: str,
+    sides: dict[str, tuple[str, ...]],
+    notices: list[Notice],
+) -> Trained:
     name = get_language(language).name
     if len(texts.texts) < LEAST_TEXTS:
         raise InputError(
             f"{source}: has {len(texts.texts)} usable texts in {name}. With no built-in model for that language, "
             f"a reference needs at least {LEAST_TEXTS}. Add other people's texts."
         )
-    notices.append(
-        Notice("borrowed_calibration", f"No built-in model knows {name}, so English's calibration was the start.")
+    form, _, said = form_of(sides | {"reference": texts.texts}, language)
+    message = f"No built-in model knows {name}, so the calibration was learned on other languages."
+    notices += [Notice("borrowed_calibration", message), *([left_aside(form, said)] if form != "written" else [])]
+    model = replace(
+        shared,
+        method=shared.method.with_reference(replace(texts, language=language, form=form)),
+        card=replace(shared.card, name=f"built-in method on {name}", language=language),
+        calibrated=Calibrated.bounded(shared.calibrated.calibration, shared.calibrated.record, WEAK_AT_MOST),
+        familiarity=Familiarity.without_limits(texts.texts, language, form),
     )
-    lent = english.reference_calibrated or english.calibrated
-    return replace(
-        english,
-        method=english.method.with_reference(replace(texts, language=language)),
-        card=replace(english.card, name=f"built-in method on {name}", language=language),
-        calibrated=Calibrated.bounded(lent.calibration, lent.record, WEAK_AT_MOST),
-        familiarity=Familiarity.without_limits(texts.texts, language),
+    if sides and not is_like(model, texts, Problem(sides["questioned text"], sides["known text"]), only_choice=True):
+        message = (
+            "The reference is of another kind than this case's texts, and beside it any two of them would look alike. "
+            "With nothing else to compare them with, the ratio is 1. Give other people's texts of the case's own kind."
+        )
+        notices.append(Notice("reference_unlike", message, 0))
+    return model
+
+
+def _own_author_notices(model: Trained, texts: Sequence[str]) -> list[Notice]:
+    roster = model.method.roster
+    message = (
+        "Nearly all of the model's cohort is by this case's own authors, so they could not be left out of it. "
+        "The ratio is limited to weak. Give other people's texts as a reference."
     )
-
-
-def _validated_on(model: Trained, reference: Reference, notices: list[Notice]) -> Trained | None:
-    """The model with its calibration adjusted to the reference's authors, if there are enough of them."""
-    works: dict[str, list[str]] = {}
-    for text, author in zip(reference.texts, reference.authors, strict=True):
-        if author is not None:
-            works.setdefault(author, []).append(text)
-    if sum(len(set(texts)) > 1 for texts in works.values()) < ENOUGH_AUTHORS:
-        message = (
-            f"The reference has fewer than {ENOUGH_AUTHORS} named authors with two or more texts, so the "
-            "calibration could not be checked on it."
-        )
-        notices.append(Notice("reference_not_validated", message))
-        return None
-    return adjusted_to(model, draw_from(works, model.language, seed=0))
-
-
-def adjusted_to(model: Trained, cases: Sequence[Problem]) -> Trained:
-    """The model with its calibration fitted to these cases, validated on them, and bounded by their authors."""
-    scores, _, novelty = model.method.judge(cases)
-    context, truth = Context(word_counts(cases, model.language), novelty), truth_of(cases)
-    pairs = author_groups(cases, model.language).of_problem
-    start = replace(model.calibrated.calibration, ceiling=None)
-
-    def fit(rows: Array) -> Calibration:
-        return start.adjusted(scores[rows], context.at(rows), truth[rows], len(np.unique(pairs[rows, 1])))
-
-    return replace(model, calibrated=Calibrated.cross_fit(fit, scores, context, truth, pairs))
-
-
-def _usable_texts(
-    corpus: Corpus, language: str, excluded: Sequence[str], own_texts: Sequence[str], notices: list[Notice]
-) -> Reference:
-    notices += corpus_notices(corpus)
-    owned = _texts_of_problems(corpus, language) if corpus.problems else [(d.text, d.author) for d in corpus.documents]
-    owned = [(text, who) for text, who in owned if not any(same_person(who or "", name) for name in excluded)]
-    index = RepeatIndex.build([shingles(text, language) for text in own_texts])
-    inside = {at for at, (text, _) in enumerate(owned) if own_texts and len(index.same_as(shingles(text, language)))}
-    authors = {owned[at][1] for at in inside} - {None}
-    others = [pair for at, pair in enumerate(owned) if at not in inside and pair[1] not in authors]
-    if inside:
-        message = f"{len(inside)} of the reference's texts are also in this case, and were left out of the reference"
-        notices.append(Notice("case_in_reference", message + (", with their authors' others." if authors else ".")))
-    usable = [
-        (text, who)
-        for text, who in others
-        if count_words([text], language) >= LEAST_REFERENCE_WORDS
-        and detect_language([text]) in (language, UNDETERMINED)
-    ]
-    if len(usable) < len(others):
-        message = (
-            f"{len(others) - len(usable)} reference texts are very short or in another language, and were left out."
-        )
-        notices.append(Notice("reference_texts_left_out", message))
-    return Reference([text for text, _ in usable], [who for _, who in usable])
-
-
-def _texts_of_problems(corpus: Corpus, language: str) -> list[tuple[str, str | None]]:
-    groups = author_groups(sample_problems(corpus.problems, 0, []), language)
-    names = {group: name for name, group in groups.names.items()}
-    return [(text, names.get(group, f"#{group}")) for text, group in zip(groups.texts, groups.of_text, strict=True)]
+    kept = roster is not None and roster.must_keep_own(texts, model.language)
+    return [Notice("own_author_in_cohort", message, WEAK_AT_MOST)] * kept
 
 
 def _exclusion_notices(model: Trained, reference: Corpus | None, excluded: Sequence[str]) -> list[Notice]:
-    roster = model.method.roster
+    roster, notices = model.method.roster, []
     names = [*(roster.names if roster else ()), *(reference.by_author() if reference else ())]
-    return [
-        Notice(
-            "author_not_found",
-            f"No one called {name!r} is in the cohort or the reference, so no one was left out.",
-        )
-        for name in excluded
-        if not any(same_person(name, known) for known in names)
-    ]
+    for name in excluded:
+        if any(same_person(name, known) for known in model.card.writers):
+            message = (
+                f"{name!r} is one of {model.method.writers:,} writers behind the model's averages. It keeps no texts "
+                "of theirs apart, so there were none to leave out."
+            )
+            notices.append(Notice("author_in_averages", message))
+        elif not any(same_person(name, known) for known in names):
+            message = f"No one called {name!r} is in the cohort or the reference, so no one was left out."
+            notices.append(Notice("author_not_found", message))
+    return notices

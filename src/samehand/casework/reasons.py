@@ -10,7 +10,6 @@ import numpy as np
 from samehand.core.arrays import Array, look_up, ratio
 from samehand.core.problems import Problem
 from samehand.models.trained import Trained
-from samehand.scoring.cohort import Cohort
 from samehand.scoring.explanation import Explanation
 from samehand.text.naming import Occurrence
 from samehand.text.ngrams import ngrams_by_order
@@ -37,16 +36,16 @@ class Reasons:
         """``baseline`` and the views' contributions add up to the raw score."""
         views = [{"name": name, "contribution": part} for name, part in self.explanation.parts.items()]
         found = {"baseline": self.explanation.baseline, "views": views, "for": [], "against": []}
-        terms, cohort = self.explanation.terms, self.explanation.cohort
-        return found if terms is None or cohort is None else found | self._habits(terms, cohort)
+        terms, vocabulary = self.explanation.terms, self.explanation.vocabulary
+        return found if terms is None or vocabulary is None else found | self._habits(terms, vocabulary)
 
-    def _habits(self, terms: Array, cohort: Cohort) -> dict[str, list[dict[str, Any]]]:
+    def _habits(self, terms: Array, vocabulary: Vocabulary) -> dict[str, list[dict[str, Any]]]:
         """A feature that several views share is one habit. One that neither side shows cannot be named."""
-        vocabulary, language = cohort.vocabulary, cohort.language
+        language = vocabulary.language
         sides = [{tuple(getattr(piece, side)) for piece in self.pieces} for side in ("questioned", "known")]
         texts = [[text for piece in sorted(side) for text in piece] for side in sides]
         rates = [1000 * vocabulary.count(side) / max(1, count_words(side, language)) for side in texts]
-        rates.append(_rates_in(cohort, self.pieces[0]))
+        rates.append(_per_thousand_words(np.asarray(self.explanation.usual), vocabulary))
         _, firsts, same_code = np.unique(np.concatenate(vocabulary.codes), return_index=True, return_inverse=True)
         weights = np.bincount(same_code, terms) * (rates[0] + rates[1] > 0)[firsts]
         habits: dict[str, list[dict[str, Any]]] = {}
@@ -73,18 +72,16 @@ class Reasons:
 
     def shading(self) -> list[list[tuple[str, float]]]:
         """Each questioned text's sentences, with the mean weight of the features found in their characters."""
-        terms, cohort = self.explanation.terms, self.explanation.cohort
-        if terms is None or cohort is None:
+        terms, vocabulary = self.explanation.terms, self.explanation.vocabulary
+        if terms is None or vocabulary is None:
             return [[(tokenise(text).text, 0.0)] for text in self.questioned]
-        each = ratio(terms, cohort.vocabulary.count(self.questioned))
-        return [_shaded(text, each, cohort.vocabulary) for text in self.questioned]
+        each = ratio(terms, vocabulary.count(self.questioned))
+        return [_shaded(vocabulary.as_read(text), each, vocabulary) for text in self.questioned]
 
 
-def _rates_in(cohort: Cohort, problem: Problem) -> Array:
-    """Per 1,000 words of other people's texts, whose words the shape view counts."""
-    own = cohort.counts[~cohort.usable([problem])[0]]
-    counts = cohort.counts.sum(axis=0, dtype=np.uint32) - own.sum(axis=0, dtype=np.uint32)
-    is_word = np.isin(np.concatenate(cohort.vocabulary.codes), ngrams_by_order(word_shapes(), 1, 1)[0])
+def _per_thousand_words(counts: Array, vocabulary: Vocabulary) -> Array:
+    """The shape view counts the words."""
+    is_word = np.isin(np.concatenate(vocabulary.codes), ngrams_by_order(word_shapes(), 1, 1)[0])
     return ratio(1000.0 * counts, float(counts[is_word].sum()))
 
 
@@ -95,7 +92,7 @@ def _ngrams(text: str, view: View, vocabulary: Vocabulary) -> Iterator[tuple[int
 def _find(feature: int, texts: Sequence[str], vocabulary: Vocabulary) -> Occurrence | None:
     views = zip(vocabulary.views, vocabulary.slices, vocabulary.codes, strict=True)
     view, code = next((view, codes[feature - place.start]) for view, place, codes in views if feature < place.stop)
-    for text in texts:
+    for text in map(vocabulary.as_read, texts):
         for length, codes in _ngrams(text, view, vocabulary):
             if len(places := np.flatnonzero(codes == code)):
                 return Occurrence(

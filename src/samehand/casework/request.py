@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from samehand.casework.case import names_of, texts_of
 from samehand.casework.population import Prepared, prepare
 from samehand.core.errors import about
-from samehand.core.problems import Corpus, Document
+from samehand.core.problems import Corpus, Document, Problem
 from samehand.models.builtin import builtin_path
 from samehand.models.trained import Trained
 from samehand.text.language import detect_language
@@ -23,6 +23,7 @@ class Request:
     jobs: int | None = 1
     options: Sequence[str] = ()
     """The options that can change a result, as the command line spells them."""
+    kind: str = ""
 
     def language_for(self, documents: Sequence[Document], *, has_reference: bool = False) -> str:
         if self.model:
@@ -33,8 +34,20 @@ class Request:
                 builtin_path(language)
         return language
 
-    def prepare(self, language: str, own_texts: Sequence[str] = (), **choices: bool) -> Prepared:
-        return prepare(self.model, language, self.reference, self.excluded, own_texts, self.jobs, **choices)
+    def prepare(
+        self, language: str, own_texts: Sequence[str] = (), case: Problem | None = None, **choices: bool
+    ) -> Prepared:
+        return prepare(
+            self.model,
+            language,
+            self.reference,
+            self.excluded,
+            own_texts,
+            self.jobs,
+            case=case,
+            kind=self.kind,
+            **choices,
+        )
 
 
 @dataclass

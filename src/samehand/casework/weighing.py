@@ -8,6 +8,7 @@ import numpy as np
 
 from samehand.core.arrays import Array
 from samehand.core.problems import Problem
+from samehand.evaluation.calibration import Context
 from samehand.models.trained import Trained
 from samehand.text.passages import even_pieces
 
@@ -23,6 +24,7 @@ class Pieces:
     scores: Array
     log10_lrs: Array
     unbounded: Array
+    context: Context
 
     @property
     def score(self) -> float:
@@ -36,7 +38,7 @@ class Pieces:
 
 def longest_pieces(model: Trained) -> tuple[int, int]:
     """The most questioned and known words to score at once."""
-    questioned, known = model.calibrated.record.longest
+    questioned, known = model.calibrated.longest or model.calibrated.record.longest
     return int(questioned * _OVERRUN), int(known * _OVERRUN)
 
 
@@ -52,7 +54,11 @@ def in_pieces(model: Trained, questioned: Sequence[str], known: Sequence[str]) -
 
 def weigh_cases(model: Trained, cases: Sequence[list[Problem]]) -> list[Pieces]:
     """Each case is a list of pieces. All are scored in one pass."""
-    scores, _, log10_lrs, unbounded = model.weigh([problem for case in cases for problem in case])
+    judged, context = model.judge([problem for case in cases for problem in case])
+    scores, _, log10_lrs, unbounded = model.weighed(judged, context)
     places = iter(range(len(scores)))
     rows = [np.fromiter(islice(places, len(case)), int) for case in cases]
-    return [Pieces(case, scores[at], log10_lrs[at], unbounded[at]) for case, at in zip(cases, rows, strict=True)]
+    return [
+        Pieces(case, scores[at], log10_lrs[at], unbounded[at], context.at(at))
+        for case, at in zip(cases, rows, strict=True)
+    ]

@@ -20,6 +20,8 @@ class ErrorRates:
     """The share of same-author cases given a ratio below 1."""
     different_above_10: float
     same_below_tenth: float
+    reached: list[bool] | None = None
+    """Whether any case got a ratio above 10, and below 1/10. If none did, bounds may have settled those two rates."""
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,15 @@ class Misleading:
     misleading: int
     cases: int
     """The cases whose truth is the opposite of what the evidence points to."""
-    rate: float
+    rate: float | None
+    """None if the texts were not compared."""
+    low: float | None = None
+    high: float | None = None
+    """The 95% interval, which counts ``authors`` and not cases, since any number can be cut from one person's texts."""
+    authors: int = 0
+    kind: str | None = None
+    words: list[int] | None = None
+    """The cases' median questioned and known lengths."""
 
 
 @dataclass(frozen=True)

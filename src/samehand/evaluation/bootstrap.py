@@ -1,4 +1,4 @@
-"""Bootstrap intervals for a measure, and for the difference between two systems."""
+"""Intervals for a measure, and for the difference between two systems."""
 
 from collections.abc import Callable
 
@@ -21,3 +21,12 @@ def interval(values: Array) -> tuple[float, float]:
     """The central 95%: the percentile interval of Efron and Tibshirani (1993)."""
     low, high = np.quantile(values, [0.025, 0.975])
     return float(low), float(high)
+
+
+def wilson(rate: float, count: int) -> tuple[float, float]:
+    """The 95% interval for a share that rests on ``count`` independent cases. Wilson (1927)."""
+    pull = 1.96**2 / max(count, 1)
+    half = np.sqrt(pull * rate * (1 - rate) + pull**2 / 4)
+    return max(0.0, float((rate + pull / 2 - half) / (1 + pull))), min(
+        1.0, float((rate + pull / 2 + half) / (1 + pull))
+    )

@@ -1,6 +1,7 @@
 """From raw scores to bounded likelihood ratios."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -8,8 +9,6 @@ import numpy as np
 from samehand.core.arrays import Array, ratio
 from samehand.evaluation.logistic import balanced, fit_logistic
 
-NOVELTY_COLUMNS = 2
-_TERMS = 4 + NOVELTY_COLUMNS
 _LN10 = np.log(10)
 _THRESHOLDS = np.arange(1, 601) / 100
 # With a ceiling, even small ratios are shrunk this much. Chosen so that no left-out English genre costs
@@ -22,19 +21,23 @@ class Context(NamedTuple):
 
     words: Array
     """Questioned and known, shape (cases, 2)."""
-    novelty: Array
+    signs: dict[str, Array]
+    """What the method saw, by name."""
 
     @classmethod
     def of_lengths(cls, words: Array) -> Self:
-        return cls(words, np.zeros((len(words), NOVELTY_COLUMNS)))
+        return cls(words, {})
 
-    def columns(self) -> Array:
-        """Both lengths, their harmonic mean (which sets the sampling noise), and the novelty."""
-        words = np.maximum(self.words, 1)
-        return np.column_stack([np.log(words), np.log(2 / (1 / words).sum(axis=1)), self.novelty])
+    def sign(self, name: str) -> Array:
+        return self.signs.get(name, np.zeros(len(self.words)))
+
+    def columns(self, signs: Sequence[str]) -> Array:
+        """Both lengths, their harmonic mean (which sets the sampling noise), and these signs."""
+        words = np.maximum(self.words, 1.0, dtype=float)
+        return np.column_stack([np.log(words), np.log(2 / (1 / words).sum(axis=1)), *map(self.sign, signs)])
 
     def at(self, positions: Array) -> "Context":
-        return Context(self.words[positions], self.novelty[positions])
+        return Context(self.words[positions], {name: sign[positions] for name, sign in self.signs.items()})
 
 
 @dataclass
@@ -52,36 +55,45 @@ class Calibration:
     highest: float = 0.0
     ceiling: float | None = None
     """A log10 ratio to approach smoothly, where a whole kind of text may be off in one direction."""
+    signs: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        sizes = [part.shape for part in (self.slopes, self.intercepts, self.least, self.most)]
-        if sizes != [(_TERMS,)] * 2 + [(_TERMS - 1,)] * 2 or not -12 <= self.lowest <= 0 <= self.highest <= 12:
+        sizes, count = [part.shape for part in (self.slopes, self.intercepts, self.least, self.most)], len(self.signs)
+        if sizes != [(count + 4,)] * 2 + [(count + 3,)] * 2 or not -12 <= self.lowest <= 0 <= self.highest <= 12:
             raise ValueError("the calibration is malformed")
 
     @classmethod
     def fit(
-        cls, scores: Array, context: Context, truth: Array, *, use_context: bool, weights: Array | None = None
+        cls,
+        scores: Array,
+        context: Context,
+        truth: Array,
+        *,
+        use_context: bool,
+        weights: Array | None = None,
+        signs: Sequence[str] = (),
     ) -> Self:
-        """Logistic regression on held-out scores, without bounds yet. Brümmer and du Preez (2006)."""
-        least, most = np.quantile(context.columns(), [0.002, 0.998], axis=0)
-        inputs = np.column_stack([scores, context.columns().clip(least, most)])
+        """Logistic regression on held-out scores, without bounds yet."""
+        columns, count = context.columns(signs), len(signs) + 4
+        least, most = np.quantile(columns, [0.002, 0.998], axis=0)
+        inputs = np.column_stack([scores, columns.clip(least, most)])
         mean, spread = inputs.mean(axis=0), inputs.std(axis=0)
-        scale = ratio(np.append(1, [use_context] * (_TERMS - 1)), np.where(spread > 1e-9, spread, 0))
+        scale = ratio(np.append(1, [use_context] * (count - 1)), np.where(spread > 1e-9, spread, 0))
         score, *terms = ((inputs - mean) * scale).T
         basis = np.column_stack([np.ones(len(scores)), *terms])
         # The context may move the intercept fairly freely, and the slope only on much evidence.
         penalty = np.diag([1e-3, *[5] * len(terms), 0.25, *[50] * len(terms)])
         design = np.hstack([basis, basis * score[:, None]])
-        rising = np.arange(2 * _TERMS) == _TERMS
+        rising = np.arange(2 * count) == count
         fitted = fit_logistic(design, truth, penalty, non_negative=rising, case_weights=weights)
         # Undo the standardising, so that the stored numbers apply to plain inputs.
         plain = np.diag([1, *scale[1:]])
         plain[0, 1:] = -(mean * scale)[1:]
-        slopes = plain @ fitted[_TERMS:] * scale[0]
-        return cls(slopes, plain @ fitted[:_TERMS] - slopes * mean[0], least, most)
+        slopes = plain @ fitted[count:] * scale[0]
+        return cls(slopes, plain @ fitted[:count] - slopes * mean[0], least, most, signs=list(signs))
 
     def _log_lr(self, scores: Array, context: Context) -> Array:
-        basis = np.column_stack([np.ones(len(scores)), context.columns().clip(self.least, self.most)])
+        basis = np.column_stack([np.ones(len(scores)), context.columns(self.signs).clip(self.least, self.most)])
         return np.asarray(np.maximum(basis @ self.slopes, 0) * scores + basis @ self.intercepts)
 
     def unbounded(self, scores: Array, context: Context) -> Array:
@@ -91,26 +103,41 @@ class Calibration:
         return np.asarray(log10_lrs)
 
     def log10_lr(self, scores: Array, context: Context) -> Array:
-        # Nothing vouches for texts shorter than those validated, so their evidence is discounted.
-        shortfall = np.minimum(context.columns()[:, :2] - self.least[:2], 0).min(axis=1)
-        return np.asarray(self.unbounded(scores, context).clip(self.lowest, self.highest) * np.exp(shortfall))
+        return np.asarray(self.unbounded(scores, context).clip(self.lowest, self.highest) * self.discount(context))
+
+    def discount(self, context: Context) -> Array:
+        """Nothing vouches for texts shorter than those validated, so their evidence shrinks in proportion."""
+        return np.asarray(np.exp(np.minimum(context.columns(())[:, :2] - self.least[:2], 0).min(axis=1)))
 
     def bounded(self, log10_lrs: Array, truth: Array, authors: int, cap: float = np.inf) -> Self:
         """With the bounds that these validation results support, and none wider than ``cap``."""
         lowest, highest = -elub(-log10_lrs, ~truth, authors), elub(log10_lrs, truth, authors)
         return replace(self, lowest=max(lowest, -cap) + 0.0, highest=min(highest, cap))
 
-    def adjusted(self, scores: Array, context: Context, truth: Array, authors: int) -> Self:
-        """Rescaled and shifted to fit new cases, the more so the more authors they come from."""
-        inputs = np.column_stack([np.ones(len(scores)), self._log_lr(scores, context)])
+    def adjusted(self, scores: Array, context: Context, truth: Array, authors: int, signs: Sequence[str] = ()) -> Self:
+        """Rescaled and shifted to fit new cases, the more so the more authors they come from, and with these signs too."""
+        added = context.columns(signs)[:, 3:]
+        mean, spread = added.mean(axis=0), added.std(axis=0)
+        inputs = np.column_stack([np.ones(len(scores)), self._log_lr(scores, context), ratio(added - mean, spread)])
         # Cases cut from one author's texts are worth about four independent ones. A guess.
         weights = balanced(truth) * min(1, 4 * authors / len(truth))
-        unchanged, rising = np.array([0, 1]), np.array([False, True])
-        shift, scale = fit_logistic(
-            inputs, truth, np.diag([0.5, 4.0]), centre=unchanged, non_negative=rising, case_weights=weights
+        rising, penalty = np.arange(inputs.shape[1]) == 1, np.diag([0.5, 4.0, *[2.0] * len(signs)])
+        fitted = fit_logistic(inputs, truth, penalty, centre=rising * 1.0, non_negative=rising, case_weights=weights)
+        scale, effects = fitted[1], ratio(fitted[2:], spread)
+        intercepts = np.append(self.intercepts * scale, effects)
+        intercepts[0] += fitted[0] - effects @ mean
+        return replace(
+            self,
+            slopes=np.append(self.slopes * scale, np.zeros(len(signs))),
+            intercepts=intercepts,
+            least=np.append(self.least, added.min(axis=0)),
+            most=np.append(self.most, added.max(axis=0)),
+            signs=[*self.signs, *signs],
         )
-        intercepts = self.intercepts * scale + shift * np.eye(_TERMS)[0]
-        return replace(self, slopes=self.slopes * scale, intercepts=intercepts)
+
+    def most_of(self, sign: str) -> float:
+        """The highest value of a sign that validation covered."""
+        return float(self.most[3 + self.signs.index(sign)]) if sign in self.signs else np.inf
 
 
 def elub(log10_lrs: Array, truth: Array, authors: int) -> float:

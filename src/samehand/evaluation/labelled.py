@@ -51,11 +51,13 @@ def labelled_problems(corpus: Corpus, language: str | None, seed: int) -> Labell
     return Labelled([replace(answered[at], language=language) for at in kept], language, notices)
 
 
-def draw_from(works: dict[str, list[str]], language: str, seed: int) -> list[Problem]:
+def draw_from(
+    works: dict[str, list[str]], language: str, seed: int, lengths: Lengths | None = None, most: int = _MOST_DRAWN
+) -> list[Problem]:
     rng = np.random.default_rng(seed)
     distinct = distinct_works(works, language)
-    count = min(_MOST_DRAWN, _DRAWN_PER_TEXT * sum(map(len, distinct.values())))
-    return draw_problems(deal_authors(distinct, DEFAULT_FOLDS, rng), count, Lengths(), language, rng)
+    count = min(_MOST_DRAWN, most, _DRAWN_PER_TEXT * sum(map(len, distinct.values())))
+    return draw_problems(deal_authors(distinct, DEFAULT_FOLDS, rng), count, lengths or Lengths(), language, rng)
 
 
 def choose_language(found: Sequence[str], wanted: str | None, notices: list[Notice]) -> tuple[str, list[int]]:

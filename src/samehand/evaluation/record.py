@@ -1,15 +1,13 @@
 """The held-out cases that stand behind a calibration."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
 
 from samehand.core.arrays import Array
 from samehand.core.results import ErrorRates, Misleading
-from samehand.evaluation.calibration import Calibration, Context
-from samehand.evaluation.folds import deal_folds
+from samehand.evaluation.bootstrap import wilson
 from samehand.evaluation.measures import auc, cllr
 
 _LEAST_COMPARABLE = 200
@@ -19,7 +17,8 @@ _LENGTH_RANGES = {
     "200 to 399": 200,
     "400 to 799": 400,
     "800 to 1,599": 800,
-    "1,600 or more": 1600,
+    "1,600 to 6,399": 1600,
+    "6,400 or more": 6400,
 }
 
 
@@ -30,13 +29,33 @@ class Record:
     words: Array
     """Questioned and known, shape (cases, 2)."""
     authors: int
+    writers: Array | None = None
+    """A number for each case's known writer."""
+    kinds: list[str] = field(default_factory=list)
+    groups: Array | None = None
+    """Twice the position of each case's kind, plus 1 if its genre was known to the model that scored it."""
 
     def __post_init__(self) -> None:
-        if self.words.shape != (len(self.log10_lrs), 2) or self.truth.shape != self.log10_lrs.shape:
+        columns = [column for column in (self.truth, self.writers, self.groups) if column is not None]
+        if self.words.shape != (len(self.log10_lrs), 2) or any(c.shape != self.log10_lrs.shape for c in columns):
             raise ValueError("the validation record is uneven")
 
     def at(self, positions: Array) -> Self:
-        return type(self)(self.log10_lrs[positions], self.truth[positions], self.words[positions], self.authors)
+        writers, groups = (None if column is None else column[positions] for column in (self.writers, self.groups))
+        authors = self.authors if writers is None else len(np.unique(writers))
+        ratios = self.log10_lrs[positions].astype(float)
+        return type(self)(ratios, self.truth[positions], self.words[positions], authors, writers, self.kinds, groups)
+
+    def of_group(self, group: int) -> Self:
+        """Or of its kind, if that was tried under the other condition only."""
+        groups = np.asarray(self.groups)
+        return self.at(groups == group if group in groups else groups // 2 == group // 2)
+
+    @property
+    def kind(self) -> str | None:
+        """The one kind of all these cases."""
+        found = set() if self.groups is None else set((self.groups // 2).tolist())
+        return self.kinds[found.pop()] if len(found) == 1 else None
 
     def near(self, questioned_words: int, known_words: int) -> Self:
         """The cases within a factor of two of these lengths, or else the nearest, of both kinds."""
@@ -47,9 +66,12 @@ class Record:
         return self.at(chosen)
 
     def misleading(self, log10_lr: float) -> Misleading:
-        opposite = self.log10_lrs[~self.truth] if log10_lr >= 0 else -self.log10_lrs[self.truth]
-        count = int(np.sum(opposite >= abs(log10_lr) - 1e-9))
-        return Misleading(count, len(opposite), count / len(opposite))
+        opposite = self.at(self.truth != (log10_lr >= 0))
+        cases, authors = len(opposite.truth), min(opposite.authors, len(opposite.truth))
+        # Ratios are stored to about three figures.
+        count = int(np.sum(np.copysign(1, log10_lr + 0.0) * opposite.log10_lrs >= abs(log10_lr) * (1 - 1e-3) - 1e-9))
+        lengths = np.median(self.words, axis=0).astype(int).tolist()
+        return Misleading(count, cases, count / cases, *wilson(count / cases, authors), authors, self.kind, lengths)
 
     @property
     def longest(self) -> tuple[int, int]:
@@ -73,38 +95,5 @@ class Record:
             false_opposition=float(np.mean(same < 0)),
             different_above_10=float(np.mean(different > 1)),
             same_below_tenth=float(np.mean(same < -1)),
+            reached=[bool(self.log10_lrs.max() > 1), bool(self.log10_lrs.min() < -1)],
         )
-
-
-@dataclass
-class Calibrated:
-    """A calibration and the held-out cases that vouch for it."""
-
-    calibration: Calibration
-    record: Record
-
-    @classmethod
-    def cross_fit(
-        cls,
-        fit: Callable[[Array], Calibration],
-        scores: Array,
-        context: Context,
-        truth: Array,
-        pairs: Array,
-        cap: float = np.inf,
-    ) -> Self:
-        """``fit`` learns from the cases at given positions, and ``pairs`` numbers each case's two authors.
-
-        The record's ratios come from calibrations that saw neither author, wherever folds allow that.
-        """
-        whole = fit(np.arange(len(truth)))
-        ratios = whole.unbounded(scores, context)
-        if min(truth.sum(), (~truth).sum()) > 1:
-            for known, unseen in deal_folds(pairs, truth).splits:
-                ratios[unseen] = fit(known).unbounded(scores[unseen], context.at(unseen))
-        return cls.bounded(whole, Record(ratios, truth, context.words, len(np.unique(pairs[:, 1]))), cap)
-
-    @classmethod
-    def bounded(cls, calibration: Calibration, record: Record, cap: float = np.inf) -> Self:
-        within = calibration.bounded(record.log10_lrs, record.truth, record.authors, cap)
-        return cls(within, replace(record, log10_lrs=record.log10_lrs.clip(within.lowest, within.highest)))

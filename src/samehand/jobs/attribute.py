@@ -8,11 +8,13 @@ import numpy as np
 
 from samehand.casework.case import LEAST_WORDS, Case, distinct, remove_copied, require_authors, require_words, texts_of
 from samehand.casework.doubts import kind_notices, length_notices, limited
-from samehand.casework.population import ENOUGH_AUTHORS, ENOUGH_TEXTS, Prepared, as_reference
+from samehand.casework.population import ENOUGH_TEXTS, Prepared
+from samehand.casework.references import ENOUGH_AUTHORS, as_reference
 from samehand.casework.request import Request, Run
 from samehand.casework.summaries import corpus_summaries, file_summaries, model_summary
 from samehand.casework.weighing import Pieces, longest_pieces, weigh_cases
 from samehand.core.errors import InputError
+from samehand.core.names import same_person
 from samehand.core.notices import Notice
 from samehand.core.problems import Corpus, Document, Problem
 from samehand.core.results import Population, Words
@@ -99,14 +101,16 @@ class Candidates:
         # A few candidates would each be much of the cohort, and leaving one out would favour those with most text.
         enough = len(works) >= ENOUGH_AUTHORS and len(own.documents) >= ENOUGH_TEXTS
         has_model = request.model or language in builtin_languages()
+        shortest = min(map(texts_of, works.values()), key=lambda texts: (count_words(texts, language), sorted(texts)))
+        sample = Problem(texts_of(questioned), shortest) if questioned else None
         if request.reference or (has_model and not enough):
-            prepared = request.prepare(language, texts_of(questioned))
+            prepared = request.prepare(language, texts_of(questioned), sample)
         else:
-            prepared = replace(request, reference=own).prepare(language, chooses_features=True)
+            prepared = replace(request, reference=own).prepare(language, case=sample, chooses_features=True)
         if inside:
             message = (
                 f"The model learned from texts by {', '.join(inside)}, or by someone of that name, so the "
-                "candidates may not be on an equal footing. --exclude-author takes a person out of its cohort."
+                "candidates may not be on an equal footing."
             )
             notices.append(Notice("candidate_in_cohort", message))
         return cls(works, prepared, request, [*notices, *prepared.notices])
@@ -141,7 +145,7 @@ def attribute(questioned: list[Document], corpus: Corpus, request: Request) -> A
         *reading_notices(questioned),
         *candidates.notices,
         *length_notices(Words(words, stretch)),
-        *kind_notices(model, weighed[first].problems),
+        *kind_notices(model, [weighed[first]]),
     ]
     ranked = []
     for author, pieces in weighed.items():
@@ -191,7 +195,7 @@ def standing(best_first: Sequence[Pieces]) -> tuple[float, float]:
 def _in_cohort(request: Request, language: str, works: dict[str, list[Document]]) -> list[str]:
     model: Trained | None = request.model or (builtin_model(language) if language in builtin_languages() else None)
     if model is None or (roster := model.method.roster) is None:
-        return []
+        return [name for name in works if model and any(same_person(name, known) for known in model.card.writers)]
     excluded = {group for name in request.excluded for group in roster.groups_named(name)}
     return [
         author

@@ -3,14 +3,16 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+
 from samehand.casework.case import Case, build_case, require_words, texts_of
 from samehand.casework.doubts import disagreement_notices, kind_notices, length_notices, limited
 from samehand.casework.reasons import Reasons
 from samehand.casework.request import Request
 from samehand.casework.summaries import corpus_summaries, file_summaries, model_summary
 from samehand.casework.weighing import Pieces, in_pieces, weigh_cases
-from samehand.core.notices import Notice
-from samehand.core.problems import Document
+from samehand.core.notices import Notice, cap_of
+from samehand.core.problems import Document, Problem
 from samehand.core.results import Misleading, Population, Words
 from samehand.evaluation.record import Record
 from samehand.evaluation.scale import posterior, strength, supports
@@ -27,7 +29,7 @@ class WeighedCase:
     reasons: Reasons | None
     request: Request
     validation: Record
-    """The validation cases of about this length."""
+    """The validation cases of this kind and about this length."""
 
 
 @dataclass
@@ -66,6 +68,10 @@ class Verification:
         The reasons for the score.
     case : WeighedCase or None
         The texts and model behind the result, for a report.
+    kind : str or None
+        What the texts were taken for, if the model tells kinds apart.
+    at_bound : bool
+        Whether the ratio is the most that validation, or a warning, allows for such a case.
 
     Examples
     --------
@@ -90,6 +96,8 @@ class Verification:
     warnings: list[Notice] = field(default_factory=list)
     evidence: dict[str, Any] = field(default_factory=dict)
     case: WeighedCase | None = field(default=None, repr=False, compare=False)
+    kind: str | None = None
+    at_bound: bool = False
 
 
 def verify(questioned: list[Document], known: list[Document], request: Request, prior: float) -> Verification:
@@ -97,20 +105,20 @@ def verify(questioned: list[Document], known: list[Document], request: Request, 
     require_words(questioned, "questioned")
     require_words(known, "known")
     case = build_case(questioned, known, request.language_for(questioned))
-    prepared = request.prepare(case.language, texts_of(questioned + known))
-    model, sides = prepared.model, (texts_of(case.questioned), texts_of(case.known))
+    sides = texts_of(case.questioned), texts_of(case.known)
+    prepared = request.prepare(case.language, texts_of(questioned + known), Problem(*sides))
+    model = prepared.model
     (pieces,) = weigh_cases(model, [in_pieces(model, *sides)])
     words = Words(*(count_words(side, case.language) for side in sides))
     warnings = [*reading_notices(questioned), *reading_notices(known), *case.notices]
     warnings += [*length_notices(words), *prepared.notices]
     if case.comparable:
-        warnings += kind_notices(model, pieces.problems) + disagreement_notices(model, case.known)
+        warnings += kind_notices(model, [pieces]) + disagreement_notices(model, case.known)
     log10_lr = limited(pieces.log10_lr, warnings) if case.comparable else 0.0
-    piece_words = (
-        count_words(side, case.language) for side in (pieces.problems[0].questioned, pieces.problems[0].known)
-    )
-    validation = model.calibrated.record.near(*piece_words)
-    reasons = Reasons.of(model, pieces.problems, *sides) if case.comparable else None
+    bounds = model.calibrated.bounds(pieces.context).mean(axis=1).clip(-cap_of(warnings), cap_of(warnings))
+    validation = model.calibrated.like(pieces.context)
+    compared = case.comparable and cap_of(warnings) > 0
+    reasons = Reasons.of(model, pieces.problems, *sides) if compared else None
     return Verification(
         score=pieces.score,
         log10_lr=log10_lr,
@@ -120,9 +128,9 @@ def verify(questioned: list[Document], known: list[Document], request: Request, 
         strength=strength(log10_lr),
         language=case.language,
         words=words,
-        model=model_summary(model),
+        model=model_summary(model) | {"log10_lr_bounds": bounds.tolist()},
         population=prepared.population,
-        misleading=validation.misleading(log10_lr),
+        misleading=validation.misleading(log10_lr) if compared else Misleading(0, 0, None),
         pieces=pieces.log10_lrs.tolist(),
         files=[
             *file_summaries(questioned, "questioned"),
@@ -132,4 +140,6 @@ def verify(questioned: list[Document], known: list[Document], request: Request, 
         warnings=warnings,
         evidence=reasons.evidence() if reasons else {},
         case=WeighedCase(case, model, pieces, reasons, request, validation),
+        kind=model.calibrated.kind(pieces.context) if compared else None,
+        at_bound=compared and bool(np.isclose(bounds, log10_lr).any()),
     )

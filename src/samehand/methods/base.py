@@ -56,8 +56,18 @@ class Method(ABC, Generic[Fitted]):
 
     @property
     def roster(self) -> Roster | None:
-        """Whose texts are in the cohort. None if the method uses no cohort."""
+        """Whose texts are in the cohort. None if the method has no cohort."""
         return None
+
+    @property
+    def writers(self) -> int | None:
+        """How many other people a case is compared with. None if it is compared with no one."""
+        return len(np.unique(self.roster.groups)) if self.roster else None
+
+    @property
+    def kinds(self) -> list[str]:
+        """The kinds of text that it tells apart."""
+        return []
 
     def affinities(self, texts: Sequence[str], reach: int) -> Array:
         """How alike each two texts are, on any scale. Pairs more than ``reach`` places apart may be left at 0."""
@@ -114,8 +124,8 @@ class Method(ABC, Generic[Fitted]):
             parts = [method._judge(batch) for batch in blind]
         else:
             parts = parallel_map(type(method)._judge, method, blind, self.jobs, "Scoring")
-        scores, answers, novelty = Judgement.join(parts)
-        return Judgement(scores, answers.clip(0, 1).round(_ANSWER_DECIMALS), novelty)
+        scores, answers, signs = Judgement.join(parts)
+        return Judgement(scores, answers.clip(0, 1).round(_ANSWER_DECIMALS), signs)
 
     def decision_function(self, problems: Sequence[Problem], cohort: Sequence[str] | None = None) -> Array:
         """The raw scores: unbounded, and higher for one author."""

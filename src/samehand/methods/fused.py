@@ -6,6 +6,7 @@ from typing import Self, TypeVar
 
 import numpy as np
 
+from samehand.core.arrays import Array
 from samehand.core.parallel import batches
 from samehand.core.problems import Problem
 from samehand.core.progress import track
@@ -13,7 +14,8 @@ from samehand.methods.base import BATCH_PROBLEMS, Method
 from samehand.scoring.cohort import Cohort, Reference, Roster
 from samehand.scoring.explanation import Explanation
 from samehand.scoring.fusion import Fusion, Member, Scores
-from samehand.scoring.training import Judgement
+from samehand.scoring.training import Judgement, joined
+from samehand.text.views import Vocabulary
 
 
 @dataclass(kw_only=True)
@@ -29,8 +31,11 @@ class Panel:
 
     @property
     def cohort(self) -> Cohort | None:
-        """The one whose features the members explain."""
         return None
+
+    def features(self, problem: Problem) -> tuple[Vocabulary, Array] | None:
+        """The features that the members explain, and other writers' counts of them."""
+        return (self.cohort.vocabulary, self.cohort.usual_counts(problem)) if self.cohort else None
 
     def score(self, problems: Sequence[Problem]) -> Scores:
         return {name: column for member in self.members.values() for name, column in member.score(problems).items()}
@@ -38,8 +43,7 @@ class Panel:
     def score_all(self, problems: Sequence[Problem]) -> Scores:
         """In this process, where the training texts are already analysed."""
         chunks = list(batches(problems, BATCH_PROBLEMS))
-        parts = [self.score(chunk) for chunk in track(chunks, "Scoring", len(chunks))]
-        return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+        return joined([self.score(chunk) for chunk in track(chunks, "Scoring", len(chunks))])
 
     def revised(self, reference: Reference) -> Self:
         return replace(self, **{name: member.revised(reference) for name, member in self.members.items()})  # type: ignore[arg-type]
@@ -51,19 +55,20 @@ P = TypeVar("P", bound=Panel)
 @dataclass(eq=False, kw_only=True)
 class Fused(Method[P]):
     def _judge(self, problems: Sequence[Problem]) -> Judgement:
-        return self.fitted_.fusion.judge(self.fitted_.score(problems))
+        scores = self.fitted_.score(problems)
+        return self.fitted_.fusion.judge(scores)._replace(signs=scores)
 
     def explain(self, problem: Problem) -> Explanation:
         panel = self.fitted_
         weights, scores = panel.fusion.weights, panel.score([problem])
         parts = {name: weight * float(scores[name][0]) for name, weight in weights.items()}
-        if panel.cohort is None:
+        if (features := panel.features(problem)) is None:
             return Explanation(parts, panel.fusion.bias)
-        terms = np.zeros(panel.cohort.vocabulary.size)
+        terms = np.zeros(features[0].size)
         for member in panel.members.values():
             for name, own in member.explain(problem).items():
                 terms += weights.get(name, 0) * own
-        return Explanation(parts, panel.fusion.bias, terms, panel.cohort)
+        return Explanation(parts, panel.fusion.bias, terms, *features)
 
     def _with_reference(self, reference: Reference) -> P:
         return self.fitted_.revised(reference)

@@ -5,13 +5,13 @@ from pathlib import Path
 
 from samehand.core.errors import InputError
 from samehand.models.trained import Trained, load_model
-from samehand.text.language import get_language
+from samehand.text.language import UNDETERMINED, get_language
 
 BUILTIN_FOLDER = Path(__file__).parent / "data"
 
 
 def builtin_languages() -> list[str]:
-    return sorted(path.stem for path in BUILTIN_FOLDER.glob("*.samehand"))
+    return sorted(path.stem for path in BUILTIN_FOLDER.glob("*.samehand") if path.stem != UNDETERMINED)
 
 
 def builtin_path(language: str) -> Path:
@@ -27,3 +27,8 @@ def builtin_path(language: str) -> Path:
 @lru_cache(maxsize=2)
 def builtin_model(language: str) -> Trained:
     return load_model(builtin_path(language), probe=False)
+
+
+def any_language_model() -> Trained:
+    """Only a fusion and a calibration, for a reference that brings its own features."""
+    return load_model(BUILTIN_FOLDER / f"{UNDETERMINED}.samehand", probe=False)

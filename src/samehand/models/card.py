@@ -30,3 +30,8 @@ class Card:
     breakdowns: dict[str, dict[str, ErrorRates]] = field(default_factory=dict)
     """Tables of held-out results, such as by genre and by length."""
     cautions: list[str] = field(default_factory=list)
+    writers: list[str] = field(default_factory=list)
+    """The public figures among those that a model with no cohort learned from."""
+    casual_kinds: list[str] = field(default_factory=list)
+    """The kinds in which doing without capitals or punctuation is some writers' habit."""
+    only_old_prose: bool = False

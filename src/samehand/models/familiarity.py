@@ -7,13 +7,15 @@ import numpy as np
 
 from samehand.core.arrays import Array, ratio
 from samehand.core.problems import Problem
-from samehand.scoring.steadiness import distance_from, steadiness_by_feature
+from samehand.scoring.steadiness import distance_from, shared_offset, steadiness_by_feature
+from samehand.text.forms import Form
 from samehand.text.views import View, Vocabulary
 
 _VIEW = View("common words", "tokens", 1, 1, 300)
 # So about one validation case in fifty would have been warned about.
 _USUAL_SHARE = 0.98
 _MOST_TEXTS = 300
+_NO_LIMIT = 1e9
 
 
 @dataclass
@@ -34,9 +36,12 @@ class Familiarity:
         return fitted
 
     @classmethod
-    def without_limits(cls, texts: Sequence[str], language: str) -> "Familiarity":
-        vocabulary = Vocabulary.choose([_VIEW], texts, language)
-        return cls(vocabulary, np.zeros((1, vocabulary.size)), np.inf, np.inf)
+    def without_limits(cls, texts: Sequence[str], language: str, form: Form = "written") -> "Familiarity":
+        return cls.of_words(Vocabulary.choose([_VIEW], texts, language, form))
+
+    @classmethod
+    def of_words(cls, vocabulary: Vocabulary) -> "Familiarity":
+        return cls(vocabulary, np.zeros((1, vocabulary.size)), _NO_LIMIT, _NO_LIMIT)
 
     def with_genre(self, texts: Sequence[str], *, alone: bool) -> "Familiarity":
         rates = self._rates(_sample(set(texts)))
@@ -51,8 +56,15 @@ class Familiarity:
         distance = distance_from(sides[0] + sides[1], self.rates).min()
         return float(distance), -float(steadiness_by_feature(sides[0], sides[1], np.ones(1)).sum())
 
+    def offset_from(self, reference: Sequence[str], problem: Problem) -> float:
+        """How much the sides share of what sets them apart from the reference."""
+        others = np.array([self.vocabulary.count([text]) for text in _sample(set(reference))])
+        return float(shared_offset(*self.vocabulary.sides([problem]), others)[0])
+
     def doubts(self, problem: Problem) -> tuple[bool, bool]:
         """Whether the texts are unlike every genre, and whether the sides are of different kinds."""
+        if self.farthest == self.widest_gap == _NO_LIMIT:
+            return False, False
         distance, gap = self._measure(problem)
         return distance > self.farthest, gap > self.widest_gap
 

@@ -26,6 +26,8 @@ def migrate(manifest: dict[str, Any], arrays: list[Array]) -> None:
     if manifest["format_version"] > 1:
         return
     manifest["reference_calibrated"] = manifest.pop("with_reference")
+    for calibrated in filter(None, (manifest["calibrated"], manifest["reference_calibrated"])):
+        calibrated["calibration"]["signs"] = ["distance from neighbours", "likeness of halves"]
     method, fitted = manifest["method"], manifest["fitted"]
 
     def numbers(stored: object) -> list[float]:

@@ -1,8 +1,8 @@
 """A trained method with its calibration, and how that is saved and loaded."""
 
 import hashlib
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,14 +13,15 @@ from samehand.core.errors import InputError
 from samehand.core.packing import pack, unpack
 from samehand.core.problems import Problem
 from samehand.core.version import __version__
+from samehand.evaluation.calibrated import Calibrated
 from samehand.evaluation.calibration import Context
-from samehand.evaluation.record import Calibrated
 from samehand.methods import is_storable, method_class
 from samehand.methods.base import Method
 from samehand.models.archive import read_archive, reporting_damage, write_archive
 from samehand.models.card import Card
 from samehand.models.familiarity import Familiarity
 from samehand.models.migration import migrate, require_reproducible
+from samehand.scoring.training import Judgement
 from samehand.text.normalise import ANALYSIS_VERSION
 from samehand.text.repeats import RepeatIndex, fingerprint
 from samehand.text.tagger import TAGGER_VERSION
@@ -49,26 +50,34 @@ class Trained:
     """For use when a user's reference is the cohort, if that was validated apart."""
     sha256: str | None = None
     """Of the file that it was loaded from."""
+    reduced: dict[str, "Trained"] = field(default_factory=dict)
+    """The models for texts without letter case or punctuation, by form."""
 
     @property
     def language(self) -> str:
         return self.card.language
 
-    def weigh(self, problems: Sequence[Problem]) -> Weighed:
-        scores, answers, novelty = self.method.judge(problems)
-        context = Context(word_counts(problems, self.language), novelty)
-        calibration = self.calibrated.calibration
-        log10_lrs = calibration.log10_lr(scores, context)
-        if self.card.built_in:
-            answers = sigmoid(log10_lrs * np.log(10)).round(6)
-        return Weighed(scores, answers, log10_lrs, replace(calibration, ceiling=None).unbounded(scores, context))
+    def judge(self, problems: Sequence[Problem]) -> tuple[Judgement, Context]:
+        judged = self.method.judge(problems)
+        return judged, Context(word_counts(problems, self.language), judged.signs)
 
-    def answers(self, problems: Sequence[Problem]) -> Array:
-        """A built-in model's answers come from its calibration, which allows for length and genre."""
-        return (self.weigh(problems) if self.card.built_in else self.method.judge(problems)).answers
+    def weigh(self, problems: Sequence[Problem]) -> Weighed:
+        """Each problem as it stands. `casework` cuts long texts, chooses the form and applies the warnings' limits."""
+        return self.weighed(*self.judge(problems))
+
+    def weighed(self, judged: Judgement, context: Context) -> Weighed:
+        log10_lrs = self.calibrated.log10_lr(judged.scores, context)
+        answers = sigmoid(log10_lrs * np.log(10)).round(6) if self.card.built_in else judged.answers
+        untempered = replace(self.calibrated.calibration, ceiling=None)
+        return Weighed(judged.scores, answers, log10_lrs, untempered.unbounded(judged.scores, context))
+
+    def changed(self, change: Callable[[Method[Any]], Method[Any]]) -> "Trained":
+        """In every form."""
+        reduced = {form: model.changed(change) for form, model in self.reduced.items()}
+        return replace(self, method=change(self.method), reduced=reduced)
 
     def with_jobs(self, jobs: int | None) -> "Trained":
-        return replace(self, method=replace(self.method, jobs=jobs).restore(self.method.learned()))
+        return self.changed(lambda method: replace(method, jobs=jobs).restore(method.learned()))
 
     def has_seen(self, problem: Problem) -> bool:
         return any(len(self.seen.same_as(fingerprint(text, self.language))) for text in problem.texts)
@@ -94,13 +103,17 @@ def save_model(model: Trained, path: Path) -> None:
         "settings": model.settings(),
         "language": model.language,
         "card": model.card,
-        "calibrated": model.calibrated,
-        "familiarity": model.familiarity,
         "seen": model.seen,
-        "reference_calibrated": model.reference_calibrated,
-        "fitted": model.method.learned(),
+        **_learned(model),
+        "reduced": {form: _learned(own) for form, own in model.reduced.items()},
     }
     write_archive(path, pack(manifest, arrays), arrays)
+
+
+def _learned(model: Trained) -> dict[str, Any]:
+    """The parts that differ between forms."""
+    calibrations = {"calibrated": model.calibrated, "reference_calibrated": model.reference_calibrated}
+    return calibrations | {"familiarity": model.familiarity, "fitted": model.method.learned()}
 
 
 def require_storable(method: Method[Any], path: Path) -> None:
@@ -119,17 +132,22 @@ def load_model(path: Path, *, probe: bool = True) -> Trained:
         migrate(manifest, arrays)
         # Only names from the product's own list: a model file must never choose what is imported.
         method = method_class(manifest["method"])().set_params(**manifest["settings"])
-        model = Trained(
-            method.restore(unpack(method.fitted_type, manifest["fitted"], arrays)),
-            unpack(Card, manifest["card"], arrays),
-            unpack(Calibrated, manifest["calibrated"], arrays),
-            unpack(Familiarity, manifest["familiarity"], arrays),
-            unpack(RepeatIndex, manifest["seen"], arrays),
-            unpack(Calibrated | None, manifest["reference_calibrated"], arrays),
-            _digest(path),
-        )
+        card, digest = unpack(Card, manifest["card"], arrays), _digest(path)
+        seen = unpack(RepeatIndex, manifest["seen"], arrays)
+
+        def in_one_form(parts: dict[str, Any]) -> Trained:
+            fitted = replace(method).restore(unpack(method.fitted_type, parts["fitted"], arrays))
+            alone = unpack(Calibrated, parts["calibrated"], arrays)
+            referenced = unpack(Calibrated | None, parts["reference_calibrated"], arrays)
+            return Trained(
+                fitted, card, alone, unpack(Familiarity, parts["familiarity"], arrays), seen, referenced, digest
+            )
+
+        model = in_one_form(manifest)
+        model.reduced = {form: in_one_form(parts) for form, parts in manifest.get("reduced", {}).items()}
         if probe:
-            _probe(model)
+            for each in (model, *model.reduced.values()):
+                _probe(each)
     return model
 
 

@@ -21,7 +21,7 @@ MEASURE_NAMES = {
     "overall": "overall",
     "cllr": "Cllr",
 }
-RATES_HEADER = ["cases", "AUC", "Cllr", "two authors, LR > 10", "one author, LR < 1/10"]
+RATES_HEADER = ["cases", "AUC", "Cllr", "two authors: LR > 1", "> 10", "one author: LR < 1", "< 1/10"]
 
 
 def measures_row(measures: Measures) -> list[object]:
@@ -33,13 +33,11 @@ def measures_text(measures: Measures) -> str:
 
 
 def rates_row(rates: ErrorRates) -> list[object]:
-    return [
-        rates.cases,
-        rates.auc,
-        rates.cllr,
-        f"{rates.different_above_10:.1%}",
-        f"{rates.same_below_tenth:.1%}",
-    ]
+    """A dash stands for a threshold that no case reached."""
+    above, below = rates.reached or (rates.different_above_10 > 0, rates.same_below_tenth > 0)
+    different = f"{rates.false_support:.0%}", f"{rates.different_above_10:.1%}" if above else "-"
+    same = f"{rates.false_opposition:.0%}", f"{rates.same_below_tenth:.1%}" if below else "-"
+    return [rates.cases, rates.auc, rates.cllr, *different, *same]
 
 
 def rates_text(title: str, rows: dict[str, ErrorRates]) -> str:

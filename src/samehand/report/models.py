@@ -22,6 +22,7 @@ def card_json(model: Trained) -> dict[str, Any]:
         "settings": model.settings(),
         "format_version": FORMAT_VERSION,
         "log10_lr_bounds": [calibration.lowest, calibration.highest],
+        "kinds": model.method.kinds,
         "learned": model.method.describe(),
     }
 
@@ -35,8 +36,9 @@ def card_text(model: Trained) -> str:
         "Method": f"{model.method.name} ({', '.join(f'{key}={value}' for key, value in settings.items())})",
         "Trained on": f"{card.trained_on}: {card.problems:,} problems, {card.texts:,} texts, "
         f"{card.authors:,} authors or groups of texts",
-        "Ratios": f"bounded to {ratio_text(calibration.lowest)} .. {ratio_text(calibration.highest)}",
-    }
+        "Ratios": f"bounded to {ratio_text(calibration.lowest)} .. {ratio_text(calibration.highest)}"
+        + " at most, by kind and length" * bool(model.method.kinds),
+    } | ({"Kinds": ", ".join(model.method.kinds)} if model.method.kinds else {})
     return plain.sections(
         plain.facts(facts),
         "Held-out results\n" + measures_text(card.held_out),

@@ -25,6 +25,8 @@ def ratio_text(log10_lr: float) -> str:
 
 
 def finding(result: Verification) -> str:
+    if result.misleading.rate is None:
+        return "Nothing was compared, so there is no evidence either way."
     if result.supports == "neither":
         return "The style of these texts supports neither one author nor different authors."
     who = "the same person wrote" if result.supports == "same" else "different people wrote"
@@ -44,13 +46,27 @@ def caveat(result: Verification) -> str:
 
 def how_often_wrong(result: Verification) -> str:
     found = result.misleading
-    kind, view = ("different-author", "one author") if result.log10_lr >= 0 else ("same-author", "two authors")
-    cases = f"{found.cases:,} {kind} validation cases of about this length"
+    if found.rate is None or found.words is None:
+        return "no rate applies, since the texts were not compared"
+    truth, view = ("different-author", "one author") if result.log10_lr >= 0 else ("same-author", "two authors")
+    own = (result.words.questioned, result.words.known)
+    near = len(result.pieces) > 1 or all(
+        0.5 <= theirs / ours <= 2 for theirs, ours in zip(found.words, own, strict=True)
+    )
+    length = "about this length" if near else "the nearest lengths (about {:,} and {:,} words)".format(*found.words)
+    source = "the reference" if result.population.error_rates else found.kind
+    cases = f"{found.cases:,} {truth} validation cases of {length}{f', from {source},' if source else ''}"
+    doubt = f"With {found.authors:,} writers behind them, the true rate could be"
     if not found.misleading:
-        # The rule of three: no event in n trials leaves a rate of up to 3 / n at 95% confidence.
-        rate = min(1, 3 / found.cases)
-        return f"none of {cases} got this much support for {view}, but the true rate could be {rate:.1%}"
-    return f"{found.misleading:,} of {cases} ({found.rate:.1%}) got this much support for {view}, or more"
+        return f"none of {cases} got this much support for {view}. {doubt} {found.high:.1%}"
+    return (
+        f"{found.misleading:,} of {cases} got this much support for {view}, or more: {found.rate:.1%}. "
+        f"{doubt} {found.low:.1%} to {found.high:.1%}"
+    )
+
+
+def bound_text(result: Verification) -> str:
+    return ". That is the bound for such a case: the evidence may be stronger than can be shown" * result.at_bound
 
 
 def percent_text(chance: float) -> str:
@@ -67,8 +83,8 @@ def percent_text(chance: float) -> str:
 def facts(result: Verification) -> dict[str, str]:
     """The figures behind the finding, each with a label."""
     return {
-        "Likelihood ratio": f"{ratio_text(result.log10_lr)}: {ratio_meaning(result.log10_lr)}",
-        "How often wrong": how_often_wrong(result),
+        "Likelihood ratio": f"{ratio_text(result.log10_lr)}: {ratio_meaning(result.log10_lr)}{bound_text(result)}",
+        **({} if result.misleading.rate is None else {"How often wrong": how_often_wrong(result)}),
         "Probability": f"{percent_text(result.probability)} for one author, from {result.prior * 100:g}% beforehand",
         **circumstances(result),
     }
@@ -76,11 +92,15 @@ def facts(result: Verification) -> dict[str, str]:
 
 def circumstances(result: Verification) -> dict[str, str]:
     found = {"Words": f"{result.words.questioned:,} questioned, {result.words.known:,} known"}
+    if result.kind:
+        found["Kind"] = result.kind + (
+            "" if result.case and result.case.request.kind else " (the nearest that it knows)"
+        )
     if len(result.pieces) > 1:
         spread = f"{ratio_text(min(result.pieces))} to {ratio_text(max(result.pieces))}"
         found["Pieces"] = f"long texts were weighed in {len(result.pieces)} pairs of pieces, with ratios from {spread}"
     found |= {"Model": result.model["name"], "Compared with": result.population.description}
-    if rates := result.population.error_rates:
+    if (rates := result.population.error_rates) and result.misleading.rate is not None:
         found["On the reference"] = (
             f"in {rates.cases} test cases, {rates.false_support:.0%} of different-author cases got a ratio above 1 "
             f"and {rates.false_opposition:.0%} of same-author cases one below 1 "

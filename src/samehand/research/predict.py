@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
 
+from samehand.casework.ratios import weigh_problems
 from samehand.core.errors import InputError, about
 from samehand.core.notices import Notice
 from samehand.core.output import put_in_place, require_writable, sole_writer, write_text, writing_to
@@ -92,7 +93,7 @@ def _parse(item: Problem | PairLine) -> tuple[Problem, str]:
 
 def _answer(model: Trained, items: list[Problem | PairLine]) -> list[tuple[str, float, str]]:
     parsed = [_parse(item) for item in items]
-    answers = iter(model.answers([problem for problem, fault in parsed if not fault]).tolist())
+    answers = iter(weigh_problems(model, [problem for problem, fault in parsed if not fault]).answers.tolist())
     if isinstance(items[0], PairLine):
         # A stream's texts seldom come again, so keeping them would cost memory for nothing.
         CACHE.clear()

@@ -8,10 +8,10 @@ from samehand.core.arrays import Array
 from samehand.core.errors import about
 from samehand.core.notices import Notice, cap_of
 from samehand.core.problems import Corpus
+from samehand.evaluation.calibrated import Calibrated
 from samehand.evaluation.calibration import Calibration, Context
 from samehand.evaluation.labelled import labelled_problems
 from samehand.evaluation.measures import measure
-from samehand.evaluation.record import Calibrated
 from samehand.methods.base import Method
 from samehand.models.card import Card
 from samehand.models.familiarity import Familiarity

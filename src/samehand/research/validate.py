@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from samehand.casework.ratios import weigh_problems
 from samehand.core.arrays import Array
 from samehand.core.errors import InputError, about, unknown_choice
 from samehand.core.notices import Notice
@@ -68,7 +69,7 @@ def evaluate_model(corpus: Corpus, model: Trained, language: str | None, seed: i
         if labelled.language != model.language:
             raise InputError(f"is in {labelled.language}, but the model is for {model.language}. Use another model.")
         tested = Training.of(labelled.problems)
-    scores, answers, log10_lrs, _ = model.weigh(tested.problems)
+    scores, answers, log10_lrs, _ = weigh_problems(model, tested.problems)
     everything: Array = np.arange(len(scores))
     record = Record(log10_lrs, tested.truth, word_counts(tested.problems, model.language), tested.groups.count)
     warnings = labelled.notices

@@ -12,6 +12,7 @@ from samehand.core.names import same_person
 from samehand.core.problems import Problem
 from samehand.core.progress import track
 from samehand.evaluation.groups import AuthorGroups, Joins
+from samehand.text.forms import Form
 from samehand.text.repeats import RepeatIndex, fingerprint, without_repeats
 from samehand.text.views import Vocabulary
 
@@ -31,8 +32,11 @@ class Reference:
     excluded: Sequence[str] = ()
     chooses_features: bool = False
     """Whether a method that can should also take its features from the texts, as suits a set of candidates."""
-    language: str | None = None
-    """Of the texts, if it is not the cohort's. Only a method that can take its features from them serves that."""
+    language: str = ""
+    form: Form = "written"
+    """How a model that knows no language, and takes all its features from the texts, is to read them."""
+    kind: str = ""
+    """What the user says that the case's texts are."""
 
     @property
     def replaces(self) -> bool:
@@ -79,6 +83,11 @@ class Roster:
             if others.sum() >= _LEAST_USABLE:
                 row &= others
         return usable
+
+    def must_keep_own(self, texts: Iterable[str], language: str) -> bool:
+        """Whether so few texts are other people's that those by these texts' authors stay in."""
+        others = ~np.isin(self.groups, self.groups_of(texts, language))
+        return bool(others.sum() < _LEAST_USABLE and not others.all())
 
     def groups_of(self, texts: Iterable[str], language: str) -> Array:
         found = [self.fingerprints.same_as(fingerprint(text, language)) for text in texts]
@@ -138,9 +147,13 @@ class Cohort:
         counts = np.array([vocabulary.count([text]) for text in track(members.texts, "Counting", len(members.texts))])
         return cls(vocabulary, counts.astype(np.min_scalar_type(int(counts.max(initial=0)))), members.roster)
 
+    @classmethod
+    def of_reference(cls, reference: Reference, vocabulary: Vocabulary) -> Self:
+        return cls.count(CohortTexts.of_reference(reference, vocabulary.language), vocabulary)
+
     def revised(self, reference: Reference) -> "Cohort":
         if reference.replaces:
-            return Cohort.count(CohortTexts.of_reference(reference, self.language), self.vocabulary)
+            return Cohort.of_reference(reference, self.vocabulary)
         roster = self.roster.without(reference.excluded)
         counts = self.counts[np.isin(self.roster.groups, roster.groups)]
         if reference.texts:
@@ -154,3 +167,7 @@ class Cohort:
 
     def usable(self, problems: Sequence[Problem]) -> Array:
         return self.roster.usable(problems, self.language)
+
+    def usual_counts(self, problem: Problem) -> Array:
+        own = self.counts[~self.usable([problem])[0]]
+        return np.asarray(self.counts.sum(axis=0, dtype=np.uint32) - own.sum(axis=0, dtype=np.uint32))

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from samehand.core.arrays import Array
-from samehand.scoring.cohort import Cohort
+from samehand.text.views import Vocabulary
 
 
 @dataclass
@@ -16,8 +16,10 @@ class Explanation:
     """What each view or member adds."""
     baseline: float = 0.0
     terms: Array | None = None
-    """What each of the cohort's features adds, through the parts that are sums over features."""
-    cohort: Cohort | None = None
+    """What each of the features adds, through the parts that are sums over features."""
+    vocabulary: Vocabulary | None = None
+    usual: Array | None = None
+    """Other writers' counts of each feature, in any amount of text."""
 
     @classmethod
     def mean(cls, pieces: Sequence[Self]) -> Self:
@@ -25,13 +27,12 @@ class Explanation:
         parts = {name: float(np.mean([piece.parts[name] for piece in pieces])) for name in first.parts}
         terms = [piece.terms for piece in pieces if piece.terms is not None]
         baseline = float(np.mean([piece.baseline for piece in pieces]))
-        return cls(parts, baseline, np.mean(terms, axis=0) if terms else None, first.cohort)
+        return cls(parts, baseline, np.mean(terms, axis=0) if terms else None, first.vocabulary, first.usual)
 
     def by_view(self) -> Self:
         """Each view's part is the sum of its terms, and an equal share of what normalising adds."""
-        if self.terms is None or self.cohort is None:
+        if self.terms is None or (vocabulary := self.vocabulary) is None:
             return self
-        vocabulary = self.cohort.vocabulary
         constant = (sum(self.parts.values()) - self.terms.sum()) / len(vocabulary.views)
         views = zip(vocabulary.views, vocabulary.slices, strict=True)
         return replace(self, parts={view.name: float(self.terms[place].sum() + constant) for view, place in views})

@@ -3,35 +3,34 @@
 import numpy as np
 
 from samehand.core.arrays import Array, ratio
-from samehand.scoring.style_space import surprises
 from samehand.text.views import Vocabulary
 
 
 def learn_weights(
-    counts: Array, vocabulary: Vocabulary, rates: Array, authors: Array, genres: Array, shares: Array
-) -> tuple[Array, Array]:
-    """Weights for the likeness and for steadiness, from a nested analysis of variance of each feature."""
-    likeness, steady = np.ones((2, vocabulary.size), np.float32)
+    surprises: Array, counts: Array, vocabulary: Vocabulary, rates: Array, authors: Array, genres: Array, shares: Array
+) -> tuple[Array, Array, Array]:
+    """Each feature's weight for likeness and for steadiness, from a nested analysis of variance, and its variance."""
+    likeness, steady, variance = np.ones((3, vocabulary.size), np.float32)
     texts_by_author = np.bincount(authors)[authors]
     repeated = ratio(shares * (texts_by_author > 1), float(shares @ (texts_by_author > 1))).astype(np.float32)
     unbiased = (repeated * texts_by_author / np.maximum(texts_by_author - 1, 1)).astype(np.float32)
-    for view in vocabulary.slices:
-        found = surprises(counts[:, view], rates[view])
+    for view in (view for view in vocabulary.slices if view.stop > view.start):
+        found = surprises[:, view]
         totals = counts[:, view].sum(axis=1, keepdims=True, dtype=np.float32) + 1
-        overall = shares.astype(np.float32) @ found**2 + 0.025 / totals.mean()
-        in_genre = found - _group_means(found, genres)
+        variance[view] = overall = shares.astype(np.float32) @ found**2 + 0.025 / totals.mean()
+        in_genre = found - group_means(found, genres)
         within_genre = repeated @ in_genre**2
-        within_author = unbiased @ (in_genre - _group_means(in_genre, authors)) ** 2
+        within_author = unbiased @ (in_genre - group_means(in_genre, authors)) ** 2
         by_author = np.maximum(within_genre - within_author, 0)
         # Half the view's mean is added, since one feature's estimate rests on few authors.
         likeness[view] = np.sqrt(by_author / overall + (by_author / overall).mean() / 2 + 1e-6)
         sampling = shares.astype(np.float32) @ (rates[view] / (4 * (totals * rates[view] + 0.8)))
         steadiness = np.minimum(ratio(sampling, within_author), 1)
         steady[view] = ratio(by_author, within_genre) ** 2 * steadiness + 1e-4
-    return likeness, steady
+    return likeness, steady, variance
 
 
-def _group_means(values: Array, groups: Array) -> Array:
+def group_means(values: Array, groups: Array) -> Array:
     """For each row, the mean of its group's rows."""
     from scipy.sparse import csr_array
 

@@ -49,10 +49,18 @@ class Fusion:
     band: float = 0.0
 
     @classmethod
-    def fit(cls, shares: dict[str, float], scores: Scores, truth: Array, case_weights: Array | None = None) -> Self:
+    def fit(
+        cls,
+        shares: dict[str, float],
+        scores: Scores,
+        truth: Array,
+        case_weights: Array | None = None,
+        besides: Array | None = None,
+    ) -> Self:
         """Logistic regression with non-negative weights, which stay near the proportions in ``shares``.
 
-        ``scores`` must be held out, and have each name in ``shares``.
+        ``scores`` must be held out, and have each name in ``shares``. The columns ``besides`` are allowed for in the fit,
+        and left to a calibration.
         """
         count, expected = len(shares), np.array(list(shares.values())) + 1e-9
         columns = np.column_stack([scores[name] for name in shares])
@@ -60,7 +68,11 @@ class Fusion:
         departure = np.eye(count) - np.outer(expected, expected) / (expected @ expected)
         penalty = np.pad(_PULL_TO_SHARES * departure + _PULL_TO_ZERO * np.eye(count), (1, 0))
         inputs = np.column_stack([np.ones(len(truth)), ratio(columns - mean, spread)])
-        fitted = fit_logistic(inputs, truth, penalty, non_negative=np.arange(count + 1) > 0, case_weights=case_weights)
+        others = inputs[:, :0] if besides is None else ratio(besides - besides.mean(axis=0), besides.std(axis=0))
+        place = np.arange(count + 1 + others.shape[1])
+        penalty = np.pad(penalty, (0, others.shape[1])) + np.diag(place > count)
+        rising, design = (place > 0) & (place <= count), np.hstack([inputs, others])
+        fitted = fit_logistic(design, truth, penalty, non_negative=rising, case_weights=case_weights)[: count + 1]
         weights = ratio(fitted[1:], spread)
         named = dict(zip(shares, weights.tolist(), strict=True))
         return cls(named, float(fitted[0] - mean @ weights), _best_band(inputs @ fitted))

@@ -23,23 +23,26 @@ class Steadiness(Member):
     halved: bool = False
     """Whether each side is counted in halves, which costs nothing beside a member that needs them."""
 
-    def _terms(self, problems: Sequence[Problem]) -> Scores:
-        if self.halved:
-            sides = [p.questioned for p in problems], [p.known for p in problems]
-            questioned, known = (self.vocabulary.count_halves(side).sum(axis=0) for side in sides)
-        else:
-            questioned, known = self.vocabulary.sides(problems)
+    def _counts(self, problems: Sequence[Problem]) -> tuple[Array, Array]:
+        if not self.halved:
+            return self.vocabulary.sides(problems)
+        count = self.vocabulary.count_halves
+        return count([p.questioned for p in problems]).sum(axis=0), count([p.known for p in problems]).sum(axis=0)
+
+    def terms(self, questioned: Array, known: Array) -> Scores:
         weights = np.ones(self.vocabulary.size) if self.weights is None else self.weights
         places = {name: self.vocabulary.slice_of(view) for name, view in self.views.items()}
-        return {
-            name: steadiness_by_feature(questioned[:, at], known[:, at], weights[at]) for name, at in places.items()
-        }
+        return {n: steadiness_by_feature(questioned[:, at], known[:, at], weights[at]) for n, at in places.items()}
+
+    def spread(self, questioned: Array, known: Array) -> dict[str, Array]:
+        """The first row's terms, each score's among all the features."""
+        return {n: self.vocabulary.spread(self.views[n], own[0]) for n, own in self.terms(questioned, known).items()}
 
     def score(self, problems: Sequence[Problem]) -> Scores:
-        return {name: terms.sum(axis=1, dtype=float) for name, terms in self._terms(problems).items()}
+        return {name: terms.sum(axis=1, dtype=float) for name, terms in self.terms(*self._counts(problems)).items()}
 
     def explain(self, problem: Problem) -> dict[str, Array]:
-        return {name: self.vocabulary.spread(self.views[name], own[0]) for name, own in self._terms([problem]).items()}
+        return self.spread(*self._counts([problem]))
 
 
 def steadiness_by_feature(questioned: Array, known: Array, weights: Array) -> Array:
@@ -62,3 +65,13 @@ def distance_from(counts: Array, rates: Array) -> Array:
     total = counts.sum(axis=1, keepdims=True) + 1
     squares = counts * (counts - 1) / total**2 - 2 * rates * counts / total + rates**2
     return np.asarray(np.log(np.maximum((squares / (rates + 5e-4)).sum(axis=1), 0) + 0.05))
+
+
+def shared_offset(questioned: Array, known: Array, reference: Array) -> Array:
+    """How far both sides lie from a reference's counts in the same direction, for how far its own texts lie."""
+    first, second, others = (
+        ratio(c, c.sum(axis=1, keepdims=True, dtype=float)) for c in (questioned, known, reference)
+    )
+    rates = others.mean(axis=0)
+    usual = np.exp(np.median(distance_from(reference.astype(float), rates)))
+    return np.asarray(((first - rates) * (second - rates) / (rates + 5e-4)).sum(axis=1) / usual)

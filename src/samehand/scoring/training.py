@@ -10,7 +10,6 @@ import numpy as np
 from samehand.core.arrays import Array
 from samehand.core.notices import Notice
 from samehand.core.problems import Problem
-from samehand.evaluation.calibration import NOVELTY_COLUMNS
 from samehand.evaluation.folds import DEFAULT_FOLDS, Folds, deal_folds, truth_of, with_truth
 from samehand.evaluation.groups import AuthorGroups, author_groups
 from samehand.evaluation.measures import require_both_classes
@@ -22,16 +21,23 @@ class Judgement(NamedTuple):
 
     scores: Array
     answers: Array
-    novelty: Array
-    """How unlike the cohort each problem's texts are, shape (problems, NOVELTY_COLUMNS). 0 if unknown."""
+    signs: dict[str, Array]
+    """What else the method saw that a calibration may use, by name."""
 
     @classmethod
     def of(cls, scores: Array, answers: Array) -> Self:
-        return cls(scores, answers, np.zeros((len(scores), NOVELTY_COLUMNS)))
+        return cls(scores, answers, {})
 
     @classmethod
     def join(cls, parts: Sequence[Self]) -> Self:
-        return cls(*map(np.concatenate, zip(cls.of(np.zeros(0), np.zeros(0)), *parts, strict=True)))
+        scores, answers = (
+            np.concatenate([np.zeros(0), *(getattr(part, name) for part in parts)]) for name in cls._fields[:2]
+        )
+        return cls(scores, answers, joined([part.signs for part in parts]))
+
+
+def joined(parts: Sequence[dict[str, Array]]) -> dict[str, Array]:
+    return {name: np.concatenate([part[name] for part in parts]) for name in (parts[0] if parts else ())}
 
 
 @dataclass

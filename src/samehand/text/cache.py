@@ -38,6 +38,11 @@ class Cache:
                 self.size -= self._entries.popitem(last=False)[1][1]
         return value
 
+    def find(self, key: Hashable) -> Any:
+        """The value if it is kept, or else None."""
+        with self._lock:
+            return self._entries.get(key, (None,))[0]
+
     def clear(self) -> None:
         with self._lock:
             self._entries.clear()

@@ -13,7 +13,8 @@ from samehand.core.arrays import Array
 from samehand.core.problems import Problem
 from samehand.core.progress import track
 from samehand.text.cache import CACHE
-from samehand.text.ngrams import Counts, commonest, ngrams_by_order, pool, tally
+from samehand.text.forms import Form, in_form
+from samehand.text.ngrams import Counts, code_of, commonest, ngrams_by_order, pool, tally
 from samehand.text.passages import halves
 from samehand.text.symbols import Source, symbols
 from samehand.text.tagger import has_tagger
@@ -55,11 +56,13 @@ class Vocabulary:
     kept: Array
     """The common tokens that masking leaves."""
     codes: list[Array]
+    form: Form = "written"
 
     @classmethod
-    def choose(cls, views: Iterable[View], texts: Sequence[str], language: str) -> Self:
+    def choose(cls, views: Iterable[View], texts: Sequence[str], language: str, form: Form = "written") -> Self:
         """Each view's commonest features. Views that need a missing tagger are left out."""
         usable = [view for view in views if has_tagger(language) or not view.needs_tags]
+        texts = [in_form(text, form, language) for text in texts]
         kept = common_tokens(texts, language, COMMON_TOKENS)
         codes = []
         for view in track(usable, "Choosing features", len(usable)):
@@ -68,7 +71,7 @@ class Vocabulary:
             total = pool(Counts(each.codes, np.sqrt(each.counts)) for each in found)
             shared = tally(np.concatenate([each.codes for each in found])).counts >= LEAST_TEXTS
             codes.append(commonest(Counts(total.codes[shared], total.counts[shared]), view.size))
-        return cls(language, usable, kept, codes)
+        return cls(language, usable, kept, codes, form)
 
     @cached_property
     def slices(self) -> list[slice]:
@@ -90,16 +93,24 @@ class Vocabulary:
 
     @cached_property
     def _identity(self) -> bytes:
-        return blake2b(np.concatenate([self.kept, *self.codes]).tobytes()).digest()
+        return blake2b(np.concatenate([self.kept, *self.codes]).tobytes() + self.form.encode()).digest()
+
+    def as_read(self, text: str) -> str:
+        return in_form(text, self.form, self.language)
 
     def count(self, texts: Iterable[str]) -> Array:
         """The pooled counts of one side. No n-gram spans two texts."""
-        texts = list(texts)
-        # A vector for each of a chat's thousands of messages would cost far more than counting them together.
-        short = tuple(text for text in texts if len(text) < _SHORT_CHARACTERS)
         total = np.zeros(self.size, np.float32)
-        for together in filter(None, [short, *((text,) for text in texts if len(text) >= _SHORT_CHARACTERS)]):
-            total += self._count_together(together)
+        for together in _together(texts):
+            whole = CACHE.find((together, self.language, self._identity, 2))
+            total += (self._count_together(together, 1) if whole is None else whole).sum(axis=0)
+        return total
+
+    def count_split(self, texts: Iterable[str]) -> Array:
+        """The same counts, in the texts' first and second halves. Shape (2, features)."""
+        total = np.zeros((2, self.size), np.float32)
+        for together in _together(texts):
+            total += self._count_together(together, 2)
         return total
 
     def sides(self, problems: Sequence[Problem]) -> tuple[Array, Array]:
@@ -107,17 +118,28 @@ class Vocabulary:
         return np.array([self.count(p.questioned) for p in problems]), np.array([self.count(p.known) for p in problems])
 
     def count_halves(self, sides: Sequence[Sequence[str]]) -> Array:
-        """Shape (2, sides, features)."""
+        """Each side cut in two, and each half analysed by itself. Shape (2, sides, features)."""
         return np.array([[self.count(half) for half in halves(side, self.language)] for side in sides]).swapaxes(0, 1)
 
-    def _count_together(self, texts: tuple[str, ...]) -> Array:
+    def _count_together(self, texts: tuple[str, ...], parts: int) -> Array:
         def compute() -> Array:
-            found = (
-                tally(
-                    np.concatenate([grams for text in texts for grams in view.ngrams(text, self.language, self.kept)])
-                )
-                for view in self.views
-            )
-            return np.concatenate([counts.of(codes) for counts, codes in zip(found, self.codes, strict=True)])
+            read, counts = [self.as_read(text) for text in texts], np.zeros((parts, self.size), np.float32)
+            # Messages are split in an order that says nothing of their content.
+            read.sort(key=lambda text: code_of(text.strip()) if len(texts) > 1 else 0)
+            for view, place, codes in zip(self.views, self.slices, self.codes, strict=True):
+                by_text = (view.ngrams(text, self.language, self.kept) for text in read)
+                orders = [np.concatenate(order) for order in zip(*by_text, strict=True)]
+                for part in range(parts):
+                    grams = [each[len(each) * part // parts : len(each) * (part + 1) // parts] for each in orders]
+                    counts[part, place] = tally(np.concatenate(grams)).of(codes)
+            return counts
 
-        return CACHE.get((texts, self.language, self._identity), compute, lambda c: c.nbytes + sum(map(len, texts)))
+        key = (texts, self.language, self._identity, parts)
+        return CACHE.get(key, compute, lambda counts: counts.nbytes + sum(map(len, texts)))
+
+
+def _together(texts: Iterable[str]) -> list[tuple[str, ...]]:
+    """A vector for each of a chat's thousands of messages would cost far more than counting them together."""
+    texts = list(texts)
+    short = tuple(text for text in texts if len(text) < _SHORT_CHARACTERS)
+    return [*filter(None, [short]), *((text,) for text in texts if len(text) >= _SHORT_CHARACTERS)]

@@ -80,7 +80,9 @@ def scan(document: list[Document], known: list[Document], request: Request) -> S
                 f"{names_of(known)}: is in another language than the document. Scan it without known texts."
             )
         warnings, others = case.notices, case.known
-    prepared = request.prepare(language, texts_of(document + known))
+    middle = tokens.words // 2
+    sample = Problem(tokens.excerpt(0, middle), texts_of(others) or tokens.excerpt(middle, tokens.words))
+    prepared = request.prepare(language, texts_of(document + known), sample)
     model, spans = prepared.model, _spans(tokens.words)
     stretches = (
         equal_windows(texts_of(others), longest_pieces(model)[1], _MOST_KNOWN_STRETCHES, language) if known else []
@@ -89,15 +91,17 @@ def scan(document: list[Document], known: list[Document], request: Request) -> S
         [Problem(tokens.excerpt(*span), other) for other in stretches or [_neighbour(tokens, *span)]] for span in spans
     ]
     warnings = [*reading_notices(document), *reading_notices(known), *warnings]
-    warnings += [*prepared.notices, *kind_notices(model, [case[0] for case in cases])]
+    weighed = weigh_cases(model, cases)
+    warnings += [*prepared.notices, *kind_notices(model, weighed)]
     blocks = Blocks(model, tokens)
     if len(blocks.affinity) < 2 * LEAST_BLOCKS:
         message = f"A change of hand needs {LEAST_BLOCKS * BLOCK_WORDS} words on each side, so none could be found."
         warnings.append(Notice("short_text", message))
     points = blocks.changes()
-    weighed = zip(spans, weigh_cases(model, cases), strict=True)
     return Scan(
-        windows=[Window(*span, limited(pieces.log10_lr, warnings)) for span, pieces in weighed],
+        windows=[
+            Window(*span, limited(pieces.log10_lr, warnings)) for span, pieces in zip(spans, weighed, strict=True)
+        ],
         changes=[point.offset for point in points],
         points=points,
         threshold=threshold(len(blocks.affinity)),

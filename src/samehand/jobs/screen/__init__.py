@@ -8,7 +8,7 @@ import numpy as np
 
 from samehand.casework.case import require_authors
 from samehand.casework.doubts import kind_notices, limited
-from samehand.casework.population import ENOUGH_AUTHORS, adjusted_to, as_reference
+from samehand.casework.references import ENOUGH_AUTHORS, adjusted_to, as_reference
 from samehand.casework.request import Request, Run
 from samehand.casework.summaries import corpus_summaries, model_summary
 from samehand.casework.weighing import Pieces, in_pieces, longest_pieces, weigh_cases
@@ -98,7 +98,7 @@ def screen(corpus: Corpus, known: Corpus | None, request: Request, name_matches:
             text.closer_match = _closer_match(cases[at][0], text.score, model, group) if text.flagged else None
     no_flags = model.calibrated.calibration.lowest > FLAG_AT
     chances = [
-        honest.near(text.words, text.known_words).misleading(max(FLAG_AT, honest.log10_lrs.min())).rate
+        honest.near(text.words, text.known_words).misleading(max(FLAG_AT, honest.log10_lrs.min())).rate or 0
         for text in checked
     ]
     return Screening(
@@ -136,7 +136,7 @@ def _calibration_cases(cases: Sequence[tuple[Document, list[str]]], group: Class
 
 
 def _checked(document: Document, known: list[str], pieces: Pieces, model: Trained, group: Classroom) -> Checked:
-    doubts = kind_notices(model, pieces.problems)
+    doubts = kind_notices(model, [pieces])
     used = set(known)
     theirs = limit_of([other for other in group.works[document.author or ""] if other.text in used])
     cap = min(limit_of([document]), theirs)

@@ -94,7 +94,7 @@ async function requestFor(job) {
   }
   const request = { report: true, keep_all: form.elements.keep_all.checked };
   if (job === "screen") request.name_matches = form.elements.name_matches.checked;
-  for (const name of ["language", "author", "known_author", "since", "until"]) request[name] = form.elements[name].value.trim() || null;
+  for (const name of ["language", "author", "known_author", "kind", "since", "until"]) request[name] = form.elements[name].value.trim() || null;
   for (const role of roles) {
     const { files, paste } = boxes[role];
     request[role] = await Promise.all(files.map(encoded));

@@ -1,0 +1,41 @@
+"""Weighs bare problems. A built-in model gives each the ratio that `verify` would."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+import numpy as np
+
+from samehand.casework.case import Case, build_case, texts_of
+from samehand.casework.doubts import kind_notices, limited
+from samehand.casework.forms import in_its_form
+from samehand.casework.weighing import in_pieces, weigh_cases
+from samehand.core.arrays import sigmoid
+from samehand.core.errors import InputError
+from samehand.core.problems import Document, Problem
+from samehand.models.trained import Trained, Weighed
+
+
+def weigh_problems(model: Trained, problems: Sequence[Problem]) -> Weighed:
+    if not model.card.built_in:
+        return model.weigh(problems)
+    cases = [_as_case(problem, model.language) for problem in problems]
+    sides = [{"questioned text": texts_of(case.questioned), "known text": texts_of(case.known)} for case in cases]
+    chosen = [in_its_form(model, both) for both in sides]
+    scores, log10_lrs, unbounded = np.zeros((3, len(problems)))
+    for reader in {id(each.method): each for each, _ in chosen}.values():
+        rows = [at for at, (each, _) in enumerate(chosen) if each.method is reader.method]
+        for at, pieces in zip(
+            rows, weigh_cases(reader, [in_pieces(reader, *sides[at].values()) for at in rows]), strict=True
+        ):
+            warnings = [*cases[at].notices, *chosen[at][1], *kind_notices(reader, [pieces])]
+            log10_lrs[at] = limited(pieces.log10_lr, warnings) if cases[at].comparable else 0.0
+            scores[at], unbounded[at] = pieces.score, pieces.unbounded.mean()
+    return Weighed(scores, sigmoid(log10_lrs * np.log(10)).round(6), log10_lrs, unbounded)
+
+
+def _as_case(problem: Problem, language: str) -> Case:
+    questioned, known = ([Document(text, "") for text in side] for side in (problem.questioned, problem.known))
+    # `verify` refuses a case with too few words of its own, but every problem needs an answer.
+    with suppress(InputError):
+        return build_case(questioned, known, language)
+    return Case(questioned, known, language, comparable=not set(problem.questioned) & set(problem.known))

@@ -1,0 +1,113 @@
+"""A user's reference: which of its texts can be used, and what they say of the calibration."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from samehand.core.arrays import Array
+from samehand.core.names import same_person
+from samehand.core.notices import Notice
+from samehand.core.problems import Corpus, Document, Problem
+from samehand.evaluation.calibrated import Calibrated
+from samehand.evaluation.calibration import Calibration
+from samehand.evaluation.folds import truth_of
+from samehand.evaluation.groups import author_groups
+from samehand.evaluation.kinds import ADJUSTABLE, MISFIT
+from samehand.evaluation.labelled import draw_from, sample_problems
+from samehand.models.trained import Trained, word_counts
+from samehand.reading.drawing import Lengths
+from samehand.reading.remarks import corpus_notices
+from samehand.scoring.cohort import Reference
+from samehand.text.language import UNDETERMINED, detect_language
+from samehand.text.repeats import RepeatIndex, shingles
+from samehand.text.tokens import count_words
+
+ENOUGH_AUTHORS = 5
+LEAST_REFERENCE_WORDS = 30
+# These pass over 90% of references of the right kind in the English model's validation. A model with several kinds
+# goes by their gap, since one writer's oddities also show as an offset.
+MOST_MISFIT, MOST_OFFSET, MOST_OFFSET_WITH_KINDS = 1.45, 1.2, 1.5
+_MOST_VALIDATED_WORDS = 800_000
+
+
+def as_reference(corpus: Corpus, documents: Sequence[Document]) -> Corpus:
+    """A job's own texts as its reference, without the remarks on them, which the job has made."""
+    return Corpus(corpus.source, corpus.form, documents=[replace(d, left_out={}, flaws=()) for d in documents])
+
+
+def usable_texts(
+    corpus: Corpus, language: str, excluded: Sequence[str], own_texts: Sequence[str], notices: list[Notice]
+) -> Reference:
+    notices += corpus_notices(corpus)
+    owned = _texts_of_problems(corpus, language) if corpus.problems else [(d.text, d.author) for d in corpus.documents]
+    owned = [(text, who) for text, who in owned if not any(same_person(who or "", name) for name in excluded)]
+    index = RepeatIndex.build([shingles(text, language) for text in own_texts])
+    inside = {at for at, (text, _) in enumerate(owned) if own_texts and len(index.same_as(shingles(text, language)))}
+    authors = {owned[at][1] for at in inside} - {None}
+    others = [pair for at, pair in enumerate(owned) if at not in inside and pair[1] not in authors]
+    if inside:
+        message = f"{len(inside)} of the reference's texts are also in this case, and were left out of the reference"
+        notices.append(Notice("case_in_reference", message + (", with their authors' others." if authors else ".")))
+    usable = [
+        (text, who)
+        for text, who in others
+        if count_words([text], language) >= LEAST_REFERENCE_WORDS
+        and detect_language([text]) in (language, UNDETERMINED)
+    ]
+    if len(usable) < len(others):
+        message = (
+            f"{len(others) - len(usable)} reference texts are very short or in another language, and were left out."
+        )
+        notices.append(Notice("reference_texts_left_out", message))
+    return Reference([text for text, _ in usable], [who for _, who in usable])
+
+
+def _texts_of_problems(corpus: Corpus, language: str) -> list[tuple[str, str | None]]:
+    groups = author_groups(sample_problems(corpus.problems, 0, []), language)
+    names = {group: name for name, group in groups.names.items()}
+    return [(text, names.get(group, f"#{group}")) for text, group in zip(groups.texts, groups.of_text, strict=True)]
+
+
+def is_like(model: Trained, reference: Reference, case: Problem, *, only_choice: bool = False) -> bool:
+    """Whether the case is of the reference's kind. ``model`` has the reference as its cohort."""
+    several = len(model.method.kinds) > 1
+    most = MOST_OFFSET_WITH_KINDS if several or only_choice else MOST_OFFSET
+    if model.familiarity.offset_from(reference.texts, case) > most:
+        return False
+    return not several or bool(model.judge([case])[1].sign(MISFIT)[0] <= MOST_MISFIT)
+
+
+def validated_on(model: Trained, reference: Reference, case: Problem | None, notices: list[Notice]) -> Trained | None:
+    """The model with its calibration adjusted to the reference's authors, if there are enough of them."""
+    works: dict[str, list[str]] = {}
+    for text, author in zip(reference.texts, reference.authors, strict=True):
+        if author is not None:
+            works.setdefault(author, []).append(text)
+    if sum(len(set(texts)) > 1 for texts in works.values()) < ENOUGH_AUTHORS:
+        message = (
+            f"The reference has fewer than {ENOUGH_AUTHORS} named authors with two or more texts, so the "
+            "calibration could not be checked on it."
+        )
+        notices.append(Notice("reference_not_validated", message))
+        return None
+    if case is None or model.calibrated.longest is None:
+        return adjusted_to(model, draw_from(works, model.language, seed=0))
+    questioned, known = np.minimum(word_counts([case], model.language)[0], model.calibrated.longest).tolist()
+    most = max(60, _MOST_VALIDATED_WORDS // (questioned + known))
+    return adjusted_to(model, draw_from(works, model.language, 0, Lengths((questioned,), (known,)), most))
+
+
+def adjusted_to(model: Trained, cases: Sequence[Problem]) -> Trained:
+    """The model with its calibration fitted to these cases, validated on them, and bounded by their authors."""
+    (judged, context), truth, before = model.judge(cases), truth_of(cases), model.calibrated
+    pairs = author_groups(cases, model.language).of_problem
+    start = replace(before.calibration, ceiling=None)
+    members = [name for name in ADJUSTABLE if set(ADJUSTABLE) <= context.signs.keys()]
+
+    def fit(rows: Array) -> Calibration:
+        authors = len(np.unique(pairs[rows, 1]))
+        return start.adjusted(judged.scores[rows], context.at(rows), truth[rows], authors, members)
+
+    adjusted = Calibrated.cross_fit(fit, judged.scores, context, truth, pairs, across=before.across)
+    return replace(model, calibrated=replace(adjusted, longest=before.longest))
