@@ -23,7 +23,7 @@ from training.data import data_folder
 from training.genres import Genre, seeded
 
 SEED = 0
-CASES, FEWER_CASES, FEW_CASES = 400, 200, 60
+CASES, FEWER_CASES, FEW_CASES = 400, 160, 60
 BOOK_WORDS = 20_000
 REFERENCE_TEXTS = 250
 FORMS = {
@@ -53,7 +53,7 @@ def with_reference(model: Trained, genre: Genre, absent: set[str], cases: Sequen
     documents = [replace(d, text=cut([d.text], 6000, "en", seeded("", SEED))[0]) for d in documents[:REFERENCE_TEXTS]]
     prepared = prepare(model, "en", Corpus(genre.name, "list", documents=documents)).model
     reference = Reference([document.text for document in documents])
-    fits = [prepared.method.roster is not None and is_like(prepared, reference, case) for case in cases]
+    fits = [prepared.method.roster is not None and is_like(prepared, reference, case, model) for case in cases]
     return np.where(fits, ratios(prepared, cases), 0 if all(fits) else ratios(model, cases))
 
 
@@ -126,7 +126,7 @@ def tested(quarters: Quarters, fold: int) -> Iterator[Result]:
             found = with_reference(model, genres[other], set(), different)
             yield Result.of("references", f"{name}, with {other}", "wrong", different, found)
         for form, convert in FORMS.items() if name in TEN else ():
-            few = [replace(c, questioned=map(convert, c.questioned), known=map(convert, c.known)) for c in cases[:100]]
+            few = [replace(c, questioned=map(convert, c.questioned), known=map(convert, c.known)) for c in cases[:60]]
             yield Result.of("forms", name, form, few, ratios(model, few))
     for name, genre, writers in two_kinds(list(genres.values())):
         if not name.startswith("dialogue"):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from samehand.casework.references import MOST_MISFIT, MOST_OFFSET_WITH_KINDS
+from samehand.casework.references import MOST_MISFIT, MOST_OFFSET
 from samehand.core.arrays import sigmoid
 from samehand.core.names import same_person
 from samehand.evaluation.calibrated import Calibrated
@@ -31,8 +31,8 @@ from training.genres import Genre, load_genres
 from training.scoring import (
     REFERENCE_SIGNS,
     SIGNS,
-    TWO_KINDS_PRIOR,
     TWO_KINDS_PRIOR_WITH_REFERENCE,
+    UNSEEN_IN,
     Scoring,
     fit_across,
     held_out,
@@ -85,7 +85,7 @@ def studies(genres: Sequence[Genre], effort: Effort) -> dict[str, Study]:
 def as_users_get_them(referenced: Trials) -> Trials:
     """A reference of the wrong kind is refused if that shows, so only the others need a calibration."""
     scores = referenced.scores
-    passes = (scores[MISFIT] <= MOST_MISFIT) & (scores[OFFSET] <= MOST_OFFSET_WITH_KINDS)
+    passes = (scores[MISFIT] <= MOST_MISFIT) & (scores[OFFSET] <= MOST_OFFSET)
     return referenced.at(passes | (scores[RIGHT] > 0))
 
 
@@ -94,14 +94,14 @@ def fit_own(own: Study) -> tuple[Fitted, Fitted]:
     parts = [own.alone.at(own.alone.folds != fold) for fold in range(FOLDS)]
     crossings = [fit_across(trials) for trials in (*parts, own.alone)]
 
-    def fitted(trials: Trials, shares: dict[str, float], signs: list[str], prior: float) -> Fitted:
-        across = [each and replace(each, prior=prior) for each in crossings]
+    def fitted(trials: Trials, shares: dict[str, float], signs: list[str], **odds: object) -> Fitted:
+        across = [each and replace(each, **odds) for each in crossings]
         ratios = held_out(trials, lambda seen, fold: Scoring.fit(seen, shares, signs, across[fold]))
         return Fitted(Scoring.fit(trials, shares, signs, across[-1]), trials, record_of(trials, ratios))
 
-    alone = fitted(own.alone, ALONE, SIGNS + kind_signs(own.alone), TWO_KINDS_PRIOR)
+    alone = fitted(own.alone, ALONE, SIGNS + kind_signs(own.alone), unseen_in=UNSEEN_IN)
     return alone, fitted(
-        as_users_get_them(own.referenced), WITH_REFERENCE, REFERENCE_SIGNS, TWO_KINDS_PRIOR_WITH_REFERENCE
+        as_users_get_them(own.referenced), WITH_REFERENCE, REFERENCE_SIGNS, prior=TWO_KINDS_PRIOR_WITH_REFERENCE
     )
 
 

@@ -24,6 +24,8 @@ GATE_SIGNS = ["overlap", "register gap", "register", "most novelty", "least nove
 ACROSS_SIGNS = [GAP, "reach", "register"]
 # The share of users' cases taken to be of two kinds. Higher protects more honest writers, and weakens the rest.
 TWO_KINDS_PRIOR = 0.2
+# Here a wrong "different" accuses a student, and the allowance cost these kinds nothing in Cllr.
+UNSEEN_IN = {"student essays": 40.0, "personal writing": 40.0}
 # A reference that suits both sides makes that less likely.
 TWO_KINDS_PRIOR_WITH_REFERENCE = 0.1
 _CASES_A_SIDE = 4

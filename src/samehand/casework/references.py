@@ -15,6 +15,7 @@ from samehand.evaluation.folds import truth_of
 from samehand.evaluation.groups import author_groups
 from samehand.evaluation.kinds import ADJUSTABLE, MISFIT
 from samehand.evaluation.labelled import draw_from, sample_problems
+from samehand.evaluation.scale import supports
 from samehand.models.trained import Trained, word_counts
 from samehand.reading.drawing import Lengths
 from samehand.reading.remarks import corpus_notices
@@ -25,9 +26,8 @@ from samehand.text.tokens import count_words
 
 ENOUGH_AUTHORS = 5
 LEAST_REFERENCE_WORDS = 30
-# These pass over 90% of references of the right kind in the English model's validation. A model with several kinds
-# goes by their gap, since one writer's oddities also show as an offset.
-MOST_MISFIT, MOST_OFFSET, MOST_OFFSET_WITH_KINDS = 1.45, 1.2, 1.5
+# Chosen on the English model's validation, where together they pass 92% of right references and 11% of wrong ones.
+MOST_MISFIT, MOST_OFFSET, _DOUBTFUL_OFFSET = 1.45, 1.5, 0.45
 _MOST_VALIDATED_WORDS = 800_000
 
 
@@ -69,13 +69,17 @@ def _texts_of_problems(corpus: Corpus, language: str) -> list[tuple[str, str | N
     return [(text, names.get(group, f"#{group}")) for text, group in zip(groups.texts, groups.of_text, strict=True)]
 
 
-def is_like(model: Trained, reference: Reference, case: Problem, *, only_choice: bool = False) -> bool:
-    """Whether the case is of the reference's kind. ``model`` has the reference as its cohort."""
-    several = len(model.method.kinds) > 1
-    most = MOST_OFFSET_WITH_KINDS if several or only_choice else MOST_OFFSET
-    if model.familiarity.offset_from(reference.texts, case) > most:
+def is_like(model: Trained, reference: Reference, case: Problem, alone: Trained | None) -> bool:
+    """Whether the case is of the reference's kind. ``model`` has the reference as its cohort, and ``alone`` has not.
+
+    Sides that lie away from the reference together share a kind or an author. A model with kinds can say which.
+    """
+    offset = model.familiarity.offset_from(reference.texts, case)
+    if offset > MOST_OFFSET or alone is None or not alone.method.kinds:
+        return offset <= MOST_OFFSET
+    if model.judge([case])[1].sign(MISFIT)[0] > MOST_MISFIT:
         return False
-    return not several or bool(model.judge([case])[1].sign(MISFIT)[0] <= MOST_MISFIT)
+    return offset <= _DOUBTFUL_OFFSET or supports(float(alone.weigh([case]).log10_lrs[0])) == "same"
 
 
 def validated_on(model: Trained, reference: Reference, case: Problem | None, notices: list[Notice]) -> Trained | None:

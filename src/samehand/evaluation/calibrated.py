@@ -40,7 +40,7 @@ class Calibrated:
         return np.asarray(within * self.calibration.discount(context))
 
     def two_kinds(self, context: Context) -> Array:
-        return self.across.chance(context) > 0.5 if self.across else np.zeros(len(context.words), bool)
+        return self.across.log_odds(context) > 0 if self.across else np.zeros(len(context.words), bool)
 
     def _group_shares(self, context: Context) -> Array:
         """How far each case belongs to each group of the record, shape (cases, groups)."""

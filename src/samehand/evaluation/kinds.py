@@ -1,6 +1,6 @@
 """What a calibration knows of kinds: which one a case is, and whether its sides are of two."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -31,14 +31,19 @@ class AcrossKinds:
     """From the gap to the ratio for two kinds against one."""
     calibration: Calibration
     prior: float
+    unseen_in: dict[str, float] = field(default_factory=dict)
+    """Kinds in which a change of task can be a change of kind that the gate misses, with a factor on the odds."""
 
-    def chance(self, context: Context) -> Array:
-        log_odds = self.gate.unbounded(context.sign(GAP), context) * _LN10
-        return sigmoid(log_odds + np.log(self.prior / (1 - self.prior)))
+    def log_odds(self, context: Context) -> Array:
+        """Of two kinds against one, as far as the texts show."""
+        return np.asarray(
+            self.gate.unbounded(context.sign(GAP), context) * _LN10 + np.log(self.prior / (1 - self.prior))
+        )
 
     def mixed(self, log10_lrs: Array, context: Context) -> Array:
         across = self.calibration.log10_lr(context.sign(LIKENESS), context)
         # Nothing vouches for kinds further apart than those validated.
         across = across * np.clip(3 - 2 * context.sign(GAP) / max(self.calibration.most_of(GAP), 1e-9), 0, 1)
-        chance = self.chance(context)
+        unseen = sum(context.sign(share_of(kind)) * np.log(factor) for kind, factor in self.unseen_in.items())
+        chance = sigmoid(self.log_odds(context) + unseen)
         return np.asarray(np.log10((1 - chance) * 10 ** log10_lrs.clip(-4, 4) + chance * 10**across))
