@@ -9,7 +9,15 @@ from samehand.core.arrays import Array
 from samehand.core.errors import InputError
 from samehand.core.notices import WEAK_AT_MOST, Notice
 from samehand.core.problems import Corpus, Document
-from samehand.text.language import UNDETERMINED, detect_language, get_language
+from samehand.text.language import (
+    UNDETERMINED,
+    detect_language,
+    get_language,
+    length_unit,
+    may_agree,
+    plausible_languages,
+    scaled,
+)
 from samehand.text.passages import split_off
 from samehand.text.repeats import RepeatIndex, shingles, without_repeats
 from samehand.text.tokens import count_words
@@ -47,10 +55,14 @@ def require_words(
         raise InputError(
             f"{names_of(documents)}: the {side} text is over the limit of {MOST_CHARACTERS:,} characters. Use a part."
         )
-    if (words := count_words(texts_of(documents), language)) < LEAST_WORDS:
+    if (words := count_words(texts_of(documents), language)) < scaled(LEAST_WORDS, language):
+        if language == UNDETERMINED:
+            language = detect_language(texts_of(documents))
+        unit = length_unit(language)
         raise InputError(
-            f"{names or names_of(documents)}: the {side} text is too short, with {words} words in all{after}. "
-            f"At least {LEAST_WORDS} words are needed, and 500 or more are much better."
+            f"{names or names_of(documents)}: the {side} text is too short, with {words} {unit} in all{after}. "
+            f"At least {scaled(LEAST_WORDS, language)} {unit} are needed, and {scaled(500, language):,} or more are "
+            "much better."
         )
 
 
@@ -76,7 +88,7 @@ def build_case(questioned: list[Document], known: list[Document], language: str)
 
 def distinct(documents: list[Document], language: str, notices: list[Notice]) -> list[Document]:
     """Without repeats. A short message may well be sent twice, so those stay."""
-    long = [d for d in documents if count_words([d.text], language) >= LEAST_WORDS // 2]
+    long = [d for d in documents if count_words([d.text], language) >= scaled(LEAST_WORDS // 2, language)]
     kept = set(without_repeats(texts_of(long), language))
     repeats = [document for at, document in enumerate(long) if at not in kept]
     if repeats:
@@ -86,29 +98,32 @@ def distinct(documents: list[Document], language: str, notices: list[Notice]) ->
 
 
 def _check_languages(case: Case) -> None:
-    def language_of(documents: Sequence[Document]) -> str:
+    def languages_of(documents: Sequence[Document]) -> list[str]:
         enough = count_words(texts_of(documents), case.language) >= _WORDS_TO_DETECT
-        return detect_language(texts_of(documents)) if enough else UNDETERMINED
+        return plausible_languages(texts_of(documents)) if enough else []
 
-    questioned = language_of(case.questioned)
-    found = [language_of([document]) for document in case.known]
-    foreign = [UNDETERMINED not in (code, questioned) and code != questioned for code in found]
-    known = language_of([d for d, other in zip(case.known, foreign, strict=True) if not other] or case.known)
-    if UNDETERMINED not in (questioned, known) and questioned != known:
+    def name(found: list[str]) -> str:
+        return get_language(case.language if case.language in found else found[0]).name
+
+    questioned = languages_of(case.questioned)
+    foreign = [not may_agree(questioned, languages_of([document])) for document in case.known]
+    known = languages_of([d for d, other in zip(case.known, foreign, strict=True) if not other] or case.known)
+    if not may_agree(questioned, known):
         case.comparable = False
         message = (
-            f"The questioned text is in {get_language(questioned).name} and the known texts are in "
-            f"{get_language(known).name}. Style cannot be compared across languages, so the ratio is 1."
+            f"The questioned text ({names_of(case.questioned)}) is in {name(questioned)} and the known texts "
+            f"({names_of(case.known)}) are in {name(known)}. Style cannot be compared across languages, so the "
+            "ratio is 1."
         )
         case.notices.append(Notice("language_mismatch", message))
         return
-    if any(foreign):
+    if any(foreign) and not all(foreign):
         names = names_of([d for d, other in zip(case.known, foreign, strict=True) if other])
         case.notices.append(Notice("language_mismatch", f"{names}: is in another language, and was left out."))
         case.known = [d for d, other in zip(case.known, foreign, strict=True) if not other]
-    if questioned not in (case.language, UNDETERMINED) and case.language != UNDETERMINED:
+    if not may_agree(questioned, [case.language]):
         message = (
-            f"The texts seem to be in {get_language(questioned).name}, but were analysed as "
+            f"The texts seem to be in {name(questioned)}, but were analysed as "
             f"{get_language(case.language).name}. The ratio cannot be relied on, and is limited to weak."
         )
         case.notices.append(Notice("wrong_language", message, WEAK_AT_MOST))
@@ -134,14 +149,15 @@ def remove_copied(case: Case, *, twins_may_be_all: bool = False) -> None:
     case.known, _ = without_passages(case.known, shared, language)
     if passages:
         message = (
-            f"{count_words(passages, language):,} words of the questioned text are also in the known texts, "
-            f'starting "{passages[0][:_QUOTED_CHARACTERS]}". That shows copying and not style, so they were left out.'
+            f"{count_words(passages, language):,} {length_unit(language)} of the questioned text are also in the "
+            f'known texts, starting "{passages[0][:_QUOTED_CHARACTERS]}". That shows copying and not style, so they '
+            "were left out."
         )
         case.notices.append(Notice("copied_passage", message))
 
 
 def _is_twin(document: Document, questioned: RepeatIndex, language: str) -> bool:
-    return count_words([document.text], language) >= LEAST_WORDS // 2 and bool(
+    return count_words([document.text], language) >= scaled(LEAST_WORDS // 2, language) and bool(
         len(questioned.same_as(shingles(document.text, language)))
     )
 

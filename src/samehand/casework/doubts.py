@@ -11,6 +11,7 @@ from samehand.core.problems import Document
 from samehand.core.results import Words
 from samehand.evaluation.kinds import NOVELTY
 from samehand.models.trained import Trained
+from samehand.text.language import get_language, length_unit, scaled
 from samehand.text.tokens import count_words
 
 # A round figure. The English card's Cllr is clearly worse under 200 words, and levels off from here.
@@ -22,9 +23,18 @@ _MOST_KNOWN_CHECKED = 12
 _ONE_SIDE_STRANGE = 2.0
 
 
-def length_notices(words: Words) -> list[Notice]:
-    short = [f"the {side} text has {count} words" for side, count in vars(words).items() if count < SHORT_WORDS]
-    message = f"There is little to go on: {' and '.join(short)}. Style shows poorly under {SHORT_WORDS} words."
+def old_prose_notices(model: Trained) -> list[Notice]:
+    message = (
+        f"The {get_language(model.language).name} model learned only from old prose. Its ratios and error rates "
+        "may not hold for modern writing."
+    )
+    return [Notice("only_old_prose", message)] if model.card.only_old_prose else []
+
+
+def length_notices(words: Words, language: str) -> list[Notice]:
+    least, unit = scaled(SHORT_WORDS, language), length_unit(language)
+    short = [f"the {side} text has {count} {unit}" for side, count in vars(words).items() if count < least]
+    message = f"There is little to go on: {' and '.join(short)}. Style shows poorly under {least} {unit}."
     return [Notice("short_text", message)] if short else []
 
 
@@ -65,7 +75,8 @@ def disagreement_notices(model: Trained, known: Sequence[Document]) -> list[Noti
     for document in known:
         files.setdefault(document.name, []).append(document)
     words = {name: count_words(texts_of(parts), model.language) for name, parts in files.items()}
-    checked = [name for name in sorted(files, key=lambda n: -words[n]) if words[name] >= SHORT_WORDS // 2]
+    least = scaled(SHORT_WORDS // 2, model.language)
+    checked = [name for name in sorted(files, key=lambda n: -words[n]) if words[name] >= least]
     if len(checked) < 2:
         return []
     checked = checked[:_MOST_KNOWN_CHECKED]

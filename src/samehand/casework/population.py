@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from samehand.casework.doubts import old_prose_notices
 from samehand.casework.forms import form_of, in_its_form, left_aside
-from samehand.casework.references import ENOUGH_AUTHORS, is_like, usable_texts, validated_on
+from samehand.casework.references import ENOUGH_AUTHORS, LEAST_TEXTS, is_like, usable_texts, validated_on
 from samehand.core.errors import InputError, unknown_choice
 from samehand.core.names import same_person
 from samehand.core.notices import WEAK_AT_MOST, Notice
@@ -21,8 +22,6 @@ from samehand.text.language import get_language
 # The built-in calibration was validated on references from 15 texts, and holds well from here.
 ENOUGH_TEXTS = 30
 LEAST_AS_COHORT = 15
-# With no built-in model, anything is better than nothing, down to this.
-LEAST_TEXTS = 10
 
 
 @dataclass
@@ -47,10 +46,14 @@ def prepare(
     validate: bool = True,
     chooses_features: bool = False,
 ) -> Prepared:
-    """``own_texts`` and their authors are taken out of the reference. ``case`` decides the form, and tests the reference."""
+    """``own_texts`` and their authors are taken out of the reference.
+
+    ``case`` decides the form, and tests the reference.
+    """
     borrowed = model is None and reference is not None and language not in builtin_languages()
     model = (model or (any_language_model() if borrowed else builtin_model(language))).with_jobs(jobs)
-    notices = _exclusion_notices(model, reference, excluded)
+    notices = [] if borrowed else old_prose_notices(model)
+    notices += _exclusion_notices(model, reference, excluded)
     texts = usable_texts(reference, language, excluded, own_texts, notices) if reference else Reference([])
     texts = replace(texts, excluded=excluded, chooses_features=chooses_features)
     sides = {"questioned text": case.questioned, "known text": case.known} if case else {}

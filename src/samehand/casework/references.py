@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from samehand.core.arrays import Array
+from samehand.core.errors import InputError
 from samehand.core.names import same_person
 from samehand.core.notices import Notice
 from samehand.core.problems import Corpus, Document, Problem
@@ -20,20 +21,53 @@ from samehand.models.trained import Trained, word_counts
 from samehand.reading.drawing import Lengths
 from samehand.reading.remarks import corpus_notices
 from samehand.scoring.cohort import Reference
-from samehand.text.language import UNDETERMINED, detect_language
+from samehand.text.language import get_language, length_unit, other_language, scaled
+from samehand.text.passages import even_pieces
 from samehand.text.repeats import RepeatIndex, shingles
 from samehand.text.tokens import count_words
 
 ENOUGH_AUTHORS = 5
 LEAST_REFERENCE_WORDS = 30
+# With no built-in model, anything is better than nothing, down to this.
+LEAST_TEXTS = 10
+# Guesses, for a job's own texts when they are cut up to be its cohort.
+_PIECE_WORDS, _PIECES = 500, 40
 # Chosen on the English model's validation, where together they pass 92% of right references and 11% of wrong ones.
 MOST_MISFIT, MOST_OFFSET, _DOUBTFUL_OFFSET = 1.45, 1.5, 0.45
 _MOST_VALIDATED_WORDS = 800_000
+# Pieces of a few texts do not show how writers differ: unlimited, about half of the wrong candidates got support.
+OWN_COHORT = Notice(
+    "own_cohort",
+    "With no model or reference, these few texts could be set only against each other. That can order them and show "
+    "changes, but supports neither one author nor two, so ratios stay between 1/2 and 2. Ten or more texts by other "
+    "people, as a reference, would help.",
+    0.3,
+)
 
 
 def as_reference(corpus: Corpus, documents: Sequence[Document]) -> Corpus:
     """A job's own texts as its reference, without the remarks on them, which the job has made."""
     return Corpus(corpus.source, corpus.form, documents=[replace(d, left_out={}, flaws=()) for d in documents])
+
+
+def cut_into_cohort(own: Corpus, language: str) -> Corpus:
+    """A job's own texts, cut up if they are too few to be the cohort for a language with no model."""
+    if len(own.documents) >= LEAST_TEXTS:
+        return own
+    words, piece = count_words((d.text for d in own.documents), language), scaled(_PIECE_WORDS, language)
+    if words < LEAST_TEXTS * piece:
+        unit = length_unit(language)
+        raise InputError(
+            f"{own.source}: has {words:,} usable {unit} in {get_language(language).name}, which has no built-in "
+            f"model. This job then needs {LEAST_TEXTS} texts of its own, or {LEAST_TEXTS * piece:,} {unit} in all. "
+            "Add text, or give --reference with other people's texts. If the language is wrong, give --language."
+        )
+    pieces = [
+        replace(document, text=text, author=None)
+        for document in own.documents
+        for (text,) in even_pieces([document.text], max(piece, words // _PIECES), language)
+    ]
+    return Corpus(own.source, own.form, documents=pieces)
 
 
 def usable_texts(
@@ -52,8 +86,8 @@ def usable_texts(
     usable = [
         (text, who)
         for text, who in others
-        if count_words([text], language) >= LEAST_REFERENCE_WORDS
-        and detect_language([text]) in (language, UNDETERMINED)
+        if count_words([text], language) >= scaled(LEAST_REFERENCE_WORDS, language)
+        and not other_language([text], language)
     ]
     if len(usable) < len(others):
         message = (

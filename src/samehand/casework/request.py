@@ -1,15 +1,15 @@
 """What a job is asked, and what stands behind its result."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from samehand.casework.case import names_of, texts_of
 from samehand.casework.population import Prepared, prepare
+from samehand.casework.references import OWN_COHORT, cut_into_cohort
 from samehand.core.errors import about
 from samehand.core.problems import Corpus, Document, Problem
-from samehand.models.builtin import builtin_path
+from samehand.models.builtin import builtin_languages, builtin_path, settle_language
 from samehand.models.trained import Trained
-from samehand.text.language import detect_language
 
 
 @dataclass
@@ -25,14 +25,31 @@ class Request:
     """The options that can change a result, as the command line spells them."""
     kind: str = ""
 
-    def language_for(self, documents: Sequence[Document], *, has_reference: bool = False) -> str:
+    def language_for(
+        self, documents: Sequence[Document], others: Sequence[Document] = (), *, has_reference: bool = False
+    ) -> str:
+        """``others`` are the job's other texts. ``has_reference`` says that it can do without a built-in model."""
         if self.model:
             return self.model.language
-        language = self.language or detect_language(texts_of(documents))
-        if self.reference is None and not has_reference:
-            with about(names_of(documents)):
+        with about(names_of(documents)):
+            language = self.language or settle_language(
+                texts_of(documents), texts_of(others), has_reference=self.reference is not None
+            )
+            if self.reference is None and not has_reference:
                 builtin_path(language)
         return language
+
+    def has_only_own_texts(self, language: str) -> bool:
+        return self.model is None and self.reference is None and language not in builtin_languages()
+
+    def prepare_on_own(self, own: Corpus, language: str, case: Problem | None = None, **choices: bool) -> Prepared:
+        """With the job's own texts as the reference, cut up if there is no model and they are few."""
+        cohort = cut_into_cohort(own, language) if self.has_only_own_texts(language) else own
+        if cohort is own:
+            return replace(self, reference=own).prepare(language, (), case, **choices)
+        prepared = replace(self, reference=cohort).prepare(language, (), case, **choices | {"validate": False})
+        prepared.notices = [*(n for n in prepared.notices if n.code != "small_reference"), OWN_COHORT]
+        return prepared
 
     def prepare(
         self, language: str, own_texts: Sequence[str] = (), case: Problem | None = None, **choices: bool

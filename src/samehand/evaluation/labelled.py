@@ -12,7 +12,7 @@ from samehand.core.problems import Corpus, Problem
 from samehand.evaluation.folds import DEFAULT_FOLDS
 from samehand.reading.drawing import Lengths, deal_authors, distinct_works, draw_problems
 from samehand.reading.remarks import corpus_notices
-from samehand.text.language import UNDETERMINED, detect_language
+from samehand.text.language import UNDETERMINED, plausible_languages
 
 # Training holds its problems in memory, so a larger corpus is sampled down to both of these.
 MAX_PROBLEMS = 2000
@@ -35,7 +35,7 @@ def labelled_problems(corpus: Corpus, language: str | None, seed: int) -> Labell
     notices = corpus_notices(corpus)
     if corpus.documents:
         owned = [(d.author, d.text) for d in corpus.documents if d.author is not None]
-        language, kept = choose_language([detect_language([text]) for _, text in owned], language, notices)
+        language, kept = choose_language([plausible_languages([text]) for _, text in owned], language, notices)
         works: dict[str, list[str]] = {}
         for author, text in (owned[at] for at in kept):
             works.setdefault(author, []).append(text)
@@ -46,7 +46,7 @@ def labelled_problems(corpus: Corpus, language: str | None, seed: int) -> Labell
         raise InputError("has no problems with known answers. Put truth.txt or truth.jsonl in its folder.")
     if left := len(problems) - len(answered):
         notices.append(Notice("no_truth", f"{left} problems have no known answer, and were left out."))
-    found = [problem.language or detect_language(problem.texts) for problem in answered]
+    found = list(map(languages_of, answered))
     language, kept = choose_language(found, language, notices)
     return Labelled([replace(answered[at], language=language) for at in kept], language, notices)
 
@@ -60,8 +60,16 @@ def draw_from(
     return draw_problems(deal_authors(distinct, DEFAULT_FOLDS, rng), count, lengths or Lengths(), language, rng)
 
 
-def choose_language(found: Sequence[str], wanted: str | None, notices: list[Notice]) -> tuple[str, list[int]]:
-    """One language for a corpus whose items are in the languages ``found``, and the items to use."""
+def languages_of(problem: Problem) -> list[str]:
+    return [problem.language] if problem.language else plausible_languages(problem.texts)
+
+
+def choose_language(
+    plausible: Sequence[Sequence[str]], wanted: str | None, notices: list[Notice]
+) -> tuple[str, list[int]]:
+    """One language for a corpus, given the languages that each item may be in, and the items to use."""
+    votes = Counter(codes[0] for codes in plausible if codes)
+    found = [max(codes, key=lambda code: (code == wanted, votes[code]), default=UNDETERMINED) for codes in plausible]
     counts = Counter(code for code in found if code != UNDETERMINED)
     major = [code for code, count in counts.most_common() if count > max(1, _STRAY_SHARE * len(found))]
     if len(major) < 2:

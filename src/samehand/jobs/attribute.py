@@ -22,7 +22,7 @@ from samehand.evaluation.scale import strength, supports
 from samehand.models.builtin import builtin_languages, builtin_model
 from samehand.models.trained import Trained
 from samehand.reading.remarks import corpus_notices, limit_of, reading_notices
-from samehand.text.language import UNDETERMINED, detect_language
+from samehand.text.language import length_unit, other_language, scaled
 from samehand.text.passages import equal_windows
 from samehand.text.tokens import count_words
 
@@ -82,11 +82,10 @@ class Candidates:
             if questioned:
                 remove_copied(case, twins_may_be_all=True)
             notices += [replace(notice, message=f"{author}: {notice.message}") for notice in case.notices]
-            if count_words(texts_of(case.known), language) < LEAST_WORDS:
-                notices.append(
-                    Notice("candidate_left_out", f"{author} has under {LEAST_WORDS} words, and was left out.")
-                )
-            elif detect_language(texts_of(case.known)) not in (language, UNDETERMINED):
+            if count_words(texts_of(case.known), language) < (least := scaled(LEAST_WORDS, language)):
+                message = f"{author} has under {least} {length_unit(language)}, and was left out."
+                notices.append(Notice("candidate_left_out", message))
+            elif other_language(texts_of(case.known), language):
                 notices.append(
                     Notice("candidate_left_out", f"{author}'s texts are in another language, and were left out.")
                 )
@@ -106,7 +105,7 @@ class Candidates:
         if request.reference or (has_model and not enough):
             prepared = request.prepare(language, texts_of(questioned), sample)
         else:
-            prepared = replace(request, reference=own).prepare(language, case=sample, chooses_features=True)
+            prepared = request.prepare_on_own(own, language, sample, chooses_features=True)
         if inside:
             message = (
                 f"The model learned from texts by {', '.join(inside)}, or by someone of that name, so the "
@@ -120,7 +119,7 @@ class Candidates:
         model = self.prepared.model
         longest_questioned, longest_known = longest_pieces(model)
         shortest = min(count_words(texts_of(documents), model.language) for documents in self.works.values())
-        stretch = min(longest_known, max(_LEAST_STRETCH, shortest))
+        stretch = min(longest_known, max(scaled(_LEAST_STRETCH, model.language), shortest))
         asked = equal_windows(questioned, longest_questioned, _MOST_QUESTIONED_PIECES, model.language)
         cases = [
             [
@@ -136,7 +135,8 @@ class Candidates:
 
 def attribute(questioned: list[Document], corpus: Corpus, request: Request) -> Attribution:
     require_words(questioned, "questioned")
-    language = request.language_for(questioned, has_reference=True)
+    language = request.language_for(questioned, corpus.documents, has_reference=True)
+    require_words(questioned, "questioned", language)
     candidates = Candidates.of(corpus, request, language, questioned)
     model, words = candidates.prepared.model, count_words(texts_of(questioned), language)
     weighed, stretch = candidates.weigh(texts_of(questioned))
@@ -144,7 +144,7 @@ def attribute(questioned: list[Document], corpus: Corpus, request: Request) -> A
     warnings = [
         *reading_notices(questioned),
         *candidates.notices,
-        *length_notices(Words(words, stretch)),
+        *length_notices(Words(words, stretch), language),
         *kind_notices(model, [weighed[first]]),
     ]
     ranked = []

@@ -104,14 +104,17 @@ def verify(questioned: list[Document], known: list[Document], request: Request, 
     posterior(0, prior)
     require_words(questioned, "questioned")
     require_words(known, "known")
-    case = build_case(questioned, known, request.language_for(questioned))
+    language = request.language_for(questioned, known)
+    require_words(questioned, "questioned", language)
+    require_words(known, "known", language)
+    case = build_case(questioned, known, language)
     sides = texts_of(case.questioned), texts_of(case.known)
     prepared = request.prepare(case.language, texts_of(questioned + known), Problem(*sides))
     model = prepared.model
     (pieces,) = weigh_cases(model, [in_pieces(model, *sides)])
     words = Words(*(count_words(side, case.language) for side in sides))
     warnings = [*reading_notices(questioned), *reading_notices(known), *case.notices]
-    warnings += [*length_notices(words), *prepared.notices]
+    warnings += [*length_notices(words, language), *prepared.notices]
     if case.comparable:
         warnings += kind_notices(model, [pieces]) + disagreement_notices(model, case.known)
     log10_lr = limited(pieces.log10_lr, warnings) if case.comparable else 0.0

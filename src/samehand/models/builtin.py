@@ -1,17 +1,40 @@
 """The models that ship with samehand."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
 from samehand.core.errors import InputError
 from samehand.models.trained import Trained, load_model
-from samehand.text.language import UNDETERMINED, get_language
+from samehand.text.language import UNDETERMINED, close_relatives, get_language, is_ordinary_danish, plausible_languages
 
 BUILTIN_FOLDER = Path(__file__).parent / "data"
+# A guess: under about 200 words, relatives are plausible for want of text, and the likeliest is taken.
+_CHARACTERS_TO_ASK = 1200
 
 
 def builtin_languages() -> list[str]:
     return sorted(path.stem for path in BUILTIN_FOLDER.glob("*.samehand") if path.stem != UNDETERMINED)
+
+
+def settle_language(texts: Sequence[str], others: Sequence[str] = (), *, has_reference: bool = False) -> str:
+    """The language to analyse ``texts`` in. The job's ``others`` help to choose among the plausible ones."""
+    found, built_in = plausible_languages(texts), builtin_languages()
+    if len(found) > 1 and others:
+        found = [code for code in plausible_languages([*texts, *others]) if code in found] or found
+    if not found or (has_reference and found[0] not in built_in):
+        return found[0] if found else UNDETERMINED
+    relatives = close_relatives(found)
+    if len(relatives) == 1:
+        return next((code for code in found if code in built_in), found[0])
+    if "da" in relatives and is_ordinary_danish([*texts, *others]):
+        return "da"
+    if set(relatives) & set(built_in) and sum(map(len, [*texts, *others])) >= _CHARACTERS_TO_ASK:
+        raise InputError(
+            f"the text could be in {' or '.join(get_language(code).name for code in relatives)}, which are hard "
+            f"to tell apart. Say which, with {' or '.join(f'--language {code}' for code in relatives)}."
+        )
+    return found[0]
 
 
 def builtin_path(language: str) -> Path:

@@ -3,7 +3,10 @@
 import re
 import shutil
 import textwrap
+import unicodedata
 from collections.abc import Iterable, Sequence
+
+import regex
 
 from samehand.core.notices import Notice
 
@@ -12,6 +15,12 @@ Table = tuple[list[str], list[list[object]]]
 """A header and rows."""
 
 _WIDEST = 96
+_RTL = r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]"
+# A quotation with its punctuation, or else words up to whatever separates names, folders or another script.
+_RIGHT_TO_LEFT = (
+    rf'(?<=["“])[^"“”\n\p{{L}}]*+{_RTL}[^"“”\n\p{{Latin}}]*+(?=["”])'
+    rf'|{_RTL}(?:[^"“”\n\p{{L}},/\\]*?{_RTL})*\p{{M}}*'
+)
 _NUMBER = re.compile(r"[-+]?[\d.,/]+%?( \(.*\))?")
 
 
@@ -20,9 +29,20 @@ def harmless(text: str) -> str:
     return _CONTROLS.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
 
 
+def isolated(text: str) -> str:
+    """Fence off right-to-left stretches, which would otherwise reorder the figures and words around them."""
+    return text if text.isascii() else regex.sub(_RIGHT_TO_LEFT, "\u2067\\g<0>\u2069", text)
+
+
+def _width(text: str) -> int:
+    """In a terminal's columns."""
+    shown = (letter for letter in text if unicodedata.category(letter) not in ("Mn", "Cf"))
+    return len(text) if text.isascii() else sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in shown)
+
+
 def paragraph(text: str, indent: str = "") -> str:
     width = min(_WIDEST, max(40, shutil.get_terminal_size((_WIDEST, 24)).columns))
-    return textwrap.fill(
+    lines = textwrap.fill(
         harmless(text),
         width,
         initial_indent=indent,
@@ -30,6 +50,7 @@ def paragraph(text: str, indent: str = "") -> str:
         break_long_words=False,
         break_on_hyphens=False,
     )
+    return isolated(lines)
 
 
 def bullets(title: str, items: Iterable[str]) -> str:
@@ -47,15 +68,15 @@ def facts(pairs: dict[str, str]) -> str:
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    cells = [[cell_text(value) for value in row] for row in (header, *rows)]
+    cells = [[isolated(cell_text(value)) for value in row] for row in (header, *rows)]
     columns = list(zip(*cells, strict=True))
-    widths = [max(map(len, column)) for column in columns]
+    widths = [max(map(_width, column)) for column in columns]
     right_aligned = numeric_columns(cells[1:])
     numeric = [at in right_aligned for at in range(len(columns))]
     cells.insert(1, ["-" * width for width in widths])
     return "\n".join(
         "  ".join(
-            cell.rjust(width) if right else cell.ljust(width)
+            (cell.rjust if right else cell.ljust)(width + len(cell) - _width(cell))
             for cell, width, right in zip(row, widths, numeric, strict=True)
         ).rstrip()
         for row in cells

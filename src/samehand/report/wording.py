@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from samehand.jobs.verify import Verification
+from samehand.text.language import length_unit
 
 INNOCENT_EXPLANATIONS = (
     "One person's texts can also differ because of another genre, an editor or a writing aid, translation, "
@@ -13,6 +14,7 @@ INNOCENT_EXPLANATIONS = (
 HABIT_TITLES = {"for": "Habits that point to one author", "against": "Habits that point to different authors"}
 NOT_UNAIDED = "Support for one author does not mean that the text was written unaided."
 NO_EVIDENCE = "That is not a finding either way. More text, or a reference of similar texts, may help."
+NOT_COMPARED = "The warnings say why, and more of the same texts would not help."
 NOT_A_DETECTOR = "samehand does not detect plagiarism or machine-written text, and its evidence is never proof."
 _MOST_FILES_LISTED = 5
 
@@ -41,6 +43,8 @@ def ratio_meaning(log10_lr: float) -> str:
 
 
 def caveat(result: Verification) -> str:
+    if result.misleading.rate is None:
+        return NOT_COMPARED
     return {"same": NOT_UNAIDED, "different": INNOCENT_EXPLANATIONS, "neither": NO_EVIDENCE}[result.supports]
 
 
@@ -53,7 +57,8 @@ def how_often_wrong(result: Verification) -> str:
     near = len(result.pieces) > 1 or all(
         0.5 <= theirs / ours <= 2 for theirs, ours in zip(found.words, own, strict=True)
     )
-    length = "about this length" if near else "the nearest lengths (about {:,} and {:,} words)".format(*found.words)
+    nearest = "the nearest lengths (about {:,} and {:,} {})".format(*found.words, length_unit(result.language))
+    length = "about this length" if near else nearest
     source = "the reference" if result.population.error_rates else found.kind
     cases = f"{found.cases:,} {truth} validation cases of {length}{f', from {source},' if source else ''}"
     doubt = f"With {found.authors:,} writers behind them, the true rate could be"
@@ -82,21 +87,25 @@ def percent_text(chance: float) -> str:
 
 def facts(result: Verification) -> dict[str, str]:
     """The figures behind the finding, each with a label."""
+    if result.misleading.rate is None:
+        return {"Likelihood ratio": "1, since nothing was compared", **circumstances(result)}
     return {
         "Likelihood ratio": f"{ratio_text(result.log10_lr)}: {ratio_meaning(result.log10_lr)}{bound_text(result)}",
-        **({} if result.misleading.rate is None else {"How often wrong": how_often_wrong(result)}),
+        "How often wrong": how_often_wrong(result),
         "Probability": f"{percent_text(result.probability)} for one author, from {result.prior * 100:g}% beforehand",
         **circumstances(result),
     }
 
 
 def circumstances(result: Verification) -> dict[str, str]:
-    found = {"Words": f"{result.words.questioned:,} questioned, {result.words.known:,} known"}
+    found = {
+        length_unit(result.language).title(): f"{result.words.questioned:,} questioned, {result.words.known:,} known"
+    }
     if result.kind:
         found["Kind"] = result.kind + (
             "" if result.case and result.case.request.kind else " (the nearest that it knows)"
         )
-    if len(result.pieces) > 1:
+    if len(result.pieces) > 1 and result.misleading.rate is not None:
         spread = f"{ratio_text(min(result.pieces))} to {ratio_text(max(result.pieces))}"
         found["Pieces"] = f"long texts were weighed in {len(result.pieces)} pairs of pieces, with ratios from {spread}"
     found |= {"Model": result.model["name"], "Compared with": result.population.description}
@@ -131,6 +140,6 @@ def rate_text(rate: float) -> str:
     return f"{rate:.0f}" if rate >= 9.95 or rate == 0 else f"{rate:.1f}" if rate >= 0.05 else "under 0.1"
 
 
-def habit_text(habit: dict[str, Any]) -> str:
+def habit_text(habit: dict[str, Any], unit: str = "words") -> str:
     here, known, others = (rate_text(habit[side]) for side in ("questioned", "known", "others"))
-    return f"{habit['habit']}: {here} per 1,000 words here, {known} in the known texts, {others} in other writers"
+    return f"{habit['habit']}: {here} per 1,000 {unit} here, {known} in the known texts, {others} in other writers"

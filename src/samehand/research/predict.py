@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
 
+from samehand.casework.doubts import old_prose_notices
 from samehand.casework.ratios import weigh_problems
 from samehand.core.errors import InputError, about
 from samehand.core.notices import Notice
@@ -14,14 +15,15 @@ from samehand.core.output import put_in_place, require_writable, sole_writer, wr
 from samehand.core.parallel import Workers, batches
 from samehand.core.problems import Corpus, Problem
 from samehand.core.progress import report
-from samehand.evaluation.labelled import choose_language
+from samehand.evaluation.labelled import choose_language, languages_of
 from samehand.evaluation.measures import NO_ANSWER
 from samehand.methods.base import BATCH_PROBLEMS
+from samehand.models.builtin import settle_language
 from samehand.models.trained import Trained
 from samehand.reading.answers import answer_line
 from samehand.reading.pairs import PairLine, PairsFile
 from samehand.text.cache import CACHE
-from samehand.text.language import UNDETERMINED, detect_language, get_language
+from samehand.text.language import get_language, may_agree
 
 _MOST_LISTED = 20
 # Even the quickest method takes seconds over this many problems.
@@ -44,7 +46,7 @@ def predict(corpus: Corpus, model: Trained, folder: Path, jobs: int | None, resu
     streamed = isinstance(corpus.problems, PairsFile)
     target = folder / ("answers.jsonl" if streamed else "answers.txt")
     partial, origin = (target.with_name(target.name + ending) for ending in (_PARTIAL, _ORIGIN))
-    result = Prediction(str(target), warnings=_language_notices(corpus, model))
+    result = Prediction(str(target), warnings=_language_notices(corpus, model) + old_prose_notices(model))
     signature = _signature(corpus, model)
     with writing_to(target), sole_writer(folder):
         for path in (target, partial, origin):
@@ -121,18 +123,22 @@ def sample_of(corpus: Corpus) -> list[Problem]:
 
 def corpus_language(corpus: Corpus) -> str:
     with about(corpus.source):
-        return choose_language(_languages(corpus), None, [])[0]
+        found = _languages(corpus)
+        language = choose_language(found, None, [])[0]
+        if 2 * found.count([language]) >= sum(map(bool, found)):
+            return language
+        return settle_language([text for problem in sample_of(corpus) for text in problem.texts])
 
 
-def _languages(corpus: Corpus) -> list[str]:
+def _languages(corpus: Corpus) -> list[list[str]]:
     """Of each problem or, in a file that may be huge, of the first few."""
     sample = sample_of(corpus)
     problems = sample if isinstance(corpus.problems, PairsFile) else corpus.problems
-    return [problem.language or detect_language(problem.texts) for problem in problems]
+    return list(map(languages_of, problems))
 
 
 def _language_notices(corpus: Corpus, model: Trained) -> list[Notice]:
-    others = Counter(code for code in _languages(corpus) if code not in (model.language, UNDETERMINED))
+    others = Counter(codes[0] for codes in _languages(corpus) if not may_agree(codes, [model.language]))
     names = ", ".join(get_language(code).name for code, count in others.most_common() if count > 1)
     message = f"The corpus has problems in {names}, but the model is for {get_language(model.language).name}."
     return [Notice("language_mismatch", message)] if names else []

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from samehand.casework.doubts import old_prose_notices
 from samehand.casework.ratios import weigh_problems
 from samehand.core.arrays import Array
 from samehand.core.errors import InputError, about, unknown_choice
@@ -72,7 +73,7 @@ def evaluate_model(corpus: Corpus, model: Trained, language: str | None, seed: i
     scores, answers, log10_lrs, _ = weigh_problems(model, tested.problems)
     everything: Array = np.arange(len(scores))
     record = Record(log10_lrs, tested.truth, word_counts(tested.problems, model.language), tested.groups.count)
-    warnings = labelled.notices
+    warnings = labelled.notices + old_prose_notices(model)
     if seen := sum(map(model.has_seen, tested.problems)):
         message = f"{seen} of these problems share a text with the model's training, so the figures are optimistic."
         warnings.append(Notice("seen_in_training", message))

@@ -2,8 +2,8 @@
 
 import tomllib
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
 from itertools import pairwise
 from pathlib import Path
 
@@ -26,6 +26,8 @@ _PLAUSIBLE_SHORTFALL = 1.0
 # Among these, a text's period and genre can outweigh its language, so it takes more to rule one out.
 # Modern Serbian in Latin letters often scores as Bosnian or Croatian, hence their wide margin.
 _CLOSE_RELATIVES = {("da", "no"): 3.0, ("id", "ms"): 3.0, ("bs", "hr", "sr"): 6.0}
+# Of 50 Danish samples all led Norwegian by this much, and so did 3 of 35 from older Norwegian novels.
+_DANISH_LEAD = 1.6
 # A guess: with more candidates than this, the text is too short or is no language.
 _MOST_PLAUSIBLE = 6
 # Other spellings of a code or name.
@@ -42,6 +44,13 @@ class Language:
     abbreviations: str = ""
     function_words: str = ""
     """Words outside the closed classes that say little about topic."""
+    word_size: int = 1
+    """How many tokens say about as much as a word, in a script where each character is one."""
+    least_form: str = "written"
+    """It is "bare" where letter case and punctuation belong to the edition. This and the next two serve built-in models."""
+    strips_marks: bool = False
+    spellings: dict[str, str] = field(default_factory=dict)
+    """Lower-case letters that editions spell in several ways, and the one way in which they are read."""
 
 
 @cache
@@ -93,9 +102,14 @@ def prose_sample(texts: Iterable[str]) -> str:
     return sample.lower() if 2 * sum(map(str.isupper, sample[::8])) > len(sample[::8]) else sample
 
 
+@lru_cache(maxsize=256)
+def _shortfalls(sample: str) -> dict[str, float]:
+    return detector.shortfalls(sample)
+
+
 def plausible_languages(texts: Iterable[str]) -> list[str]:
     """The languages that the texts may be in, likeliest first. Given several, a caller should ask which is meant."""
-    ranked = detector.shortfalls(prose_sample(texts))
+    ranked = _shortfalls(prose_sample(texts))
     best = next(iter(ranked), UNDETERMINED)
     margins = {code: margin for group, margin in _CLOSE_RELATIVES.items() if best in group for code in group}
     plausible = [
@@ -104,6 +118,40 @@ def plausible_languages(texts: Iterable[str]) -> list[str]:
         if code != UNDETERMINED and shortfall <= margins.get(code, _PLAUSIBLE_SHORTFALL)
     ]
     return plausible if best != UNDETERMINED and len(plausible) <= _MOST_PLAUSIBLE else []
+
+
+def may_agree(first: Sequence[str], second: Sequence[str]) -> bool:
+    """Whether two sets of plausible languages allow one language. An undetermined one allows any."""
+    ours, theirs = ({*codes} - {UNDETERMINED} for codes in (first, second))
+    return not ours or not theirs or bool(ours & theirs)
+
+
+def other_language(texts: Iterable[str], language: str) -> str | None:
+    """The language that the texts are in, if it cannot be ``language``."""
+    found = plausible_languages(texts)
+    return found[0] if found and language not in found else None
+
+
+def close_relatives(plausible: Sequence[str]) -> list[str]:
+    """The likeliest language and those of the others that are hard to tell from it."""
+    groups = [group for group in (*_CLOSE_RELATIVES, ("el", "grc")) if plausible and plausible[0] in group]
+    return [code for code in plausible if code == plausible[0] or any(code in group for group in groups)]
+
+
+def is_ordinary_danish(texts: Iterable[str]) -> bool:
+    """Norwegian often stays plausible for it, and yet is no reason to ask."""
+    ranked = _shortfalls(prose_sample(texts))
+    return ranked.get("da") == 0 and ranked.get("no", _DANISH_LEAD) >= _DANISH_LEAD
+
+
+def length_unit(language: str) -> str:
+    """What lengths are counted in."""
+    return "words" if get_language(language).word_size == 1 else "characters"
+
+
+def scaled(words: int, language: str) -> int:
+    """The length in this language's unit that says about as much as so many words."""
+    return words * get_language(language).word_size
 
 
 def detect_language(texts: Iterable[str]) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from samehand.core.arrays import Array
+from samehand.text.language import scaled
 from samehand.text.repeats import SHINGLE_WORDS, shingles_in_order
 from samehand.text.symbols import is_among
 from samehand.text.tokens import count_words, tokenise
@@ -21,7 +22,7 @@ def split_off(text: str, shared: Array, language: str) -> tuple[list[str], list[
     own, passages, done = [], [], 0
     for first, last in edges.reshape(-1, 2).tolist():
         end = last + SHINGLE_WORDS - 1
-        if end - first >= LEAST_COPIED_WORDS:
+        if end - first >= scaled(LEAST_COPIED_WORDS, language):
             if first > done:
                 own.append((done, first))
             passages.append((max(first, done), end))

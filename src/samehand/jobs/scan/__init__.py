@@ -1,6 +1,6 @@
 """Follows the evidence along one document."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -8,17 +8,19 @@ import numpy as np
 
 from samehand.casework.case import build_case, names_of, require_words, texts_of
 from samehand.casework.doubts import kind_notices, limited
+from samehand.casework.references import as_reference
 from samehand.casework.request import Request, Run
 from samehand.casework.summaries import corpus_summaries, file_summaries, model_summary
 from samehand.casework.weighing import longest_pieces, weigh_cases
 from samehand.core.arrays import Array
 from samehand.core.errors import InputError
 from samehand.core.notices import Notice
-from samehand.core.problems import Document, Problem
+from samehand.core.problems import Corpus, Document, Problem
 from samehand.core.results import Population
 from samehand.jobs.scan.changes import BLOCK_WORDS, LEAST_BLOCKS, REACH, find_changes, threshold
 from samehand.models.trained import Trained
 from samehand.reading.remarks import reading_notices
+from samehand.text.language import length_unit, scaled
 from samehand.text.passages import equal_windows
 from samehand.text.tokens import Tokens, tokenise
 
@@ -64,38 +66,45 @@ class Scan:
 
 def scan(document: list[Document], known: list[Document], request: Request) -> Scan:
     require_words(document, "questioned")
-    language = request.language_for(document)
+    language = request.language_for(document, known, has_reference=True)
     tokens, warnings, others = tokenise("\n\n".join(texts_of(document)), language), [], known
-    least = WINDOW_WORDS // 2 if known else 2 * WINDOW_WORDS
+    least, unit = scaled(WINDOW_WORDS // 2 if known else 2 * WINDOW_WORDS, language), length_unit(language)
     if not least <= tokens.words <= MOST_SCANNED_WORDS:
         raise InputError(
-            f"{names_of(document)}: has {tokens.words:,} words, and a scan takes from {least:,} to "
+            f"{names_of(document)}: has {tokens.words:,} {unit}, and a scan takes from {least:,} to "
             f"{MOST_SCANNED_WORDS:,}. Use `verify` on a shorter text, and split a longer one."
         )
     if known:
-        require_words(known, "known")
+        require_words(known, "known", language)
         case = build_case(document, known, language)
         if not case.comparable:
             raise InputError(
-                f"{names_of(known)}: is in another language than the document. Scan it without known texts."
+                f"{names_of(known)}: is in another language than {names_of(document)}, so nothing was compared. "
+                "Scan it without known texts."
             )
         warnings, others = case.notices, case.known
     middle = tokens.words // 2
     sample = Problem(tokens.excerpt(0, middle), texts_of(others) or tokens.excerpt(middle, tokens.words))
-    prepared = request.prepare(language, texts_of(document + known), sample)
-    model, spans = prepared.model, _spans(tokens.words)
+    if request.has_only_own_texts(language):
+        own = as_reference(Corpus(names_of(document), "list"), [replace(document[0], text=tokens.text, author=None)])
+        prepared = request.prepare_on_own(own, language)
+    else:
+        prepared = request.prepare(language, texts_of(document + known), sample)
+    model, spans = prepared.model, _spans(tokens.words, language)
     stretches = (
         equal_windows(texts_of(others), longest_pieces(model)[1], _MOST_KNOWN_STRETCHES, language) if known else []
     )
     cases = [
-        [Problem(tokens.excerpt(*span), other) for other in stretches or [_neighbour(tokens, *span)]] for span in spans
+        [Problem(tokens.excerpt(*span), other) for other in stretches or [_neighbour(tokens, *span, language)]]
+        for span in spans
     ]
     warnings = [*reading_notices(document), *reading_notices(known), *warnings]
     weighed = weigh_cases(model, cases)
     warnings += [*prepared.notices, *kind_notices(model, weighed)]
     blocks = Blocks(model, tokens)
     if len(blocks.affinity) < 2 * LEAST_BLOCKS:
-        message = f"A change of hand needs {LEAST_BLOCKS * BLOCK_WORDS} words on each side, so none could be found."
+        side = scaled(LEAST_BLOCKS * BLOCK_WORDS, language)
+        message = f"A change of hand needs {side:,} {unit} on each side, so none could be found."
         warnings.append(Notice("short_text", message))
     points = blocks.changes()
     return Scan(
@@ -129,7 +138,8 @@ class Blocks:
 
     @cached_property
     def offsets(self) -> list[int]:
-        return list(map(int, np.linspace(0, self.tokens.words, self.tokens.words // BLOCK_WORDS + 1)))
+        count = self.tokens.words // scaled(BLOCK_WORDS, self.model.language)
+        return list(map(int, np.linspace(0, self.tokens.words, count + 1)))
 
     @cached_property
     def affinity(self) -> Array:
@@ -140,31 +150,33 @@ class Blocks:
 
     def changes(self) -> list[ChangePoint]:
         found = find_changes(self.affinity, self.weigh_sides)
-        return [_point(self.tokens, self.offsets[block], contrast) for block, contrast in found]
+        return [_point(self.tokens, self.offsets[block], contrast, self.model.language) for block, contrast in found]
 
     def _text(self, start: int, end: int) -> str:
         return self.tokens.excerpt(self.offsets[start], self.offsets[end])
 
 
-def _spans(words: int) -> list[tuple[int, int]]:
+def _spans(words: int, language: str) -> list[tuple[int, int]]:
     """Windows that overlap by half, and grow in a long document so that there are not too many."""
-    size = min(words, max(WINDOW_WORDS, min(2000, 2 * words // _MOST_WINDOWS)))
+    size = min(words, max(scaled(WINDOW_WORDS, language), min(scaled(2000, language), 2 * words // _MOST_WINDOWS)))
     starts = np.linspace(0, words - size, -(-2 * (words - size) // size) + 1).astype(int).tolist()
     return [(start, start + size) for start in starts]
 
 
-def _neighbour(tokens: Tokens, start: int, end: int) -> list[str]:
+def _neighbour(tokens: Tokens, start: int, end: int, language: str) -> list[str]:
     """The text before a window or, at the opening, after it."""
-    if start >= min(WINDOW_WORDS, tokens.words - end):
-        return [tokens.excerpt(max(0, start - _PRECEDING_WORDS), start)]
-    return [tokens.excerpt(end, end + _PRECEDING_WORDS)]
+    reach = scaled(_PRECEDING_WORDS, language)
+    if start >= min(scaled(WINDOW_WORDS, language), tokens.words - end):
+        return [tokens.excerpt(max(0, start - reach), start)]
+    return [tokens.excerpt(end, end + reach)]
 
 
-def _point(tokens: Tokens, offset: int, contrast: float) -> ChangePoint:
+def _point(tokens: Tokens, offset: int, contrast: float, language: str) -> ChangePoint:
     """At the nearest start of a sentence, if there is one within half a block."""
     starts = np.cumsum(tokens.is_word)[tokens.sentence_ends() - 1]
     nearest = int(starts[np.abs(starts - offset).argmin()])
-    offset = nearest if abs(nearest - offset) < BLOCK_WORDS // 2 else offset
+    offset = nearest if abs(nearest - offset) < scaled(BLOCK_WORDS // 2, language) else offset
+    quoted = scaled(_QUOTED_WORDS, language)
     return ChangePoint(
-        offset, contrast, tokens.excerpt(offset - _QUOTED_WORDS, offset), tokens.excerpt(offset, offset + _QUOTED_WORDS)
+        offset, contrast, tokens.excerpt(offset - quoted, offset), tokens.excerpt(offset, offset + quoted)
     )

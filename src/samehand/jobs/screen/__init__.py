@@ -12,7 +12,7 @@ from samehand.casework.references import ENOUGH_AUTHORS, adjusted_to, as_referen
 from samehand.casework.request import Request, Run
 from samehand.casework.summaries import corpus_summaries, model_summary
 from samehand.casework.weighing import Pieces, in_pieces, longest_pieces, weigh_cases
-from samehand.core.notices import Notice
+from samehand.core.notices import Notice, cap_of
 from samehand.core.problems import Corpus, Document, Problem
 from samehand.core.results import Population
 from samehand.evaluation.scale import strength, supports
@@ -68,12 +68,11 @@ class Screening:
 def screen(corpus: Corpus, known: Corpus | None, request: Request, name_matches: bool) -> Screening:
     """Texts are pooled whole, never cut, so that each is analysed once."""
     require_authors(corpus)
-    language = request.language_for(corpus.documents, has_reference=True)
+    language = request.language_for(corpus.documents, known.documents if known else (), has_reference=True)
     group = Classroom(corpus, known, language)
     own = as_reference(corpus, group.current + group.earlier)
-    prepared = replace(request, reference=request.reference or own, jobs=1).prepare(
-        language, validate=bool(request.reference)
-    )
+    serial = replace(request, jobs=1)
+    prepared = serial.prepare(language) if request.reference else serial.prepare_on_own(own, language, validate=False)
     model, population, most_known = prepared.model, prepared.population, longest_pieces(prepared.model)[1]
     cases = []
     for document in group.current:
@@ -92,11 +91,12 @@ def screen(corpus: Corpus, known: Corpus | None, request: Request, name_matches:
     order = sorted(
         range(len(cases)), key=lambda at: (weighed[at].log10_lr, weighed[at].unbounded.mean(), cases[at][0].text)
     )
-    checked = [_checked(*cases[at], weighed[at], model, group) for at in order]
+    limit = cap_of([notice for notice in prepared.notices if notice.code == "own_cohort"])
+    checked = [_checked(*cases[at], weighed[at], model, group, limit) for at in order]
     if name_matches:
         for at, text in zip(order[:_MOST_MATCHED], checked, strict=False):
             text.closer_match = _closer_match(cases[at][0], text.score, model, group) if text.flagged else None
-    no_flags = model.calibrated.calibration.lowest > FLAG_AT
+    no_flags = model.calibrated.calibration.lowest > FLAG_AT or -limit > FLAG_AT
     chances = [
         honest.near(text.words, text.known_words).misleading(max(FLAG_AT, honest.log10_lrs.min())).rate or 0
         for text in checked
@@ -135,11 +135,13 @@ def _calibration_cases(cases: Sequence[tuple[Document, list[str]]], group: Class
     return problems
 
 
-def _checked(document: Document, known: list[str], pieces: Pieces, model: Trained, group: Classroom) -> Checked:
+def _checked(
+    document: Document, known: list[str], pieces: Pieces, model: Trained, group: Classroom, limit: float
+) -> Checked:
     doubts = kind_notices(model, [pieces])
     used = set(known)
     theirs = limit_of([other for other in group.works[document.author or ""] if other.text in used])
-    cap = min(limit_of([document]), theirs)
+    cap = min(limit_of([document]), theirs, limit)
     ratio = float(np.clip(limited(pieces.log10_lr, doubts), -cap, cap))
     notes = ["seems to be another kind of text"] * any(doubt.code == "different_kinds" for doubt in doubts)
     notes += [NOTES[flaw.code] for flaw in group.flaws[document.place] if flaw.code in NOTES]

@@ -9,7 +9,7 @@ from samehand.core.notices import skipped_notices
 from samehand.core.problems import Corpus, Document
 from samehand.jobs.screen.shared_passages import without_shared
 from samehand.reading.remarks import corpus_notices, flaws_by_file, reading_notices
-from samehand.text.language import UNDETERMINED, detect_language, get_language
+from samehand.text.language import get_language, length_unit, other_language, scaled
 from samehand.text.repeats import repeated_pairs
 from samehand.text.tokens import count_words
 
@@ -81,7 +81,7 @@ def _renamed(earlier: dict[str, list[Document]], names: list[str]) -> list[Docum
 
 
 def _fault(document: Document, language: str) -> str:
-    if (words := count_words([document.text], language)) < LEAST_WORDS:
-        return f"it has {words} words of its own, and {LEAST_WORDS} are needed."
-    found = detect_language([document.text])
-    return "" if found in (language, UNDETERMINED) else f"it is in {get_language(found).name}."
+    if (words := count_words([document.text], language)) < (least := scaled(LEAST_WORDS, language)):
+        return f"it has {words} {length_unit(language)} of its own, and {least} are needed."
+    found = other_language([document.text], language)
+    return f"it is in {get_language(found).name}." if found else ""

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 from samehand.core.version import __version__
 from samehand.reading.remarks import NOTES
 from samehand.report import wording
-from samehand.report.plain import cell_text, harmless, numeric_columns
+from samehand.report.plain import cell_text, harmless, isolated, numeric_columns
+from samehand.text.language import length_unit
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 @cache
 def _environment() -> "Environment":
     from jinja2 import Environment, FileSystemLoader, StrictUndefined
+    from markupsafe import escape
 
     environment = Environment(
         loader=FileSystemLoader(Path(__file__).parent / "templates"),
@@ -24,11 +26,13 @@ def _environment() -> "Environment":
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
-        finalize=lambda value: harmless(value) if type(value) is str else value,
+        finalize=lambda value: isolated(harmless(value)) if type(value) is str else value,
     )
     environment.filters |= {"cell": cell_text, "ratio": wording.ratio_text, "rate": wording.rate_text}
     environment.filters["numeric_columns"] = numeric_columns
-    environment.globals |= {"wording": wording, "notes": NOTES}
+    # For a passage whose element takes its direction from the text.
+    environment.filters["passage"] = lambda text: escape(harmless(text))
+    environment.globals |= {"wording": wording, "notes": NOTES, "length_unit": length_unit}
     return environment
 
 

@@ -23,6 +23,7 @@ def verification_html(result: Verification) -> str:
         raise ValueError("A report needs the case behind the result.")
     views = result.evidence.get("views", [])
     names = [document.place for document in weighed.case.known]
+    unshaded = [[(normalise(document.text), 0.0)] for document in weighed.case.questioned]
     return render(
         "verification",
         result=result,
@@ -30,7 +31,7 @@ def verification_html(result: Verification) -> str:
         scale_name=SCALE_NAME,
         chart=charts.distribution(weighed.validation, result.log10_lr),
         widest=max([abs(view["contribution"]) for view in views] + [1e-9]),
-        questioned=_shaded(weighed.reasons.shading() if weighed.reasons else []),
+        questioned=_shaded(weighed.reasons.shading() if weighed.reasons else unshaded),
         known=_first_of([(name, normalise(d.text)) for name, d in zip(names, weighed.case.known, strict=True)]),
         posteriors={prior: posterior(result.log10_lr, prior) for prior in sorted({*PRIORS, result.prior})},
         cautions=weighed.model.card.cautions,

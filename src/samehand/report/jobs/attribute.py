@@ -9,9 +9,11 @@ from samehand.report.html import charts
 from samehand.report.html.charts import Axis, Chart, Series
 from samehand.report.jobs.base import Report, Summary, columns
 from samehand.report.wording import ratio_text
+from samehand.text.language import length_unit
 
 
 def report(result: Attribution) -> Report:
+    unit = length_unit(result.language)
     first = result.candidates[0]
     finding = (
         f"The style is closest to {first.author}'s, with {first.strength} support and a clear margin over the others."
@@ -29,10 +31,10 @@ def report(result: Attribution) -> Report:
         for c in result.candidates
     ]
     explanation = (
-        f"The author may be none of these. Each candidate was compared on stretches of {result.stretch_words:,} words, "
-        f"so having more text is no advantage. {wording.NOT_A_DETECTOR}"
+        f"The author may be none of these. Each candidate was compared on stretches of "
+        f"{result.stretch_words:,} {unit}, so having more text is no advantage. {wording.NOT_A_DETECTOR}"
     )
-    tables = {"Candidates, closest first": (["author", "score", "ratio", "support", "words"], rows)}
+    tables = {"Candidates, closest first": (["author", "score", "ratio", "support", unit], rows)}
     csv = columns(result.candidates, "author", "score", "log10_lr", "supports", "strength", "texts", "words")
     summary = Summary("Attribution report", finding, explanation, tables, result.warnings)
     return summary.report(result, csv, _map)

@@ -8,14 +8,17 @@ from samehand.report.html import charts
 from samehand.report.html.charts import Axis, Chart, Series
 from samehand.report.jobs.base import Report, Summary, columns
 from samehand.report.wording import ratio_text
+from samehand.text.language import length_unit
 
 
 def report(result: Scan) -> Report:
+    unit = length_unit(result.language)
     places = ", ".join(f"{offset:,}" for offset in result.changes)
     finding = (
-        f"The style changes near word {places} of {result.words:,}, by more than is usual within one writer's text."
+        f"The style changes near {unit[:-1]} {places} of {result.words:,}, "
+        "by more than is usual within one writer's text."
         if result.changes
-        else f"No change of hand was found in these {result.words:,} words."
+        else f"No change of hand was found in these {result.words:,} {unit}."
     )
     explanation = (
         "A change of style can also be a change of subject, speaker or genre, or a long quotation. Single windows "
@@ -26,7 +29,7 @@ def report(result: Scan) -> Report:
         [f"{w.start:,}", f"{w.end:,}", ratio_text(w.log10_lr), _bar(w.log10_lr)] for w in result.windows
     ]
     tables = {f"Each window against {result.against}": (["from", "to", "ratio", "two authors | one author"], rows)}
-    changes = [f'word {point.offset:,}: "...{point.before} || {point.after}..."' for point in result.points]
+    changes = [f'{unit[:-1]} {point.offset:,}: "...{point.before} || {point.after}..."' for point in result.points]
     csv = columns(result.windows, "start", "end", "log10_lr")
     lists = {"Where the style changes": changes}
     summary = Summary("Scan report", finding, explanation, tables, result.warnings, lists)
@@ -43,7 +46,12 @@ def _bar(log10_lr: float) -> str:
 def _course(result: Scan) -> tuple[Chart, str]:
     step = 10 ** math.floor(math.log10(result.words))
     step = step // 2 if result.words < 4 * step else step
-    words = Axis("words from the start", 0, result.words, {at: f"{at:,}" for at in range(0, result.words + 1, step)})
+    words = Axis(
+        f"{length_unit(result.language)} from the start",
+        0,
+        result.words,
+        {at: f"{at:,}" for at in range(0, result.words + 1, step)},
+    )
     course = charts.points(((w.start + w.end) / 2 for w in result.windows), (w.log10_lr for w in result.windows))
     series = [
         Series("no evidence", "guide", [(0, 0), (result.words, 0)]),

@@ -6,11 +6,13 @@ from samehand.report.html import charts
 from samehand.report.html.charts import Axis, Chart, Series
 from samehand.report.jobs.base import Report, Summary, columns
 from samehand.report.wording import ratio_text
+from samehand.text.language import length_unit
 
 _QUOTED_CHARACTERS = 90
 
 
 def report(result: Screening) -> Report:
+    unit = length_unit(result.language)
     finding = (
         f"{result.flags:,} of {_count(len(result.texts), 'text')} {'is' if result.flags == 1 else 'are'} worth a look. "
         f"If every text were by its stated author, about {result.expected_flags:.1f} would be flagged by chance."
@@ -27,7 +29,7 @@ def report(result: Screening) -> Report:
     lists = {
         "Not checked": [f"{text.path}: {text.reason}" for text in result.not_checked],
         "Passages that several authors share, which were left out": [
-            f'{passage.authors} authors, {passage.words:,} words: "{_opening(passage.text)}"'
+            f'{passage.authors} authors, {passage.words:,} {unit}: "{_opening(passage.text)}"'
             for passage in result.shared_passages
         ],
     }
@@ -36,7 +38,7 @@ def report(result: Screening) -> Report:
         [t.author or "", t.path, "", "", "", "", f"not checked: {t.reason}"] for t in result.not_checked
     ]
     csv = [*header, "notes"], [[*row, note] for row, note in zip(checked, notes, strict=True)] + unchecked
-    tables = {"Texts, most doubtful first": (["flag", "author", "text", "ratio", "words", "notes"], rows)}
+    tables = {"Texts, most doubtful first": (["flag", "author", "text", "ratio", unit, "notes"], rows)}
     finding = finding if result.texts else "No text could be checked."
     summary = Summary("Screening report", finding, explanation, tables, result.warnings, lists)
     return summary.report(result, csv, _ranks)
