@@ -19,6 +19,9 @@ from samehand.text.views import View, Vocabulary
 
 HABITS_A_SIDE = 8
 _CANDIDATES = 60
+# A guess: a rate this alike in everyone's text is the script's, such as Chinese having no capitals.
+_SAME_RATE = 0.02
+_SHADED_TOKENS = 20
 
 
 @dataclass
@@ -48,6 +51,7 @@ class Reasons:
         rates.append(_per_thousand_words(np.asarray(self.explanation.usual), vocabulary))
         _, firsts, same_code = np.unique(np.concatenate(vocabulary.codes), return_index=True, return_inverse=True)
         weights = np.bincount(same_code, terms) * (rates[0] + rates[1] > 0)[firsts]
+        weights *= (np.ptp(rates, axis=0) > _SAME_RATE * np.max(rates, axis=0))[firsts]
         habits: dict[str, list[dict[str, Any]]] = {}
         for side, sign in (("for", 1), ("against", -1)):
             named: dict[str, dict[str, Any]] = {}
@@ -108,5 +112,9 @@ def _shaded(text: str, each: Array, vocabulary: Vocabulary) -> list[tuple[str, f
         for _, found in _ngrams(text, view, vocabulary):
             starts = np.arange(len(found)) if view.source == "characters" else tokens.starts[: len(found)]
             weights[starts] += look_up(codes, each[place], found)
-    bounds = np.append(0, tokens.ends[tokens.sentence_ends() - 1]).tolist()
+    ends = tokens.sentence_ends()
+    if len(ends) == 1:
+        # Read without punctuation, a text would be one sentence in one shade.
+        ends = np.append(np.arange(_SHADED_TOKENS, ends[0], _SHADED_TOKENS), ends)
+    bounds = np.append(0, tokens.ends[ends - 1]).tolist()
     return [(tokens.text[start:end], float(weights[start:end].mean())) for start, end in pairwise(bounds)]
