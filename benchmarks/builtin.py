@@ -1,14 +1,13 @@
 """The English built-in model, rebuilt without what it is tested on: python -m benchmarks.builtin"""
 
 import argparse
-import pickle
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from benchmarks.evidence import BOOKS, TEN, Result, report
-from benchmarks.models import FOLDER, Quarters
+from benchmarks.evidence import BOOKS, TEN, Result, report, report_books
+from benchmarks.models import Quarters
 from samehand import Corpus, Document, Problem
 from samehand.casework.population import prepare
 from samehand.casework.ratios import weigh_problems
@@ -90,9 +89,17 @@ def chat_habits(cases: Sequence[Problem]) -> list[Problem]:
     return [case for case in cases if any("capitals" in lacks(side, "en") for side in (case.questioned, case.known))]
 
 
-def run(_: None, folds: Sequence[int]) -> list[Result]:
+def run(tables: Sequence[Callable[[Quarters, int], Iterator[Result]]], folds: Sequence[int]) -> list[Result]:
     quarters = Quarters("en")
-    return [result for fold in folds for result in tested(quarters, fold)]
+    return [result for fold in folds for table in tables for result in table(quarters, fold)]
+
+
+def books(quarters: Quarters, fold: int) -> Iterator[Result]:
+    for genre in (quarters.genres[name] for name in BOOKS):
+        if quarters.home(genre) != fold:
+            cases = drawn(quarters, genre, FEWER_CASES, Lengths(*[(BOOK_WORDS,)] * 2))
+            cases = [case for case in cases if quarters.folds[case.authors[1]] == fold]
+            yield Result.of("books", genre.name, "known", cases, ratios(quarters.model(fold), cases))
 
 
 def tested(quarters: Quarters, fold: int) -> Iterator[Result]:
@@ -109,8 +116,6 @@ def tested(quarters: Quarters, fold: int) -> Iterator[Result]:
     for name, genre in genres.items():
         cases = drawn(quarters, genre, CASES if name in TEN else FEWER_CASES, Lengths())
         yield from unseen("genres", name, genre, cases)
-        if name in BOOKS and quarters.home(genre) != fold:
-            yield from unseen("books", name, genre, drawn(quarters, genre, FEWER_CASES, Lengths(*[(BOOK_WORDS,)] * 2)))
         if genre.about.kind == "chat" and (habits := chat_habits(own(cases))):
             yield Result.of("chat", name, "as written", habits, ratios(model, habits))
             yield Result.of("chat", name, "case ignored", habits, model.reduced["caseless"].weigh(habits).log10_lrs)
@@ -138,12 +143,10 @@ def tested(quarters: Quarters, fold: int) -> Iterator[Result]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--again", action="store_true", help="print the last run's tables")
-    saved = FOLDER / "builtin-results.pickle"
-    if not parser.parse_args().again:
-        parts = parallel_map(run, None, [(0, 1), (2, 3)], None, "Quarters", slow_items=True)
-        saved.write_bytes(pickle.dumps([result for part in parts for result in part]))
-    report(pickle.loads(saved.read_bytes()))
+    parser.add_argument("--books", action="store_true", help="only the table of whole books")
+    tables, show = ([books], report_books) if parser.parse_args().books else ([tested, books], report)
+    parts = parallel_map(run, tables, [(0, 1), (2, 3)], None, "Quarters", slow_items=True)
+    show([result for part in parts for result in part])
 
 
 if __name__ == "__main__":

@@ -74,27 +74,14 @@ def names_in(results: Sequence[Result], table: str) -> list[str]:
 
 def report(results: Sequence[Result]) -> None:
     _genres(results)
-    books = [(name, merged(results, "books", [name])) for name in BOOKS] + [("both", merged(results, "books"))]
-    rows = (
-        [
-            n,
-            len(r.truth),
-            auc(r.truth, r.log10_lrs),
-            r.cllr_by_writer(),
-            *(f"{10 ** np.median(r.log10_lrs[r.truth == t]):.2g}" for t in (True, False)),
-            f"{r.misled:.1%}",
-        ]
-        for n, r in books
-    )
-    print_table(["books", "cases", "AUC", "Cllr", "median ratio, one author", "two authors", "misled past 10"], rows)
+    report_books(results)
     sources = {name: merged(results, "kinds", [name]) for name in names_in(results, "kinds")}
     prompts = list(dict.fromkeys(folder.genre for folder in folders_of("en") if folder.set_tasks))
     sources["set prompts"] = merged(results, "genres", prompts)
     every = [Result("", "", "", r.truth, r.writers, r.log10_lrs) for r in sources.values()]
     _calls("two kinds", sources | {"all cases": merged(every, "")})
-    print(
-        f"Mean of the three sources: Cllr {np.mean([r.cllr for r in every]):.3f}, one author called two {np.mean([r.called(True, -1) for r in every]):.0%}\n"
-    )
+    cost, called = np.mean([(result.cllr, result.called(True, -1)) for result in every], axis=0)
+    print(f"Mean of the three sources: Cllr {cost:.3f}, one author called two {called:.0%}\n")
     _calls(
         "form",
         {
@@ -112,6 +99,22 @@ def report(results: Sequence[Result]) -> None:
         for n in names_in(results, "references")
     )
     print_table(["two authors called one", "no reference", "wrong reference"], rows)
+
+
+def report_books(results: Sequence[Result]) -> None:
+    books = [(name, merged(results, "books", [name])) for name in BOOKS] + [("both", merged(results, "books"))]
+    rows = (
+        [
+            n,
+            len(r.truth),
+            auc(r.truth, r.log10_lrs),
+            r.cllr_by_writer(),
+            *(f"{10 ** np.median(r.log10_lrs[r.truth == t]):.2g}" for t in (True, False)),
+            f"{r.misled:.1%}",
+        ]
+        for n, r in books
+    )
+    print_table(["books", "cases", "AUC", "Cllr", "median ratio, one author", "two authors", "misled past 10"], rows)
 
 
 def _genres(results: Sequence[Result]) -> None:

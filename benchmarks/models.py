@@ -1,7 +1,7 @@
 """Built-in models rebuilt without the writers that they are tested on. They are kept in build/models."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -14,20 +14,21 @@ from training.genres import Genre, load_genres
 FOLDER = Path(__file__).parent.parent / "build" / "models"
 # Two thirds of the shipped models' cases, since a benchmark builds several.
 EFFORT = Effort(turns=80, jobs=1)
+WRITTEN_ONLY = replace(EFFORT, forms=["written"])
 
 
-def rebuilt(name: str, genres: Callable[[], Sequence[Genre]]) -> Trained:
+def rebuilt(name: str, genres: Callable[[], Sequence[Genre]], effort: Effort = EFFORT) -> Trained:
     """Delete the folder after changing how models are built."""
     if not (path := FOLDER / f"{name}.samehand").exists():
         CACHE.limit = BUILD_CACHE_BYTES
-        save_model(build([genre for genre in genres() if genre.works], EFFORT), path)
+        save_model(build([genre for genre in genres() if genre.works], effort), path)
     return load_model(path)
 
 
 def without(language: str, corpora: Sequence[str] = (), authors: Sequence[str] = ()) -> Trained:
-    return rebuilt(
-        "-".join([language, "without", *corpora, *authors]), lambda: load_without(language, corpora, authors)
-    )
+    """For texts as they were written: it has no reduced forms."""
+    name = "-".join([language, "without", *corpora, *authors])
+    return rebuilt(name, lambda: load_without(language, corpora, authors), WRITTEN_ONLY)
 
 
 @dataclass

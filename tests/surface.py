@@ -20,7 +20,7 @@ from samehand.methods import METHODS, make_method
 from samehand.web.app import create_app
 from samehand.web.jobs import JOBS
 from tests import writers
-from tests.conftest import KNOWN, OTHER, run_json
+from tests.conftest import KNOWN, OTHER, SAME, run_json
 from tests.writers import text_by
 
 # These lead to the package's insides.
@@ -158,7 +158,9 @@ def answers(folder):
     serial, answered = ("--jobs", 1), out / "answers.txt"
     for command in (
         ("verify", OTHER, KNOWN, *serial),
-        ("verify", short, group / "writer100", "--reference", others, *serial),
+        ("verify", SAME, KNOWN, *serial),
+        ("verify", KNOWN, SAME, *serial),
+        ("verify", short, group / "writer101" / "work1.txt", "--reference", others, *serial),
         ("attribute", short, group, *serial),
         ("scan", joined, *serial),
         ("screen", group, *serial),

@@ -9,14 +9,15 @@ import pytest
 
 import samehand
 from tests import writers
-from tests.conftest import KNOWN, OTHER, SAME, codes, refusal, run, run_json
+from tests.conftest import KNOWN, ROOT, SAME, codes, refusal, run, run_json
 
 MEASURES = {"n", "auc", "c_at_1", "final", "f1", "f05u", "brier", "overall", "cllr"}
 SPANISH = "El perro de mi vecino ladra todas las noches y nadie en la casa puede dormir por el ruido número {}. "
 
 
 def test_verify_the_examples():
-    same, other = (run_json("verify", text, KNOWN) for text in (SAME, OTHER))
+    texts = (ROOT / "examples" / "questioned" / f"{voice}-voice.txt" for voice in ("same", "other"))
+    same, other = (run_json("verify", text, ROOT / "examples" / "known") for text in texts)
     assert (same["supports"], other["supports"], same["language"]) == ("same", "different", "en")
     assert same.keys() >= {
         "score",

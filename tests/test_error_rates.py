@@ -83,7 +83,9 @@ def test_cross_fit_records_ratios_from_fits_that_saw_neither_author():
         if len(at) == 400:
             return line(-np.log(10), 0)
         seen = np.isin(pairs, pairs[at]).any(axis=1)
-        return SimpleNamespace(unbounded=lambda given, context: np.where(seen[context.words[:, 0]], -given, given))
+        return SimpleNamespace(
+            language="en", unbounded=lambda given, context: np.where(seen[context.words[:, 0]], -given, given)
+        )
 
     # Each case's length is its position, by which a fit can tell it.
     context = Context.of_lengths(np.column_stack([np.arange(400)] * 2))
@@ -123,7 +125,7 @@ CASES = "validation cases of about this length"
 def how_often_wrong(log10_lr, record=RECORD, words=(500, 500)):
     found, population = record.misleading(log10_lr), Population("a class")
     result = SimpleNamespace(
-        log10_lr=log10_lr, misleading=found, words=Words(*words), pieces=[0], population=population
+        language="en", log10_lr=log10_lr, misleading=found, words=Words(*words), pieces=[0], population=population
     )
     return wording.how_often_wrong(result)
 
@@ -153,7 +155,9 @@ def test_cases_of_other_lengths_are_not_called_this_length():
 
 def test_the_rates_on_a_reference_are_not_swapped():
     population = Population("a class", RECORD.error_rates())
-    result = SimpleNamespace(words=Words(1, 1), pieces=[0], model={"name": ""}, population=population, files=[])
+    result = SimpleNamespace(
+        language="en", words=Words(1, 1), pieces=[0], model={"name": ""}, population=population, files=[]
+    )
     vars(result).update(kind=None, misleading=RECORD.misleading(1))
     # AUC: (180 * 1485 + 16 * 1440) / (200 * 1500). Cllr: the mean of 0.388 and 0.244 bits.
     assert wording.circumstances(result)["On the reference"] == (

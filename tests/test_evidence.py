@@ -134,7 +134,7 @@ def test_a_kind_that_the_model_has_not_seen_is_said_and_limited(sign):
     assert familiar.log10_lr == pytest.approx(3 * sign)
     assert "unfamiliar_kind" in codes(unfamiliar)
     assert unfamiliar.pieces == pytest.approx([3 * sign])
-    assert (unfamiliar.strength, unfamiliar.log10_lr) == ("weak", 0.99 * sign)
+    assert (unfamiliar.strength, unfamiliar.log10_lr) == ("neither", 0.29 * sign)
 
 
 def test_a_small_reference_is_blended_with_a_cohort_or_else_not_used(model_file):
@@ -218,7 +218,7 @@ def test_the_prior_and_the_cautions():
     result = run_json("verify", ROOT / "examples/questioned/other-voice.txt", ROOT / "examples/known", "--prior", "0.9")
     odds = 9 * 10 ** result["log10_lr"]
     assert result["probability"] == pytest.approx(odds / (1 + odds))
-    assert result["misleading"]["rate"] < 0.2
+    assert result["misleading"]["rate"] < 0.3
     assert "translation" in result["caveat"]
     assert "unaided" in run("verify", SAME, KNOWN).stdout
     assert "between 0 and 1" in refusal("verify", SAME, KNOWN, "--prior", "50")

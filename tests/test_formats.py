@@ -15,8 +15,12 @@ from samehand.reading import files
 from samehand.reading.sides import Content
 from samehand.text.tokens import tokenise
 from tests.conftest import FIXTURES, KNOWN, OTHER, SAME, codes, refusal, run, run_json
-from tests.test_evidence import RUSSIAN
 
+RUSSIAN = (
+    "Вчера мы с братом ходили на рынок, потому что дома закончились овощи и сыр. Шёл небольшой дождь, но нам это "
+    "совсем не мешало. Потом мы выпили кофе в булочной и долго говорили об отпуске. Он хочет поехать на юг, а я "
+    "предпочитаю остаться дома и наконец навести порядок в старом сарае за нашим огородом."
+)
 ESSAYS = sorted((FIXTURES / "essay").iterdir())
 TEXT = OTHER.read_text()
 GREEK = "Χθες πήγαμε με τον αδελφό μου στην αγορά, επειδή δεν είχαμε πια λαχανικά στο σπίτι. Έβρεχε λίγο."

@@ -97,10 +97,18 @@ def test_contrast_worked_by_hand():
 
 
 @pytest.mark.parametrize("with_known", [False, True])
-def test_scan_finds_the_join(tmp_path, with_known):
+def test_scan_finds_the_join(tmp_path, with_known, model_file):
     first, second = text_by(3, 0, 170), text_by(4, 0, 140)
     known = [write(tmp_path / "known.txt", text_by(3, 1, 150))] * with_known
-    found = run_json("scan", write(tmp_path / "d.txt", f"{first} {second}"), *known, "--report", tmp_path / "r.html")
+    options = [
+        "--reference",
+        writers.write_authors(tmp_path / "others", range(100, 111)),
+        "--report",
+        tmp_path / "r.html",
+    ]
+    found = run_json(
+        "scan", write(tmp_path / "d.txt", f"{first} {second}"), *known, *options, *["-m", model_file] * with_known
+    )
     join = count_words([first])
     assert found["changes"] == [pytest.approx(join, abs=200)]
     assert found["points"][0]["after"] in f"{first} {second}"
@@ -130,7 +138,7 @@ def test_screen(folder, tmp_path, monkeypatch):
     forget_texts()
     analysed.clear()
     found = run_json("screen", tmp_path / "class")
-    assert [times for (view, _), times in analysed.items() if view == "grammar"] == [1] * 38
+    assert [times for (view, _), times in analysed.items() if view == "letters"] == [1] * 38
     first = found["texts"][0]
     assert (first["path"], first["flagged"], first["closer_match"]) == (str(swapped), True, None)
     assert {text["author"] for text in found["not_checked"]} == {"writer101", "writer200"}

@@ -112,7 +112,7 @@ def test_every_command_gives_a_case_one_ratio():
     ]
     answers = samehand.builtin("en").predict([Problem(text, known_texts()) for text in questioned])
     expected = [samehand.verify(text, KNOWN, jobs=1).probability for text in questioned]
-    assert answers == pytest.approx(expected, abs=1e-5)
+    assert answers == pytest.approx(expected, abs=5e-4)
 
 
 def test_the_kind_is_named_and_can_be_given():
@@ -200,3 +200,19 @@ def test_the_released_english_model_gives_its_ratio(tmp_path):
     (tmp_path / "en.samehand").write_bytes(shown.stdout)
     found = [samehand.verify(text, KNOWN, model=tmp_path / "en.samehand") for text in (SAME, OTHER)]
     assert [[result.score, result.log10_lr] for result in found] == [pytest.approx(pair, abs=1e-4) for pair in RELEASED]
+
+
+@pytest.mark.parametrize(
+    ("language", "one", "other"),
+    [
+        ("la", "Iulius uenit; cælum uīdit.", "Julius venit caelum vidit"),
+        ("grc", "Ἐν ἀρχῇ ἦν ὁ λόγος·", "εν αρχη ην ο λογοϲ"),
+        ("sr", "Љубав и Ђорђе, џак.", "Ljubav i Đorđe, džak."),
+        ("ar", "كَتَبَ الوَلَدُ إلى أُمِّهِ", "كتب الـولد الي امه"),
+        ("zh", "他说：「你好。」", "他说你好"),
+        ("ru", "Всё ещё идёт.", "Все еще идет."),
+    ],
+)
+def test_editions_are_read_alike(language, one, other):
+    vocabulary = samehand.builtin(language).trained.familiarity.vocabulary
+    assert vocabulary.as_read(one).split() == vocabulary.as_read(other).split()

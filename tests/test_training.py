@@ -1,5 +1,7 @@
 """Builds miniature built-in models from invented writers, with the code that builds the real ones."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -10,7 +12,7 @@ from samehand.evaluation.folds import truth_of
 from samehand.evaluation.measures import cllr
 from samehand.models.trained import save_model
 from tests import writers
-from training import builtin
+from training import builtin, shared
 from training.cases import deal_writers, draw_cases
 from training.genres import Folder, Genre
 
@@ -71,3 +73,19 @@ def test_cases_keep_folds_and_works_apart(genres):
         )
         questioned, known = works
         assert questioned and known and not questioned & known
+
+
+def test_another_language_borrows_the_shared_calibration(unseen):
+    """Invented writers stand in for a language with one genre and its own edition."""
+    latin = replace(genre("tales", 1000), language="la")
+    model = builtin.build([latin], replace(EFFORT, turns=48))
+    assert (model.reduced, model.familiarity.vocabulary.form) == ({}, "bare")
+    found = model.weigh(unseen).log10_lrs
+    assert cllr(truth_of(unseen), found) < 0.85
+    other_edition = [Problem(p.questioned[0].upper().replace("U", "V").replace(",", ""), p.known) for p in unseen]
+    assert model.weigh(other_edition).log10_lrs == pytest.approx(found, abs=1e-6)
+
+
+def test_a_language_with_no_model_gets_a_calibration_for_its_reference(genres):
+    trials = builtin.studies(genres, replace(EFFORT, forms=["written"]))["written"].referenced
+    assert shared.any_language(trials).card.held_out.cllr < 0.7

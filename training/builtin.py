@@ -8,35 +8,32 @@ from pathlib import Path
 import numpy as np
 
 from samehand.casework.references import MOST_MISFIT, MOST_OFFSET
-from samehand.core.arrays import sigmoid
 from samehand.core.names import same_person
 from samehand.evaluation.calibrated import Calibrated
 from samehand.evaluation.kinds import MISFIT
-from samehand.evaluation.measures import measure
 from samehand.evaluation.record import Record
 from samehand.methods.general import ALONE, WITH_REFERENCE, FittedGeneral, General
-from samehand.methods.general.likeness import LIKENESS
 from samehand.models.builtin import BUILTIN_FOLDER
-from samehand.models.card import Card
 from samehand.models.familiarity import Familiarity
 from samehand.models.trained import Trained, save_model
 from samehand.text.cache import CACHE
-from samehand.text.forms import FORMS
-from samehand.text.language import UNDETERMINED
+from samehand.text.forms import FORMS, Form, least_form
 from samehand.text.repeats import RepeatIndex, fingerprint
-from samehand.text.views import Vocabulary
 from training.cards import write_card
 from training.cases import FOLDS, MOST_WORDS, deal_writers, draw_cases
 from training.genres import Genre, load_genres
 from training.scoring import (
+    ALL,
     REFERENCE_SIGNS,
     SIGNS,
     TWO_KINDS_PRIOR_WITH_REFERENCE,
     UNSEEN_IN,
     Scoring,
+    Shared,
     fit_across,
     held_out,
     kind_signs,
+    load_shared,
     record_of,
 )
 from training.study import Counted, Study, study
@@ -46,7 +43,6 @@ BUILD_CACHE_BYTES = 4 * 2**30
 # Longer texts without case or punctuation are weighed in pieces.
 MOST_REDUCED_WORDS = 4000
 _FINGERPRINTS_A_TEXT = 5
-_ANY_LANGUAGE_CASES = 8000
 
 
 @dataclass(frozen=True)
@@ -56,6 +52,13 @@ class Effort:
     directions: int = 192
     seed: int = 0
     jobs: int | None = None
+    forms: Sequence[Form] = FORMS
+
+    def for_language(self, language: str) -> "Effort":
+        """A language with few writers supports fewer cases and directions."""
+        least = FORMS.index(least_form(language))
+        forms = [form for form in FORMS[least:] if form in self.forms or form == FORMS[least]]
+        return self if language == "en" else replace(self, turns=self.turns * 2 // 3, directions=36, forms=forms)
 
 
 @dataclass
@@ -74,8 +77,9 @@ class Fitted:
 
 def studies(genres: Sequence[Genre], effort: Effort) -> dict[str, Study]:
     folds, found = deal_writers(genres), {}
-    for form in FORMS:
-        whole = form == "written"
+    effort = effort.for_language(genres[0].language)
+    for form in effort.forms:
+        whole = form == effort.forms[0]
         turns, most = (effort.turns, MOST_WORDS) if whole else (max(24, effort.turns // 3), MOST_REDUCED_WORDS)
         counted = Counted.of(draw_cases(genres, folds, turns, most, effort.seed + 1), form, effort.seed, effort.jobs)
         found[form] = study(counted, folds, effort.directions // (1 if whole else 3), effort.seed, effort.jobs)
@@ -107,10 +111,9 @@ def fit_own(own: Study) -> tuple[Fitted, Fitted]:
 
 def assemble(genres: Sequence[Genre], found: dict[str, Study], fits: dict[str, tuple[Fitted, Fitted]]) -> Trained:
     calibrated = {form: [each.scoring.calibrated(each.record) for each in both] for form, both in fits.items()}
+    fullest = next(iter(fits))
     tested = {form: list(map(Fitted.tested, both, calibrated[form])) for form, both in fits.items()}
-    card = write_card(
-        genres, {form: both[0] for form, both in tested.items()}, tested["written"][1], MOST_REDUCED_WORDS
-    )
+    card = write_card(genres, {form: both[0] for form, both in tested.items()}, tested[fullest][1], MOST_REDUCED_WORDS)
     texts = [text for genre in genres for works in genre.works.values() for text in works]
     seen = RepeatIndex.build([np.sort(fingerprint(text, card.language))[:_FINGERPRINTS_A_TEXT] for text in texts])
     models = {}
@@ -122,31 +125,34 @@ def assemble(genres: Sequence[Genre], found: dict[str, Study], fits: dict[str, t
         models[form] = Trained(
             General().restore(panel), card, calibrated[form][0], familiarity, seen, calibrated[form][1]
         )
-    return replace(models.pop("written"), reduced=models)
+    return replace(models.pop(fullest), reduced=models)
 
 
-def any_language(referenced: Trials) -> Trained:
-    """What serves a reference in a language with no model: the fusion and calibration of the cohort's likeness alone."""
-    trials = referenced.at(referenced.scores[RIGHT] > 0)
-    shares = dict(zip(LIKENESS, (1.0, 3.0), strict=True))
-    ratios = held_out(trials, lambda seen, _: Scoring.fit(seen, shares, [], None))
-    some = np.random.default_rng(0).permutation(len(ratios))[:_ANY_LANGUAGE_CASES]
-    scoring, record = Scoring.fit(trials, shares, [], None), record_of(trials, ratios).at(some)
-    calibrated = scoring.calibrated(replace(record, kinds=[], groups=None))
-    calibrated.longest = [MOST_REDUCED_WORDS] * 2
-    measures = measure(record.truth, sigmoid(calibrated.record.log10_lrs * np.log(10.0, dtype=float)), record.log10_lrs)
-    card = Card(
-        "built-in method", UNDETERMINED, "other languages", len(some), 0, record.authors, measures, built_in=True
+def fit_borrowing(own: Study, shared: Shared, unseen: Shared) -> tuple[Fitted, Fitted]:
+    """The calibration of all languages, adjusted to this one. ``unseen`` never saw it, and so gives the test."""
+
+    def fitted(trials: Trials, start: Scoring, tested: Scoring) -> Fitted:
+        return Fitted(
+            start.adjusted(trials), trials, record_of(trials, held_out(trials, lambda seen, _: tested.adjusted(seen)))
+        )
+
+    return fitted(own.alone, shared.alone, unseen.alone), fitted(
+        as_users_get_them(own.referenced), shared.referenced, unseen.referenced
     )
-    card.cautions = ["No model knows this language. Its calibration was learned on others, and may not hold for it."]
-    familiarity = Familiarity.of_words(Vocabulary(UNDETERMINED, [], np.zeros(0, np.uint64), []))
-    method = General().restore(FittedGeneral(reference_fusion=scoring.fusion))
-    return Trained(method, card, calibrated, familiarity, RepeatIndex.build([]))
+
+
+def finish(genres: Sequence[Genre], found: dict[str, Study]) -> Trained:
+    if (language := genres[0].language) == "en":
+        return assemble(genres, found, {form: fit_own(own) for form, own in found.items()})
+    shared = load_shared()
+    unseen = shared.get(language, shared[ALL])
+    return assemble(
+        genres, found, {form: fit_borrowing(own, shared[ALL][form], unseen[form]) for form, own in found.items()}
+    )
 
 
 def build(genres: Sequence[Genre], effort: Effort) -> Trained:
-    found = studies(genres, effort)
-    return assemble(genres, found, {form: fit_own(own) for form, own in found.items()})
+    return finish(genres, studies(genres, effort))
 
 
 def load_without(language: str, corpora: Sequence[str], authors: Sequence[str]) -> list[Genre]:

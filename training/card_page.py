@@ -3,45 +3,29 @@
 from pathlib import Path
 
 from samehand.models.builtin import builtin_languages, builtin_model
-from samehand.report.measures import RATES_HEADER, rates_row
-from samehand.report.plain import cell_text
-from samehand.report.wording import ratio_text
 
 PAGE = Path(__file__).parent.parent / "docs" / "cards.md"
 INTRODUCTION = """# Model cards
 
-`python -m training.card_page` writes this page from the shipped models; `samehand info en` prints the same.
+`samehand info CODE` prints a model's whole card: its kinds, its held-out results by genre, length and form, and
+where it is weak. [Languages](languages.md) compares the models. This page credits their corpora, and `python -m
+training.card_page` writes it from the shipped models.
 
-The cases have from 50 words a side to as many as the texts reach, so these figures are worse than those at usual lengths
-in [Results](results.md#with-no-training-data). Their writers are in no part of the model that scored them, though the
-list of features was chosen on all texts. References here have 15 to 200 texts and no adjustment. A Cllr of 1 is as good
-as knowing nothing. A dash marks a threshold that no case reached. PAN's groups of texts are counted as authors.
+A card's cases have from 50 words a side to as many as the texts reach, so its figures are worse than those at usual
+lengths. Their writers are in no part of the model that scored them, though the list of features was chosen on all
+texts. References there have 15 to 200 texts and no adjustment. A Cllr of 1 is as good as knowing nothing. A dash
+marks a threshold that no case reached. PAN does not name authors, so its groups of texts are counted as authors.
 """
 
 
-def card(language: str) -> str:
-    model = builtin_model(language)
-    about, bounds = model.card, model.calibrated.calibration
-    lines = [
-        f"## {about.name.removeprefix('built-in ')}",
-        "",
-        f"{about.texts:,} texts of {about.trained_on}. Without a reference its ratios are bounded to "
-        f"{ratio_text(bounds.lowest)} .. {ratio_text(bounds.highest)}.",
-        "",
-        *(f"- {caution}" for caution in about.cautions),
-    ]
-    tables = [
-        ([title, *RATES_HEADER], [[name, *rates_row(r)] for name, r in rows.items()])
-        for title, rows in about.breakdowns.items()
-    ]
-    tables.append((["source", "credit", "terms as seen"], [[s.corpus, s.credit, s.terms] for s in about.sources]))
-    for header, rows in tables:
-        lines += ["", *(f"| {' | '.join(map(cell_text, row))} |" for row in (header, ["---"] * len(header), *rows))]
-    return "\n".join(lines) + "\n"
-
-
 def page() -> str:
-    return "\n".join([INTRODUCTION, *map(card, builtin_languages())])
+    sources = {source.corpus: source for code in builtin_languages() for source in builtin_model(code).card.sources}
+    rows = [
+        ["corpus", "credit", "terms as seen"],
+        ["---"] * 3,
+        *(vars(sources[name]).values() for name in sorted(sources)),
+    ]
+    return "\n".join([INTRODUCTION, *(f"| {' | '.join(row)} |" for row in rows)]) + "\n"
 
 
 if __name__ == "__main__":

@@ -11,11 +11,13 @@ from samehand.evaluation.record import Record
 from samehand.models.card import Card, Source
 from samehand.text.forms import lacks
 from samehand.text.language import get_language
+from training.cases import STANDARD_WORDS
 from training.genres import Genre
 from training.trials import RIGHT, Trials
 
 _FORM_NAMES = {"written": "as written", "caseless": "without letter case", "bare": "without case or punctuation"}
 _WEAK_CLLR = 0.9
+_CASUAL_KINDS = ("chat", "forum posts", "e-mail")
 _CASUAL_SHARE = 0.05
 _FEW_AUTHORS = 30
 
@@ -24,13 +26,15 @@ Tested = tuple[Trials, Record]
 
 def write_card(genres: Sequence[Genre], forms: dict[str, Tested], referenced: Tested, short: int) -> Card:
     """``short`` is the most words that cases have in every form."""
-    trials, record = forms["written"]
+    trials, record = next(iter(forms.values()))
     hardest = trials.left_out == trials.left_out.any()
     headline = record.at(hardest & ~trials.across_kinds)
+    standard = (np.abs(trials.words - STANDARD_WORDS) < STANDARD_WORDS / 10).all(axis=1) & (genres[0].language != "en")
     tables = {
         "genre, left out of the model": _by_set(trials, record, trials.left_out),
         "genre, known to the model": _by_set(trials, record, ~trials.left_out),
         "genre, as reference": _by_set(*referenced, referenced[0].scores[RIGHT] > 0),
+        f"genre, known, at {STANDARD_WORDS:,} words a side": _by_set(trials, record, standard & ~trials.left_out),
         "questioned words": headline.by_length(),
         f"form, up to {short:,} words": {
             _FORM_NAMES[form]: own.at(~tried.across_kinds & (tried.words.max(axis=1) <= short)).error_rates()
@@ -69,6 +73,8 @@ def _by_set(trials: Trials, record: Record, chosen: np.ndarray) -> dict[str, Err
 def _casual_kinds(genres: Sequence[Genre]) -> list[str]:
     lacking: dict[str, list[bool]] = {}
     for genre in genres:
+        if genre.about.kind not in _CASUAL_KINDS:
+            continue
         lacking.setdefault(genre.about.kind, []).extend(
             bool(lacks(w[:1], genre.language)) for w in genre.works.values()
         )

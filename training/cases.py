@@ -15,6 +15,8 @@ from training.genres import Genre, seeded
 
 FOLDS = 4
 LEAST_WORDS, MOST_WORDS = 50, 30_000
+# The other languages have few cases, so a third are cut to the length at which they are compared.
+STANDARD_WORDS = 2000
 _WRITERS_A_BATCH = 6
 _MOST_TURNS_A_WRITER = 6
 _SPEECH = re.compile(r'["“]([^"“”]{1,2000})["”]')
@@ -43,7 +45,7 @@ def deal_writers(genres: Sequence[Genre], count: int = FOLDS) -> dict[str, int]:
 
 
 def draw_cases(genres: Sequence[Genre], folds: dict[str, int], turns: int, most: int, seed: int) -> list[Cases]:
-    """Up to ``turns`` times in each genre, a writer gives two questioned and two known sides, of up to ``most`` words."""
+    """Up to ``turns`` times a genre, a writer gives two questioned and two known sides of up to ``most`` words."""
     drawn = []
     for genre in genres:
         rng = seeded(genre.name, seed)
@@ -67,7 +69,7 @@ def two_kinds(genres: Sequence[Genre]) -> Iterator[tuple[str, Genre, dict[str, S
         if genre.controls:
             others = {n: [t for t in genre.works[n] if t != control] for n, control in genre.controls.items()}
             yield f"{genre.name} and controls", genre, {n: ([genre.controls[n]], o) for n, o in others.items() if o}
-        if genre.about.kind == "fiction" and not genre.problems:
+        if genre.about.kind == "fiction" and genre.language == "en" and not genre.problems:
             split = {
                 name: ([" ".join(_SPEECH.findall(first))], [_SPEECH.sub("", text) for text in rest])
                 for name, (first, *rest) in genre.works.items()
@@ -106,6 +108,8 @@ def _cut_sides(writers: list[Sides], most: int, language: str, rng: np.random.Ge
         sources.append((asked if pooled else asked[:1], known))
     reach = np.array([[count_words(side, language) for side in sides] for sides in sources]).max(axis=0)
     plans = [[(_length(min(most, words), rng), rng.integers(1, 4)) for _ in range(2)] for words in reach]
+    if language != "en" and min(most, *reach) >= STANDARD_WORDS and rng.random() < 1 / 3:
+        plans = [[(STANDARD_WORDS, works) for _, works in own] for own in plans]
     return [
         [[_cut(texts, *plan, language, rng) for plan in own] for texts, own in zip(sides, plans, strict=True)]
         for sides in sources

@@ -2,15 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 
 from samehand.core.arrays import Array
+from samehand.core.packing import unpack
 from samehand.evaluation.calibrated import Calibrated
 from samehand.evaluation.calibration import Calibration
 from samehand.evaluation.kinds import FAMILIAR, GAP, LIKENESS, MISFIT, AcrossKinds
 from samehand.evaluation.logistic import balanced
 from samehand.evaluation.record import Record
+from samehand.models.archive import read_archive
 from samehand.scoring.fusion import Fusion
 from training.cases import FOLDS
 from training.trials import Trials
@@ -30,6 +33,10 @@ UNSEEN_IN = {"student essays": 40.0, "personal writing": 40.0}
 TWO_KINDS_PRIOR_WITH_REFERENCE = 0.1
 _CASES_A_SIDE = 4
 _MOST_FITTED = 30_000
+# In log10, for an unfamiliar text in a language whose one genre could not be left out. English fiction gets about this.
+_UNTRIED_BOUND = 0.5
+SHARED_FILE = Path(__file__).parent / "shared.calibrations"
+ALL = "all"
 
 
 @dataclass
@@ -55,10 +62,34 @@ class Scoring:
         within = self.calibration.unbounded(self.fusion.judge(trials.scores).scores, trials.context)
         return self.across.mixed(within, trials.context) if self.across else within
 
-    def calibrated(self, record: Record, cap: float = np.inf) -> Calibrated:
-        calibrated = Calibrated.bounded(self.calibration, record, cap)
+    def adjusted(self, trials: Trials) -> "Scoring":
+        own = trials.at(~trials.across_kinds)
+        fused = self.fusion.judge(own.scores).scores
+        return replace(
+            self, calibration=self.calibration.adjusted(fused, own.context, own.truth, len(set(own.writers)))
+        )
+
+    def calibrated(self, record: Record) -> Calibrated:
+        calibrated = Calibrated.bounded(self.calibration, record)
+        if calibrated.limits is not None:
+            untried = ~np.isin(np.arange(0, len(calibrated.limits), 2), record.groups)
+            calibrated.limits[::2][untried] = calibrated.limits[::2][untried].clip(-_UNTRIED_BOUND, _UNTRIED_BOUND)
         stored = replace(calibrated.record, log10_lrs=calibrated.record.log10_lrs.clip(-9, 9).astype(np.float16))
         return replace(calibrated, record=stored, across=self.across)
+
+
+@dataclass
+class Shared:
+    """What the languages other than English have in common, in one form."""
+
+    alone: Scoring
+    referenced: Scoring
+
+
+def load_shared() -> dict[str, dict[str, Shared]]:
+    """By form: from ALL languages, and, under each language's code, from the others."""
+    manifest, arrays = read_archive(SHARED_FILE)
+    return unpack(dict[str, dict[str, Shared]], manifest["shared"], arrays)
 
 
 def kind_signs(trials: Trials) -> list[str]:

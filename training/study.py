@@ -19,7 +19,7 @@ from samehand.scoring.kind_space import VIEWS
 from samehand.scoring.steadiness import shared_offset
 from samehand.scoring.style_space import Placed, StyleSpace
 from samehand.scoring.training import joined
-from samehand.text.forms import Form
+from samehand.text.forms import Edition, Form
 from samehand.text.repeats import RepeatIndex, without_repeats
 from samehand.text.tokens import count_words
 from samehand.text.views import Vocabulary
@@ -180,7 +180,7 @@ def _vocabulary(cases: Sequence[Cases], form: Form, seed: int) -> Vocabulary:
         rng, texts = seeded(genre.name, seed), [text for works in genre.works.values() for text in works]
         chosen = rng.permutation(len(texts))[: min(150, _VOCABULARY_TEXTS // len(genres))]
         sample += [cut([texts[at]], 1000 * max(1, 4 // len(genres)), genre.language, rng)[0] for at in chosen]
-    return Vocabulary.choose(VIEWS, sample, genres[0].language, form)
+    return Vocabulary.choose(VIEWS, sample, genres[0].language, form, Edition.of(genres[0].language))
 
 
 def _count(vocabulary: Vocabulary, sides: Sequence[tuple[str, ...]]) -> tuple[Array, Array, Array]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from samehand.casework.case import names_of, texts_of
 from samehand.casework.weighing import Pieces, in_pieces, weigh_cases
-from samehand.core.notices import WEAK_AT_MOST, Notice, cap_of
+from samehand.core.notices import NEITHER_AT_MOST, WEAK_AT_MOST, Notice, cap_of
 from samehand.core.problems import Document
 from samehand.core.results import Words
 from samehand.evaluation.kinds import NOVELTY
@@ -52,9 +52,10 @@ def kind_notices(model: Trained, weighed: Sequence[Pieces]) -> list[Notice]:
     if unfamiliar:
         message = (
             "These texts are of a kind that the model has not seen, and such texts can look alike whoever wrote "
-            "them. The ratio is limited to weak. Other people's texts of this kind, as a reference, would help."
+            "them. The ratio is limited. Other people's texts of this kind, as a reference, would help."
         )
-        notices.append(Notice("unfamiliar_kind", message, WEAK_AT_MOST))
+        # Past all that was validated, a model with kinds finds any two texts alike.
+        notices.append(Notice("unfamiliar_kind", message, NEITHER_AT_MOST if model.method.kinds else WEAK_AT_MOST))
     if mismatched:
         message = (
             "The questioned and known texts seem to be of different kinds, and one person writes differently in "

@@ -6,7 +6,7 @@ from dataclasses import replace
 from samehand.core.notices import WEAK_AT_MOST, Notice
 from samehand.core.problems import Problem
 from samehand.models.trained import Trained
-from samehand.text.forms import Form, form_without, lacks
+from samehand.text.forms import FORMS, Form, form_without, lacks
 
 _WITHOUT = {"caseless": "letter case", "bare": "letter case and punctuation"}
 
@@ -27,7 +27,7 @@ def left_aside(form: Form, said: str) -> Notice:
 def in_its_form(model: Trained, sides: Mapping[str, Sequence[str]], kind: str = "") -> tuple[Trained, list[Notice]]:
     """The model that reads these sides fairly."""
     form, lacking, said = form_of(sides, model.language)
-    if form == "written":
+    if FORMS.index(form) <= FORMS.index(model.familiarity.vocabulary.form):
         return model, []
     if form not in model.reduced:
         message = f"{said} This model cannot allow for that, so the ratio is limited to weak and may mislead."

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 # The largest log10 ratio that the verbal scale still calls weak.
 WEAK_AT_MOST = 0.99
+NEITHER_AT_MOST = 0.29
 
 
 @dataclass(frozen=True, init=False)

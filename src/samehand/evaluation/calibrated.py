@@ -48,7 +48,9 @@ class Calibrated:
         shares = [
             two if kind == TWO_KINDS else (context.sign(share_of(kind)) ** 2 + 1e-9) * (1 - two) for kind in kinds
         ]
-        familiar = np.clip(2 * context.sign(FAMILIAR) - 0.2, 0, 1)
+        # On long texts, known genres and those left out hardly overlap in novelty, so the step between them is steeper.
+        step = np.interp(_log_length(context.words), np.log2([3200, 12_800]), [0.5, 0.12])
+        familiar = np.clip((context.sign(FAMILIAR) - 0.1) / step, 0, 1)
         both = np.column_stack([share * way for share in shares for way in (1 - familiar, familiar)])
         return np.asarray(both / both.sum(axis=1, keepdims=True))
 
@@ -92,7 +94,7 @@ class Calibrated:
     ) -> Self:
         """``fit`` learns from the cases at given positions, and ``pairs`` numbers each case's two authors.
 
-        The record's ratios come from calibrations that saw neither author wherever folds allow that, and never the case.
+        No ratio in the record comes from a fit that saw its case, nor, where folds allow, either author.
         """
         ratios = np.zeros(len(truth))
         for known, unseen in _covering_splits(pairs, truth):
@@ -120,8 +122,8 @@ def _log_length(words: Array) -> Array:
 def _limits(record: Record, group: int) -> Array:
     """From a group's cases near each knot. More text never narrows them.
 
-    The one added misleading case is among the writers of every kind, since they share one calibration. But no ratio goes
-    past the number of the kind's own writers.
+    The one added misleading case is among the writers of every kind, since they share one calibration. But no ratio
+    goes past the number of the kind's own writers.
     """
     own, found = record.of_group(group), []
     for knot in np.log2(_KNOTS):

@@ -115,7 +115,7 @@ class Calibration:
         return replace(self, lowest=max(lowest, -cap) + 0.0, highest=min(highest, cap))
 
     def adjusted(self, scores: Array, context: Context, truth: Array, authors: int, signs: Sequence[str] = ()) -> Self:
-        """Rescaled and shifted to fit new cases, the more so the more authors they come from, and with these signs too."""
+        """Rescaled, shifted and given these signs to fit new cases, the more so the more authors they come from."""
         added = context.columns(signs)[:, 3:]
         mean, spread = added.mean(axis=0), added.std(axis=0)
         inputs = np.column_stack([np.ones(len(scores)), self._log_lr(scores, context), ratio(added - mean, spread)])

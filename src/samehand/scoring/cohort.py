@@ -148,8 +148,12 @@ class Cohort:
         return cls(vocabulary, counts.astype(np.min_scalar_type(int(counts.max(initial=0)))), members.roster)
 
     @classmethod
-    def of_reference(cls, reference: Reference, vocabulary: Vocabulary) -> Self:
-        return cls.count(CohortTexts.of_reference(reference, vocabulary.language), vocabulary)
+    def of_reference(cls, reference: Reference, vocabulary: Vocabulary, *, split: bool = False) -> Self:
+        """``split`` counts each text in halves first, for a job that will also weigh it."""
+        chosen = CohortTexts.of_reference(reference, vocabulary.language)
+        for text in chosen.texts * split:
+            vocabulary.count_split([text])
+        return cls.count(chosen, vocabulary)
 
     def revised(self, reference: Reference) -> "Cohort":
         if reference.replaces:

@@ -59,8 +59,8 @@ class Fusion:
     ) -> Self:
         """Logistic regression with non-negative weights, which stay near the proportions in ``shares``.
 
-        ``scores`` must be held out, and have each name in ``shares``. The columns ``besides`` are allowed for in the fit,
-        and left to a calibration.
+        ``scores`` must be held out, and have each name in ``shares``. The columns ``besides`` are allowed for
+        in the fit, and left to a calibration.
         """
         count, expected = len(shares), np.array(list(shares.values())) + 1e-9
         columns = np.column_stack([scores[name] for name in shares])

@@ -1,6 +1,8 @@
 """Forms of a text: as written, without letter case, or without punctuation too."""
 
+import unicodedata
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
@@ -22,8 +24,35 @@ _NEARLY_ALL = 0.9
 _DECIDING_WORDS, _DECIDING_SHARE = 100, 0.25
 _PAUSES = np.array([code_of(mark) for mark in ",;:、،؛·"], np.uint64)
 _APOSTROPHE = regex.compile(r"(?<=\p{L})'(?=\p{L})")
+_COMBINING = regex.compile(r"\p{Mn}+")
 _MARKS = regex.compile(r"[\p{P}\p{S}]+")
 _GAP_WITHOUT_SPACE = regex.compile(r"(?<=[\p{Han}\p{Hiragana}\p{Katakana}ー])\s+(?=[\p{Han}\p{Hiragana}\p{Katakana}])")
+
+
+@dataclass(frozen=True)
+class Edition:
+    """What to remove of an edition's spelling. A model keeps its own copy, so that it reads as it was built to."""
+
+    strips_marks: bool
+    spellings: dict[str, str]
+
+    @classmethod
+    def of(cls, language: str) -> "Edition | None":
+        known = get_language(language)
+        return cls(known.strips_marks, known.spellings) if known.strips_marks or known.spellings else None
+
+    def removed_from(self, text: str) -> str:
+        def plain() -> str:
+            letters = _COMBINING.sub("", unicodedata.normalize("NFD", text)) if self.strips_marks else text
+            capitals = {written.upper(): read.capitalize() for written, read in self.spellings.items()}
+            table = {ord(written): read for written, read in (capitals | self.spellings).items() if len(written) == 1}
+            return unicodedata.normalize("NFC", letters).translate(table)
+
+        return CACHE.get((text, repr(self)), plain, lambda found: 4 * len(found))
+
+
+def least_form(language: str) -> Form:
+    return next(form for form in FORMS if form == get_language(language).least_form)
 
 
 def in_form(text: str, form: Form, language: str) -> str:

@@ -47,7 +47,7 @@ class Language:
     word_size: int = 1
     """How many tokens say about as much as a word, in a script where each character is one."""
     least_form: str = "written"
-    """It is "bare" where letter case and punctuation belong to the edition. This and the next two serve built-in models."""
+    """It is "bare" where case and punctuation are the editor's. This and the next two serve built-in models."""
     strips_marks: bool = False
     spellings: dict[str, str] = field(default_factory=dict)
     """Lower-case letters that editions spell in several ways, and the one way in which they are read."""

@@ -13,7 +13,7 @@ from samehand.core.arrays import Array
 from samehand.core.problems import Problem
 from samehand.core.progress import track
 from samehand.text.cache import CACHE
-from samehand.text.forms import Form, in_form
+from samehand.text.forms import Edition, Form, in_form
 from samehand.text.ngrams import Counts, code_of, commonest, ngrams_by_order, pool, tally
 from samehand.text.passages import halves
 from samehand.text.symbols import Source, symbols
@@ -57,12 +57,20 @@ class Vocabulary:
     """The common tokens that masking leaves."""
     codes: list[Array]
     form: Form = "written"
+    edition: Edition | None = None
 
     @classmethod
-    def choose(cls, views: Iterable[View], texts: Sequence[str], language: str, form: Form = "written") -> Self:
+    def choose(
+        cls,
+        views: Iterable[View],
+        texts: Sequence[str],
+        language: str,
+        form: Form = "written",
+        edition: Edition | None = None,
+    ) -> Self:
         """Each view's commonest features. Views that need a missing tagger are left out."""
         usable = [view for view in views if has_tagger(language) or not view.needs_tags]
-        texts = [in_form(text, form, language) for text in texts]
+        texts = list(map(cls(language, [], np.zeros(0), [], form, edition).as_read, texts))
         kept = common_tokens(texts, language, COMMON_TOKENS)
         codes = []
         for view in track(usable, "Choosing features", len(usable)):
@@ -71,7 +79,7 @@ class Vocabulary:
             total = pool(Counts(each.codes, np.sqrt(each.counts)) for each in found)
             shared = tally(np.concatenate([each.codes for each in found])).counts >= LEAST_TEXTS
             codes.append(commonest(Counts(total.codes[shared], total.counts[shared]), view.size))
-        return cls(language, usable, kept, codes, form)
+        return cls(language, usable, kept, codes, form, edition)
 
     @cached_property
     def slices(self) -> list[slice]:
@@ -93,10 +101,13 @@ class Vocabulary:
 
     @cached_property
     def _identity(self) -> bytes:
-        return blake2b(np.concatenate([self.kept, *self.codes]).tobytes() + self.form.encode()).digest()
+        return blake2b(
+            np.concatenate([self.kept, *self.codes]).tobytes() + repr((self.form, self.edition)).encode()
+        ).digest()
 
     def as_read(self, text: str) -> str:
-        return in_form(text, self.form, self.language)
+        formed = in_form(text, self.form, self.language)
+        return self.edition.removed_from(formed) if self.edition else formed
 
     def count(self, texts: Iterable[str]) -> Array:
         """The pooled counts of one side. No n-gram spans two texts."""

@@ -48,7 +48,7 @@ class FittedGeneral(Panel):
         kinds, likeness = self.kinds and self.kinds.revised(reference), self.likeness
         own = kinds.space.vocabulary if kinds else self.cohort and self.cohort.vocabulary
         if own is None or (reference.replaces and reference.chooses_features):
-            read_as = (own.language, own.form) if own else (reference.language, reference.form)
+            read_as = (own.language, own.form, own.edition) if own else (reference.language, reference.form, None)
             likeness = Likeness.on_own_features(reference, *read_as)
         elif kinds and kinds.cohort and reference.replaces:
             likeness = Likeness(StyleSpace.fit(kinds.cohort), referenced=True)

@@ -172,7 +172,9 @@ class KindLikeness(Member):
         return np.concatenate([ratio(rates[view] * counts[view].sum(), rates[view].sum()) for view in views])
 
     def revised(self, reference: Reference) -> "KindLikeness":
-        cohort = Cohort.of_reference(reference, self.space.vocabulary) if reference.replaces else self.cohort
+        cohort = (
+            Cohort.of_reference(reference, self.space.vocabulary, split=True) if reference.replaces else self.cohort
+        )
         return replace(self, cohort=cohort, kind=reference.kind or self.kind)
 
 

@@ -12,7 +12,7 @@ from samehand.scoring.cohort import Cohort, CohortTexts, Reference
 from samehand.scoring.fusion import Member, Scores
 from samehand.scoring.steadiness import distance_from
 from samehand.scoring.style_space import VIEWS, Placed, StyleSpace
-from samehand.text.forms import Form
+from samehand.text.forms import Edition, Form
 from samehand.text.views import Vocabulary
 
 LIKENESS = ("likeness", "likeness against the cohort")
@@ -31,10 +31,12 @@ class Likeness(Member):
     """Whether the cohort is a user's own, of the case's kind. Only the built-in models of format 1 have another."""
 
     @classmethod
-    def on_own_features(cls, reference: Reference, language: str, form: Form) -> "Likeness":
+    def on_own_features(
+        cls, reference: Reference, language: str, form: Form, edition: Edition | None = None
+    ) -> "Likeness":
         chosen = CohortTexts.of_reference(reference, language)
         vocabulary = Vocabulary.choose(
-            _WIDE_VIEWS if reference.chooses_features else VIEWS, chosen.texts, language, form
+            _WIDE_VIEWS if reference.chooses_features else VIEWS, chosen.texts, language, form, edition
         )
         return cls(StyleSpace.fit(Cohort.count(chosen, vocabulary)), referenced=True)
 
