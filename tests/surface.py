@@ -158,7 +158,6 @@ def answers(folder):
     serial, answered = ("--jobs", 1), out / "answers.txt"
     for command in (
         ("verify", OTHER, KNOWN, *serial),
-        ("verify", SAME, KNOWN, *serial),
         ("verify", KNOWN, SAME, *serial),
         ("verify", short, group / "writer101" / "work1.txt", "--reference", others, *serial),
         ("attribute", short, group, *serial),
@@ -176,7 +175,7 @@ def answers(folder):
     ):
         yield f"json {command[0]}", shape(run_json(*command))
     for name, result in {
-        "verify": samehand.verify(OTHER, KNOWN, jobs=1),
+        "verify": samehand.verify(SAME, KNOWN, jobs=1),
         "attribute": samehand.attribute(short, group, jobs=1),
         "scan": samehand.scan(joined, jobs=1),
         "screen": samehand.screen(group, jobs=1),

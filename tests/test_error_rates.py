@@ -83,9 +83,7 @@ def test_cross_fit_records_ratios_from_fits_that_saw_neither_author():
         if len(at) == 400:
             return line(-np.log(10), 0)
         seen = np.isin(pairs, pairs[at]).any(axis=1)
-        return SimpleNamespace(
-            language="en", unbounded=lambda given, context: np.where(seen[context.words[:, 0]], -given, given)
-        )
+        return SimpleNamespace(unbounded=lambda given, context: np.where(seen[context.words[:, 0]], -given, given))
 
     # Each case's length is its position, by which a fit can tell it.
     context = Context.of_lengths(np.column_stack([np.arange(400)] * 2))

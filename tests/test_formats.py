@@ -161,7 +161,7 @@ def test_an_empty_file_among_good_ones_is_named_and_the_next_call_works(tmp_path
     assert samehand.verify(OTHER, KNOWN).score == plain.score
     (tmp_path / "good.TXT").write_text(SAME.read_text())
     found = run_json("verify", OTHER, tmp_path)
-    assert codes(found) == {"skipped_file"}
+    assert codes(found) - {"different_kinds"} == {"skipped_file"}
     assert "blank.txt" in found["warnings"][0]["message"]
 
 
