@@ -149,6 +149,11 @@ class KindSpace:
         """Shape (rows, kinds), with the distinct kinds in order."""
         return np.asarray(blend @ (np.array(self.kinds)[:, None] == np.unique(self.kinds)))
 
+    def vectors(self, counts: Array) -> Array:
+        """Before any shrinking."""
+        blocks = (counts[rows] for rows in _blocks(len(counts)))
+        return np.concatenate([self._to_vectors(self._surprises(block, self.blend_of(block))) for block in blocks])
+
     def locate(self, counts: Array, blend: Array | None = None) -> Located:
         blend = self.blend_of(counts) if blend is None else blend
         vectors, novelty = np.empty(counts.shape, np.float32), np.empty(len(counts))

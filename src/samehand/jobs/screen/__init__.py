@@ -1,34 +1,43 @@
 """Checks each text of a class against its author's other texts."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
 from samehand.casework.case import require_authors
-from samehand.casework.doubts import kind_notices, limited
-from samehand.casework.references import ENOUGH_AUTHORS, adjusted_to, as_reference
+from samehand.casework.reasons import Reasons
+from samehand.casework.references import ENOUGH_AUTHORS, as_reference
 from samehand.casework.request import Request, Run
 from samehand.casework.summaries import corpus_summaries, model_summary
-from samehand.casework.weighing import Pieces, in_pieces, longest_pieces, weigh_cases
-from samehand.core.notices import Notice, cap_of
-from samehand.core.problems import Corpus, Document, Problem
+from samehand.casework.weighing import longest_pieces
+from samehand.core.errors import InputError
+from samehand.core.notices import NEITHER_AT_MOST, Notice, cap_of
+from samehand.core.problems import Corpus, Document
 from samehand.core.results import Population
 from samehand.evaluation.scale import strength, supports
 from samehand.jobs.screen.classroom import Classroom, NotChecked
+from samehand.jobs.screen.copies import Copy
+from samehand.jobs.screen.judging import Judged, by_class, by_model
+from samehand.jobs.screen.roll import Roll
 from samehand.jobs.screen.shared_passages import SharedPassage
+from samehand.methods.general import General
 from samehand.models.trained import Trained
 from samehand.reading.remarks import NOTES, limit_of
 from samehand.text.tokens import count_words
 
-# A ratio of 1 to 4.
+FLAG_RATE = 0.05
 FLAG_AT = -0.6
-_MOST_CALIBRATION_TEXTS = 300
-_MOST_MATCHED = 50
+_MOST_FLAG_RATE = 0.5
+_MOST_WRONG_NAMES = 0.05
 _NO_FLAGS = Notice(
     "no_flags_possible",
-    "These texts support no ratio as low as 1/4, so none can be flagged. Their order may be a guide.",
+    "No text here could be flagged at this rate of false flags, whoever wrote it. Their order may be a guide.",
+)
+_MODEL_RATES = Notice(
+    "rates_from_model",
+    "The error rates come from the model's validation, not from this class, and may not hold for it.",
 )
 
 
@@ -45,6 +54,20 @@ class Checked:
     known_words: int
     notes: list[str]
     closer_match: str | None = None
+    assignment: str | None = None
+    date: str | None = None
+    error_rate: float = 1.0
+    """The share of honest texts that would score this low or lower."""
+    place: int = 1
+    """The stated author's rank for this text, from 1, among ``classmates`` writers that include the author."""
+    classmates: int = 1
+    closer_match_log10_lr: float | None = None
+
+
+@dataclass
+class ScreeningRun(Run):
+    reasons: dict[tuple[str, str], Callable[[], Reasons]] = field(default_factory=dict)
+    """By author and path."""
 
 
 @dataclass
@@ -62,118 +85,134 @@ class Screening:
     warnings: list[Notice]
     files: list[dict[str, Any]]
     """Those that have a flaw, or of which something was left out."""
-    case: Run = field(repr=False, compare=False)
+    flag_rate: float
+    can_flag: bool
+    chance_of_any_flag: float
+    """If every text were by its stated author, and taking the texts as independent."""
+    wrong_name_rate: float | None
+    """How often the rule for naming would name a classmate for the unflagged texts. None unless names were asked."""
+    roll: Roll
+    copies: list[Copy]
+    case: ScreeningRun = field(repr=False, compare=False)
 
 
-def screen(corpus: Corpus, known: Corpus | None, request: Request, name_matches: bool) -> Screening:
+def screen(
+    corpus: Corpus, known: Corpus | None, request: Request, name_matches: bool, flag_rate: float = FLAG_RATE
+) -> Screening:
     """Texts are pooled whole, never cut, so that each is analysed once."""
+    if not 0 < flag_rate <= _MOST_FLAG_RATE:
+        raise InputError(f"--flag-rate must be above 0 and at most {_MOST_FLAG_RATE}, such as 0.05, not {flag_rate}.")
     require_authors(corpus)
     language = request.language_for(corpus.documents, known.documents if known else (), has_reference=True)
     group = Classroom(corpus, known, language)
-    own = as_reference(corpus, group.current + group.earlier)
+    own = as_reference(corpus, sorted(group.current + group.earlier, key=lambda document: document.text))
     serial = replace(request, jobs=1)
     prepared = serial.prepare(language) if request.reference else serial.prepare_on_own(own, language, validate=False)
-    model, population, most_known = prepared.model, prepared.population, longest_pieces(prepared.model)[1]
-    cases = []
-    for document in group.current:
-        if texts := group.known_for(document, document.author or "", most_known):
-            cases.append((document, texts))
-        else:
-            group.not_checked.append(
-                NotChecked(document.author, document.place, "its author has no other text to compare it with.")
-            )
-    # How often honest texts are flagged must come from cases whose truth is known, and so not from this class.
-    honest = model.calibrated.record
-    if not request.reference and len({document.author for document, _ in cases}) >= ENOUGH_AUTHORS:
-        model = adjusted_to(model, _calibration_cases(cases, group, most_known))
-        population = replace(population, error_rates=model.calibrated.record.error_rates())
-    weighed = weigh_cases(model, [in_pieces(model, [document.text], texts) for document, texts in cases])
-    order = sorted(
-        range(len(cases)), key=lambda at: (weighed[at].log10_lr, weighed[at].unbounded.mean(), cases[at][0].text)
-    )
-    limit = cap_of([notice for notice in prepared.notices if notice.code == "own_cohort"])
-    checked = [_checked(*cases[at], weighed[at], model, group, limit) for at in order]
-    if name_matches:
-        for at, text in zip(order[:_MOST_MATCHED], checked, strict=False):
-            text.closer_match = _closer_match(cases[at][0], text.score, model, group) if text.flagged else None
-    no_flags = model.calibrated.calibration.lowest > FLAG_AT or -limit > FLAG_AT
-    chances = [
-        honest.near(text.words, text.known_words).misleading(max(FLAG_AT, honest.log10_lrs.min())).rate or 0
-        for text in checked
-    ]
+    model, limit = prepared.model, cap_of([notice for notice in prepared.notices if notice.code == "own_cohort"])
+    judged, remarks = _judged(model, group, request)
+    judged.sort(key=lambda each: (each.error_rate, each.score, each.document.text))
+    rows = [_checked(each, group, limit, flag_rate) for each in judged]
+    checked, at_risk = [row for row, _ in rows], sum(could for _, could in rows)
+    reasons = {(row.author, row.path): each.reasons for row, each in zip(checked, judged, strict=True)}
     return Screening(
         texts=checked,
         not_checked=group.not_checked,
         flags=sum(text.flagged for text in checked),
-        expected_flags=0.0 if no_flags else float(sum(chances)),
+        expected_flags=flag_rate * at_risk,
         shared_passages=group.shared_passages,
         language=language,
         model=model_summary(model),
-        population=population,
-        warnings=group.notices + prepared.notices + [_NO_FLAGS] * no_flags,
+        population=prepared.population,
+        warnings=group.notices + prepared.notices + (remarks if at_risk else [_NO_FLAGS]),
         files=[
             *corpus_summaries(corpus, "text"),
             *corpus_summaries(known, "known"),
             *corpus_summaries(request.reference, "reference"),
         ],
-        case=Run(model, request, {"Texts": corpus} | ({"Known texts": known} if known else {})),
+        flag_rate=flag_rate,
+        can_flag=at_risk > 0,
+        chance_of_any_flag=1 - (1 - flag_rate) ** at_risk,
+        wrong_name_rate=name_classmates(checked, judged) if name_matches else None,
+        roll=group.roll,
+        copies=group.copies,
+        case=ScreeningRun(
+            model, request, {"Texts": corpus} | ({"Known texts": known} if known else {}), reasons=reasons
+        ),
     )
 
 
-def _calibration_cases(cases: Sequence[tuple[Document, list[str]]], group: Classroom, most_known: int) -> list[Problem]:
-    """Each text against its stated author, taken on trust, and against a classmate."""
-    rng, problems = np.random.default_rng(0), []
-    authors = sorted({document.author or "" for document, _ in cases})
-    by_content = sorted(cases, key=lambda case: case[0].text)
-    for document, texts in (by_content[at] for at in rng.permutation(len(cases))[:_MOST_CALIBRATION_TEXTS]):
-        author = document.author or ""
-        # Neighbours in a ring, so that folds can keep most authors apart.
-        other = authors[(authors.index(author) + rng.choice([-2, -1, 1, 2])) % len(authors)]
-        if theirs := group.known_for(document, other, most_known):
-            for name, known in ((author, texts), (other, theirs[: len(texts)])):
-                problems.append(Problem(document.text, known, name == author, authors=(author, name)))
-    return problems
+def habits_of(result: Screening, row: Checked) -> dict[str, Any]:
+    """The evidence behind one row. Its baseline and views add up to the row's score."""
+    return result.case.reasons[row.author, row.path]().evidence()
 
 
-def _checked(
-    document: Document, known: list[str], pieces: Pieces, model: Trained, group: Classroom, limit: float
-) -> Checked:
-    doubts = kind_notices(model, [pieces])
-    used = set(known)
+def _judged(model: Trained, group: Classroom, request: Request) -> tuple[list[Judged], list[Notice]]:
+    most_known, documents = longest_pieces(model)[1], []
+    for document in group.current:
+        if group.known_for(document, document.author or "", most_known):
+            documents.append(document)
+        else:
+            reason = "its author has no other text to compare it with."
+            group.not_checked.append(NotChecked(document.author, document.place, reason))
+    documents.sort(key=lambda document: document.text)
+    # A reference, or a model of another method, is the user's own choice of how to score.
+    chosen = request.reference or (request.model and not isinstance(model.method, General))
+    if not chosen and len({document.author for document in documents}) >= ENOUGH_AUTHORS:
+        return by_class(model, documents, group.works, group.twins, group.current), []
+
+    def known_for(document: Document) -> dict[str, list[str]]:
+        return {name: texts for name in group.works if (texts := group.known_for(document, name, most_known))}
+
+    return by_model(model, documents, known_for), [_MODEL_RATES]
+
+
+def _checked(judged: Judged, group: Classroom, limit: float, flag_rate: float) -> tuple[Checked, bool]:
+    """The row, and whether any score could have flagged it."""
+    document, used = judged.document, set(judged.known)
     theirs = limit_of([other for other in group.works[document.author or ""] if other.text in used])
     cap = min(limit_of([document]), theirs, limit)
-    ratio = float(np.clip(limited(pieces.log10_lr, doubts), -cap, cap))
-    notes = ["seems to be another kind of text"] * any(doubt.code == "different_kinds" for doubt in doubts)
-    notes += [NOTES[flaw.code] for flaw in group.flaws[document.place] if flaw.code in NOTES]
+    ratio = float(np.clip(judged.log10_lr, -cap, cap))
+    could = cap > NEITHER_AT_MOST and not document.trusted and judged.least_error_rate <= flag_rate
+    flagged = could and judged.error_rate <= flag_rate
+    notes = judged.notes + [NOTES[flaw.code] for flaw in group.flaws[document.place] if flaw.code in NOTES]
     notes += ["its known texts have flaws"] * (theirs < np.inf)
     if any(twin.author != document.author for twin in group.twins[document.text]):
         notes.append("much of it is also in a text under another name")
-    sizes = (count_words(side, model.language) for side in ([document.text], known))
-    return Checked(
+    if flagged and len(used) == 1 and any(d.text in used and not d.trusted for d in group.current):
+        notes.append("its author has only one other text, and either may be the odd one")
+    row = Checked(
         document.author or "",
         document.place,
         ratio,
-        pieces.score,
-        ratio <= FLAG_AT,
+        judged.score,
+        flagged,
         supports(ratio),
         strength(ratio),
-        next(sizes),
-        next(sizes),
+        count_words([document.text], group.language),
+        count_words(judged.known, group.language),
         notes,
+        assignment=document.assignment,
+        date=document.sent.isoformat() if document.sent else None,
+        error_rate=judged.error_rate,
+        place=judged.place,
+        classmates=judged.classmates,
     )
+    return row, could
 
 
-def _closer_match(document: Document, own_score: float, model: Trained, group: Classroom) -> str | None:
-    most_known = longest_pieces(model)[1]
-    others = {
-        name: texts
-        for name in group.works
-        if name != document.author and (texts := group.known_for(document, name, most_known))
-    }
-    weighed = weigh_cases(model, [in_pieces(model, [document.text], texts) for texts in others.values()])
-    closer = [
-        (pieces.score, name)
-        for name, pieces in zip(others, weighed, strict=True)
-        if supports(pieces.log10_lr) == "same"
-    ]
-    return max(closer)[1] if closer and max(closer)[0] > own_score else None
+def name_classmates(rows: Sequence[Checked], judged: Sequence[Judged]) -> float | None:
+    """Name the likeliest classmate for flagged rows, and return the rate of wrong names.
+
+    The ratio must outweigh the number of classmates, one of whom is always the closest. Any name for an unflagged text
+    would be wrong, so those texts raise the bar and measure the rate, by Laplace's rule of succession.
+    """
+    wrong = np.array([each.rival_log10_lr for row, each in zip(rows, judged, strict=True) if not row.flagged])
+    if not len(wrong):
+        return None
+    writers = max(row.classmates for row in rows)
+    bar = max(np.log10(max(writers, 10)), np.quantile(wrong, 1 - _MOST_WRONG_NAMES, method="higher"))
+    for row, each in zip(rows, judged, strict=True):
+        if row.flagged and row.place > 1 and each.rival_log10_lr > bar:
+            row.closer_match = each.rival
+            row.closer_match_log10_lr = min(each.rival_log10_lr, float(np.log10(max(writers, 10) + 1)))
+    return (int((wrong > bar).sum()) + 1) / (len(wrong) + 2)

@@ -1,0 +1,65 @@
+"""How honest texts score in a class, learned from texts of which some may not be honest."""
+
+from math import erf
+
+import numpy as np
+
+from samehand.core.arrays import Array
+
+# Chosen on the writers that `python -m benchmarks.screening --tuning` draws from.
+_BEND = 3.0
+_USUAL_SPREAD, _SPREAD_DOUBT = 1.0, 0.12
+_MEAN_DOUBT = 1.0
+_LENGTH_POWER = 0.2
+_SWAPPED = {0.005: 0.4, 0.08: 0.35, 0.2: 0.2, 0.4: 0.05}
+
+_STEPS = np.linspace(-9, 9, 1801)
+_NORMAL_BELOW = np.array([(1 + erf(step / 2**0.5)) / 2 for step in _STEPS])
+
+
+def _evened(scores: Array) -> Array:
+    """One writer's scores spread out as they rise. This makes them about normal, with one spread."""
+    return np.asarray(_BEND * np.arcsinh(scores / _BEND))
+
+
+def _density(values: Array, mean: Array | float, spread: Array | float) -> Array:
+    return np.asarray(np.exp(-0.5 * ((values - mean) / spread) ** 2) / spread + 1e-12)
+
+
+class Honest:
+    """A mixture: each text scores as its writer's do, or as the texts set against a classmate do.
+
+    The honest mean and spread, and the share swapped, are averaged over a grid by their posterior. Each text is
+    judged by the others alone. ``expected`` is the mean that the model's validation suggests, which a small class
+    leans on. ``words`` are questioned and known, shape (texts, 2).
+    """
+
+    def __init__(self, own: Array, others: Array, words: Array, trusted: Array, expected: float) -> None:
+        grid = np.meshgrid(np.arange(0.2, 7, 0.15), np.linspace(-2.5, 2.5, 9), np.arange(len(_SWAPPED)))
+        mean, step, share = (axis.ravel() for axis in grid)
+        swapped, chances = np.array(list(_SWAPPED.items()))[share.astype(int)].T
+        lengths = np.log(words).sum(axis=1)
+        self._own, self._others = _evened(own), (float(_evened(others).mean()), float(_evened(others).std()) + 1e-6)
+        self._means = _evened(mean * np.exp(_LENGTH_POWER * (lengths - np.median(lengths)))[:, None])
+        self._spreads = _USUAL_SPREAD * np.exp(_SPREAD_DOUBT * step)
+        swapped = swapped * ~trusted[:, None]
+        fits = np.log(
+            (1 - swapped) * _density(self._own[:, None], self._means, self._spreads)
+            + swapped * _density(self._own[:, None], *self._others)
+        )
+        prior = np.log(chances) - 0.5 * step**2 - 0.5 * ((mean - expected) / _MEAN_DOUBT) ** 2
+        posterior = prior + fits.sum(axis=0) - fits
+        weights = np.exp(posterior - posterior.max(axis=1, keepdims=True))
+        self._weights = weights / weights.sum(axis=1, keepdims=True)
+
+    def error_rates(self) -> Array:
+        """For each text, the share of honest ones of its lengths that would score as low or lower."""
+        below = np.interp((self._own[:, None] - self._means) / self._spreads, _STEPS, _NORMAL_BELOW)
+        return np.asarray((self._weights * below).sum(axis=1))
+
+    def log10_lrs(self, scores: Array) -> Array:
+        """For a score of each text, unbounded. Both sides get one spread, so that the ratio rises with the score."""
+        mean, (other, other_spread) = (self._weights * self._means).sum(axis=1), self._others
+        variance = (self._weights * (self._spreads**2 + (self._means - mean[:, None]) ** 2)).sum(axis=1)
+        slope = 2 * np.maximum(mean - other, 0) / (variance + other_spread**2)
+        return np.asarray(slope * (_evened(scores) - (mean + other) / 2) / np.log(10))

@@ -1,0 +1,195 @@
+"""Gives each text a ratio and an error rate: from the class itself, or from the model where the class is too small."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from statistics import NormalDist
+
+import numpy as np
+
+from samehand.casework.doubts import kind_notices, limited
+from samehand.casework.forms import form_of, in_its_form
+from samehand.casework.reasons import Reasons
+from samehand.casework.weighing import in_pieces, weigh_cases
+from samehand.core.arrays import Array
+from samehand.core.problems import Document, Problem
+from samehand.jobs.screen.honest import Honest
+from samehand.jobs.screen.lineup import Likenesses, Lineup
+from samehand.methods.general import General
+from samehand.models.trained import Trained
+from samehand.scoring.kind_space import VIEWS
+from samehand.text.forms import FORMS, Form, form_without, lacks
+from samehand.text.tokens import count_words
+from samehand.text.views import Vocabulary
+
+# A text this unlike its author's others is not used as known, whatever rate the user chose.
+_DOUBTED_BELOW = 0.05
+_MOST_MODEL_PAIRS = 1500
+_REDUCED = {"caseless": "compared without letter case", "bare": "compared without letter case and punctuation"}
+
+
+@dataclass
+class Judged:
+    document: Document
+    known: list[str]
+    score: float
+    log10_lr: float
+    error_rate: float
+    least_error_rate: float
+    """The lowest that this text could have got."""
+    place: int
+    classmates: int
+    rival: str | None
+    """The other writer whom it is most like."""
+    rival_log10_lr: float
+    """Unbounded."""
+    notes: list[str]
+    reasons: Callable[[], Reasons]
+
+
+def by_class(
+    model: Trained,
+    documents: Sequence[Document],
+    works: Mapping[str, Sequence[Document]],
+    twins: Mapping[str, Sequence[Document]],
+    background: Sequence[Document] = (),
+) -> list[Judged]:
+    """Each document's author has another text in ``works``. ``background`` are other texts of the same kind."""
+    every = [*documents, *(work for own in works.values() for work in own), *background]
+    barred = {d.text: [twin.text for twin in twins.get(d.text, ())] for d in every}
+    present = {d.text for d in every}
+    barred = {text: [other for other in others if other in present] for text, others in barred.items()}
+    names = sorted(works, key=lambda name: sorted(work.text for work in works[name]))
+    known = {name: _distinct(works[name], barred) for name in names}
+    forms = [_form(model, document, known[document.author or ""]) for document in documents]
+    judged: dict[int, Judged] = {}
+    for form in set(forms):
+        likenesses = _likenesses(model, form, every)
+        found = _lined_up(model, likenesses, documents, known, barred)
+        if rest := _without_doubted(found, known):
+            found = _lined_up(model, likenesses, documents, known | rest, barred)
+        notes = [_REDUCED[form]] if form != model.familiarity.vocabulary.form else []
+        judged |= {at: replace(each, notes=notes) for at, each in enumerate(found) if forms[at] == form}
+    return [judged[at] for at in range(len(documents))]
+
+
+def _distinct(works: Sequence[Document], barred: Mapping[str, Sequence[str]]) -> list[str]:
+    taken: list[str] = []
+    for text in sorted({work.text for work in works}):
+        if set(taken).isdisjoint(barred[text]):
+            taken.append(text)
+    return taken
+
+
+def _form(model: Trained, document: Document, known: list[str]) -> Form:
+    needed = form_without(lacks([document.text], model.language) | lacks(known, model.language))
+    return max(needed, model.familiarity.vocabulary.form, key=FORMS.index)
+
+
+def _likenesses(model: Trained, form: Form, documents: Sequence[Document]) -> Likenesses:
+    reader = model if form == model.familiarity.vocabulary.form else model.reduced.get(form)
+    if reader and isinstance(reader.method, General) and (kinds := reader.method.fitted_.kinds):
+        return Likenesses(documents, kinds.space.vocabulary, kinds.space)
+    texts = sorted({document.text for document in documents})
+    return Likenesses(documents, Vocabulary.choose(VIEWS, texts, model.language, form), None)
+
+
+def _without_doubted(found: Sequence[Judged], known: Mapping[str, list[str]]) -> dict[str, list[str]]:
+    """One swapped text must not count against its author's others. Of only two, neither can be blamed."""
+    doubted = defaultdict(list)
+    for each in sorted(found, key=lambda each: each.error_rate):
+        own = known[each.document.author or ""]
+        if each.error_rate < _DOUBTED_BELOW and not each.document.trusted and each.document.text in own:
+            doubted[each.document.author or ""].append(each.document.text)
+    return {n: [text for text in known[n] if text != own[0]] for n, own in doubted.items() if len(known[n]) > 2}
+
+
+def _lined_up(
+    model: Trained,
+    likenesses: Likenesses,
+    documents: Sequence[Document],
+    known: Mapping[str, list[str]],
+    barred: Mapping[str, Sequence[str]],
+) -> list[Judged]:
+    names, rows = list(known), np.arange(len(documents))
+    stated = np.array([names.index(document.author or "") for document in documents])
+    lineup = Lineup.of(likenesses, [d.text for d in documents], stated, list(known.values()), barred)
+    used = [[t for t in known[d.author or ""] if t != d.text and t not in barred[d.text]] for d in documents]
+    pairs = zip(documents, used, strict=True)
+    words = np.array([[max(count_words(side, model.language), 1) for side in ([d.text], own)] for d, own in pairs])
+    own, others = np.nan_to_num(lineup.scores[rows, stated]), np.nan_to_num(lineup.scores, nan=-np.inf)
+    others[rows, stated] = -np.inf
+    trusted = np.array([bool(document.trusted) for document in documents])
+    honest = Honest(own, others[np.isfinite(others)], words, trusted, _expected_score(model, words))
+    # No more than this many writers could have shown to be wrong.
+    bound = np.log10(len(names) + 1)
+    ratios, rates = honest.log10_lrs(own).clip(-bound, bound), honest.error_rates()
+    rivals = honest.log10_lrs(others.max(axis=1).clip(-9))
+    return [
+        Judged(
+            document,
+            used[at],
+            float(own[at]),
+            float(ratios[at]),
+            float(rates[at]),
+            0.0 if used[at] else 1.0,
+            1 + int((others[at] > own[at]).sum()),
+            1 + int(np.isfinite(others[at]).sum()),
+            names[others[at].argmax()],
+            float(rivals[at]),
+            [],
+            partial(_reasons, likenesses, document.text, used[at], lineup.scales[at, stated[at]], float(own[at])),
+        )
+        for at, document in enumerate(documents)
+    ]
+
+
+def _expected_score(model: Trained, words: Array) -> float:
+    """The distance between two normal curves that have the model's AUC at these lengths."""
+    auc = model.calibrated.record.near(*np.median(words, axis=0).astype(int)).error_rates().auc
+    return float(2**0.5 * NormalDist().inv_cdf(min(max(auc, 0.6), 0.99)))
+
+
+def _reasons(likenesses: Likenesses, text: str, known: list[str], scale: float, score: float) -> Reasons:
+    explanation = likenesses.explanation(scale * likenesses.by_feature(text, known), score)
+    return Reasons(explanation, [Problem(text, known)], [text], known)
+
+
+def by_model(
+    model: Trained, documents: Sequence[Document], known_for: Callable[[Document], Mapping[str, list[str]]]
+) -> list[Judged]:
+    """The error rate is the share of the model's same-author validation cases, of like length, with a ratio as low."""
+    return [_weighed(model, d, known_for(d), max(_MOST_MODEL_PAIRS // len(documents), 4)) for d in documents]
+
+
+def _weighed(model: Trained, document: Document, works: Mapping[str, list[str]], most_others: int) -> Judged:
+    known = works[document.author or ""]
+    sides = {"text": [document.text], "known text": known}
+    reader, doubts = in_its_form(model, sides)
+    notes = [] if reader.method is model.method else [_REDUCED[form_of(sides, model.language)[0]]]
+    names = sorted((name for name in works if name != document.author), key=works.__getitem__)[:most_others]
+    cases = [in_pieces(reader, [document.text], texts) for texts in (known, *(works[name] for name in names))]
+    own, *others = weigh_cases(reader, cases)
+    doubts += kind_notices(reader, [own])
+    notes += ["seems to be another kind of text"] * any(doubt.code == "different_kinds" for doubt in doubts)
+    record = reader.calibrated.record.near(*(count_words(side, model.language) for side in sides.values()))
+    same, ratio = record.log10_lrs[record.truth], limited(own.log10_lr, doubts)
+    lowest = limited(reader.calibrated.calibration.lowest, doubts)
+    # Ratios are stored to about three figures. The text itself counts as one more honest case.
+    rate, least = ((1 + int((same <= value + 2e-3).sum())) / (1 + len(same)) for value in (ratio, lowest))
+    rival = max(zip(others, names, strict=True), key=lambda pair: pair[0].unbounded.mean(), default=None)
+    return Judged(
+        document,
+        known,
+        own.score,
+        ratio,
+        rate,
+        least,
+        1 + sum(bool(other.unbounded.mean() > own.unbounded.mean()) for other in others),
+        len(cases),
+        rival[1] if rival else None,
+        limited(rival[0].log10_lr, doubts) if rival else 0.0,
+        notes,
+        partial(Reasons.of, reader, own.problems, [document.text], known),
+    )
