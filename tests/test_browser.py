@@ -85,6 +85,12 @@ def test_a_class_can_be_screened_from_a_chosen_folder(page, tmp_path):
     page.get_by_role("button", name="Weigh the evidence").click()
     expect(page.frame_locator("iframe").locator("#finding")).to_contain_text("of 9 texts")
     expect(page.get_by_role("link", name="Download the table")).to_be_visible()
+    page.locator("#row").select_option("9")
+    page.get_by_role("button", name="Show", exact=True).click()
+    expect(page.frame_locator("iframe").locator("details[open]")).to_contain_text("Reasons for row 9")
+    page.locator("#student").select_option(index=1)
+    page.get_by_role("button", name="Show", exact=True).click()
+    expect(page.frame_locator("iframe").locator("h1")).to_contain_text("Report for")
 
 
 def test_a_long_greek_name_fits_a_phone(page):

@@ -1,19 +1,23 @@
 """The jobs on real texts."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from os import PathLike
 from typing import Unpack
 
-from samehand.api.inputs import CorpusLike, as_corpus, as_language, as_trained
+from samehand.api.inputs import CorpusLike, Location, as_corpus, as_language, as_trained
 from samehand.api.options import OFFERS, CaseOptions, spelled
+from samehand.casework.case import require_authors
 from samehand.casework.request import Request
 from samehand.core.notices import Notice, skipped_notices
-from samehand.core.problems import Corpus, Document
+from samehand.core.problems import Corpus, Document, Problem
 from samehand.jobs import attribute as attributing
 from samehand.jobs import scan as scanning
 from samehand.jobs import screen as screening
 from samehand.jobs import verify as verifying
 from samehand.jobs.verify import Verification
 from samehand.reading.checks import checked_if_built
+from samehand.reading.corpus import merged
 from samehand.reading.documents import Reader
 from samehand.reading.messages import Period
 from samehand.reading.sides import Choice, Side
@@ -107,7 +111,12 @@ def scan(document: Side, known: Side | None = None, **options: Unpack[CaseOption
 
 
 def screen(
-    corpus: CorpusLike, known: CorpusLike | None = None, *, name_matches: bool = False, **options: Unpack[CaseOptions]
+    corpus: CorpusLike,
+    known: CorpusLike | Sequence[Corpus | Location] | None = None,
+    *,
+    name_matches: bool = False,
+    flag_rate: float = screening.FLAG_RATE,
+    **options: Unpack[CaseOptions],
 ) -> screening.Screening:
     """Weigh each text of a corpus against its stated author's other texts.
 
@@ -115,10 +124,12 @@ def screen(
     ----------
     corpus : Corpus or path
         Texts by author.
-    known : Corpus or path, optional
+    known : Corpus, path or a list of these, optional
         Earlier work. Default: each author's other texts in ``corpus``.
     name_matches : bool, default False
         Name another author who is a closer match.
+    flag_rate : float, default 0.05
+        The share of honest texts that may be flagged.
     **options
         See `CaseOptions`.
 
@@ -133,7 +144,11 @@ def screen(
     >>> flagged = [text.path for text in result.texts if text.flagged]
     """
     job = _Job(options)
-    return screening.screen(job.corpus(corpus), job.corpus(known) if known else None, job.request(), name_matches)
+    given = [known] if isinstance(known, str | PathLike | Corpus) else list(known or ())
+    texts, terms = job.corpus(corpus), [job.corpus([term] if isinstance(term, Problem) else term) for term in given]
+    for term in terms:
+        require_authors(term)
+    return screening.screen(texts, merged(terms) if terms else None, job.request(), name_matches, flag_rate)
 
 
 @dataclass

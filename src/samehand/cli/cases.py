@@ -11,6 +11,8 @@ from samehand import api
 from samehand.cli import options as o
 from samehand.cli.console import Command, Output, write_report
 from samehand.report.jobs import report_on
+from samehand.report.jobs.screen import report as class_report
+from samehand.report.jobs.student import student_report
 from samehand.report.spreadsheet import write_csv
 
 Questioned = Annotated[
@@ -47,13 +49,21 @@ def scan(
 def screen(
     corpus: o.CorpusPath,
     known: Annotated[
-        Path | None, Option(metavar="CORPUS", help="Earlier work. Default: each author's other texts.")
+        list[Path] | None,
+        Option(metavar="CORPUS", help="Earlier work; repeat it for each term. Default: each author's other texts."),
     ] = None,
     name_matches: Annotated[bool, Option("--name-matches", help="Name a classmate who is a closer match.")] = False,
+    flag_rate: Annotated[float, Option(metavar="SHARE", help="The share of honest texts that may be flagged.")] = 0.05,
+    opened: Annotated[
+        list[str] | None,
+        Option("--open", metavar="ROW", help="Give the reasons for a row, by its number, file or author."),
+    ] = None,
+    student: Annotated[str | None, Option(metavar="NAME", help="Report on one student, naming no classmate.")] = None,
     **options: Any,
 ) -> object:
     """Check each text in CORPUS against its author's other texts, most doubtful first."""
-    return api.screen(corpus, known, name_matches=name_matches, **options)
+    result = api.screen(corpus, known, name_matches=name_matches, flag_rate=flag_rate, **options)
+    return student_report(result, student) if student else class_report(result, opened or ())
 
 
 def _delivering(job: Any, *, has_table: bool = True) -> Command:

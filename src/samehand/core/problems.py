@@ -81,9 +81,13 @@ class Document:
     line : int, optional
         Its row, if it came from a table.
     sent : date, optional
-        For a message that says so.
+        For a message or a table's row that says so.
     flaws : tuple of Notice
         Why its words may not be the author's.
+    assignment : str, optional
+        The task that it answers, where its zip, folder, name or row says.
+    trusted : bool, optional
+        Whether it is surely its author's, as work done under supervision is.
 
     Examples
     --------
@@ -100,6 +104,8 @@ class Document:
     line: int | None = None
     sent: date | None = None
     flaws: tuple[Notice, ...] = ()
+    assignment: str | None = None
+    trusted: bool | None = None
 
     @property
     def place(self) -> str:

@@ -2,9 +2,12 @@
 
 import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import date
+from itertools import takewhile
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
@@ -15,8 +18,15 @@ from samehand.core.problems import Document
 _MOODLE = re.compile(r"(?:\d{4,}_)?(.+?)_(\d+)_assignsubmission_")
 # Canvas: "lovelaceada_LATE_1234_567890_essay.docx", or "..._1234_text.html" for text typed in.
 _CANVAS = re.compile(r"([^\d_][^_]*?(?:_[^\d_]+?)??)(?:_late)?_(\d{2,})_(?:\d{3,}_|text\b|link\b)", re.IGNORECASE)
+_CANVAS_ANONYMOUS = re.compile(r"(?:late_)?(anon)_(?:late_)?([^\W_]+)_(?:\d{3,}_|text\b|link\b)", re.IGNORECASE)
+# Blackboard: "Essay 1_alovelace_attempt_2025-03-01-10-15-00_essay.docx", beside a receipt that ends at the time.
+_BLACKBOARD = re.compile(r"(.+_.+?)_attempt_(\d{4}-\d\d-\d\d)(?:-\d\d){3}")
 _ANONYMOUS = {"participant", "anon", "anonymous", "deelnemer", "teilnehmer", "participante"}
 UNLABELLED = "unlabelled texts"
+BY_FOLDER = "one folder an author"
+BY_PREFIX = "Author_Title files"
+BY_BLACKBOARD = "Blackboard download"
+RECEIPT = "Blackboard's receipt for a hand-in"
 
 Parts = tuple[str, ...]
 
@@ -26,58 +36,153 @@ class Claim(NamedTuple):
     number: str = ""
     """A learning platform's number for the person. It may change from one assignment to the next."""
     assignment: Parts = ()
+    title: str = ""
+    """The rest of the file's name."""
+    sent: date | None = None
 
 
-def _by_pattern(pattern: re.Pattern[str]) -> Callable[[Parts], Claim | None]:
+def _by_pattern(*patterns: re.Pattern[str]) -> Callable[[Parts], Claim | None]:
     def claim(parts: Parts) -> Claim | None:
-        found = ((at, match) for at, part in enumerate(parts) if (match := pattern.match(part)))
-        return next((Claim(match[1].replace("_", " "), match[2], parts[:at]) for at, match in found), None)
+        for at, part in enumerate(parts):
+            if match := next(filter(None, (pattern.match(part) for pattern in patterns)), None):
+                title = "/".join([part[match.end() :].removeprefix("file_"), *parts[at + 1 :]]).strip("/")
+                return Claim(match[1].replace("_", " "), match[2], parts[:at], title)
+        return None
 
     return claim
 
 
+def _by_blackboard(parts: Parts) -> Claim | None:
+    for at, part in enumerate(parts):
+        if match := _BLACKBOARD.match(part):
+            task, _, user = match[1].rpartition("_")
+            claim = Claim(user, "", (*parts[:at], task))
+            with suppress(ValueError):
+                claim = claim._replace(sent=date.fromisoformat(match[2]))
+            return claim
+    return None
+
+
 def _by_prefix(parts: Parts) -> Claim | None:
-    author, mark, _ = parts[-1].partition("_")
-    return Claim(author) if mark and author and len(parts) == 1 else None
+    author, mark, title = parts[-1].partition("_")
+    return Claim(author, title=title) if mark and author and len(parts) == 1 else None
 
 
 FORMS: dict[str, Callable[[Parts], Claim | None]] = {
     "Moodle download": _by_pattern(_MOODLE),
-    "Canvas download": _by_pattern(_CANVAS),
-    "one folder an author": lambda parts: Claim(parts[0]) if len(parts) > 1 else None,
-    "Author_Title files": _by_prefix,
+    BY_BLACKBOARD: _by_blackboard,
+    "Canvas download": _by_pattern(_CANVAS_ANONYMOUS, _CANVAS),
+    BY_FOLDER: lambda parts: Claim(parts[0], title="/".join(parts[1:])) if len(parts) > 1 else None,
+    BY_PREFIX: _by_prefix,
 }
 
 
-def form_of(names: Sequence[str], root: Path) -> str:
-    """The first form that names two or more authors and fits most of the files."""
+@dataclass
+class Layout:
+    root: Path
+    form: str
+    wrappers: set[Parts]
+    """The zips and folders around the authors, such as a class or an assignment."""
+
+    def claim(self, name: str) -> Claim | None:
+        if self.form not in FORMS or not PurePath(name).is_relative_to(self.root) or PurePath(name) == self.root:
+            return None
+        parts = PurePath(name).relative_to(self.root).parts
+        depth = next((at for at in reversed(range(len(parts))) if parts[:at] in self.wrappers), None)
+        if depth is None or not (claim := FORMS[self.form](parts[depth:])):
+            return None
+        return claim._replace(assignment=parts[:depth] + claim.assignment)
+
+
+def layout_of(names: Sequence[str], root: Path) -> Layout:
     places = [PurePath(name).relative_to(root).parts for name in dict.fromkeys(names)]
+    if (form := _form_of(places)) != BY_FOLDER:
+        return Layout(root, form, {()})
+    groups = defaultdict(list)
+    for parts in (parts for parts in places if len(parts) > 1):
+        groups[parts[0]].append(parts)
+    beside_strays = len(groups) == 1 and any(len(parts) == 1 for parts in places)
+    if beside_strays or all(top.lower().endswith(".zip") for top in groups):
+        wrappers = {top: _common_folder(group) for top, group in groups.items()}
+        if len(groups) == 1:
+            [(top, wrapper)] = wrappers.items()
+            inner = layout_of([str(root.joinpath(*parts)) for parts in groups[top]], root.joinpath(*wrapper))
+            found = Layout(root, inner.form, {wrapper + each for each in inner.wrappers})
+        else:
+            inside = [parts[len(wrappers[top]) :] for top, group in groups.items() for parts in group]
+            found = Layout(root, _form_of(inside), set(wrappers.values()))
+        # A zip may also be one student's. A class has more students than assignments.
+        if len({claim.author for claim in filter(None, map(found.claim, names))}) > len(groups):
+            return found
+    return Layout(root, form, {()})
+
+
+def _common_folder(places: Sequence[Parts]) -> Parts:
+    levels = zip(*(parts[:-1] for parts in places), strict=False)
+    return tuple(names[0] for names in takewhile(lambda names: len(set(names)) == 1, levels))
+
+
+def _form_of(places: Sequence[Parts]) -> str:
+    """The first form that names two or more authors and fits most of the files."""
     for form, claim in FORMS.items():
-        claims = list(filter(None, map(claim, places)))
-        platform = form.endswith("download")
-        if (
-            2 * len(claims) >= len(places)
-            and claims
-            and (platform or form == "one folder an author" or len(set(claims)) > 1)
-        ):
+        authors = [made.author for made in filter(None, map(claim, places))]
+        if 2 * len(authors) >= len(places) and authors and (form != BY_PREFIX or len(set(authors)) > 1):
             return form
     return UNLABELLED
 
 
-def author_of(name: str, root: Path, form: str) -> Claim | None:
-    inside = form in FORMS and PurePath(name).is_relative_to(root) and PurePath(name) != root
-    return FORMS[form](PurePath(name).relative_to(root).parts) if inside else None
+def receipts(names: Sequence[str]) -> set[str]:
+    """Blackboard's notes on attempts that have a file. Without one, the note holds what was typed in."""
+    attempts = {name: match for name in names if (match := _BLACKBOARD.match(name))}
+    with_files = {match[0] for name, match in attempts.items() if name[match.end() :].startswith("_")}
+    return {name for name in attempts if name.removesuffix(".txt") in with_files}
 
 
-def assign(documents: Sequence[Document], root: Path, form: str) -> list[Document]:
-    """Authors that a chat or a table gave are kept."""
-    claims = [Claim(d.author) if d.author is not None else author_of(d.name, root, form) for d in documents]
+def _with_whole_usernames(claims: list[Claim | None]) -> list[Claim | None]:
+    """Task and username may both hold underscores. The task ends where the names branch most."""
+    stems = [(*claim.assignment[-1].split("_"), claim.author) if claim and claim.sent else () for claim in claims]
+    branches = Counter(start[:-1] for start in {stem[: at + 1] for stem in stems for at in range(1, len(stem))})
+
+    def split(claim: Claim, stem: Parts) -> Claim:
+        end = max(range(1, len(stem)), key=lambda at: (branches[stem[:at]], at))
+        return claim._replace(author="_".join(stem[end:]), assignment=(*claim.assignment[:-1], "_".join(stem[:end])))
+
+    return [split(claim, stem) if claim and stem else claim for claim, stem in zip(claims, stems, strict=True)]
+
+
+def _who(claim: Claim) -> str:
+    return claim.number if claim.author.lower() in _ANONYMOUS else claim.author
+
+
+def _assignments(claims: Sequence[Claim]) -> dict[Claim, str]:
+    """From the zip or folder around each text or, failing that, from titles that much of the class shares."""
+    places = {
+        claim: "/".join(dict.fromkeys(part.removesuffix(".zip") for part in claim.assignment)) for claim in claims
+    }
+    if len(set(places.values())) > 1:
+        return places
+    titles = {claim: (claim.title.rpartition(".")[0] or claim.title).casefold() for claim in claims}
+    writers = Counter(title for title, _ in {(title, _who(claim)) for claim, title in titles.items()})
+    least = max(2, len(set(map(_who, claims))) / 3)
+    shared = {claim: title for claim, title in titles.items() if title and writers[title] >= least}
+    several_each = len(shared) > 1.5 * len(set(map(_who, shared)))
+    return shared if several_each and 2 * len(shared) > len(titles) else places
+
+
+def assign(documents: Sequence[Document], layout: Layout) -> list[Document]:
+    """What a chat or a table gave is kept."""
+    claims = [Claim(d.author) if d.author is not None else layout.claim(d.name) for d in documents]
+    claims = _with_whole_usernames(claims)
+    tasks = _assignments(list(filter(None, claims)))
     numbers: dict[tuple[str, Parts], set[str]] = defaultdict(set)
     for made in filter(None, claims):
         numbers[made.author, made.assignment].add(made.number)
     shared = {author for (author, _), found in numbers.items() if len(found) > 1 or author.lower() in _ANONYMOUS}
     labelled = []
     for document, claim in zip(documents, claims, strict=True):
+        if claim:
+            task = document.assignment or tasks.get(claim) or None
+            document = replace(document, assignment=task, sent=document.sent or claim.sent)
         if claim and claim.number and claim.author in shared:
             doubt = "the name is shared or hidden, so its number was added; numbers can change between assignments"
             labelled.append(replace(document, author=f"{claim.author} {claim.number}", doubt=doubt))

@@ -1,5 +1,6 @@
 """Recognises a corpus by its content."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -7,7 +8,7 @@ from samehand.core.errors import InputError
 from samehand.core.notices import Notice
 from samehand.core.problems import Corpus, Document
 from samehand.reading.archives import Allowance, is_archive, unpack
-from samehand.reading.authorship import UNLABELLED, assign, author_of, form_of, reconcile
+from samehand.reading.authorship import RECEIPT, UNLABELLED, assign, layout_of, receipts, reconcile
 from samehand.reading.documents import Reader
 from samehand.reading.folders import entries
 from samehand.reading.pairs import PAIRS_FILE, PairsFile, holds_pairs
@@ -72,14 +73,36 @@ def _from_folder(folder: Path, reader: Reader) -> Corpus:
     listed = {document.name for document in found if document.author is not None}
     # A table that lies among the files that it lists says whose they are.
     found = [document for document in found if document.author is not None or document.name not in listed]
+    notes = receipts([*(document.name for document in found if document.author is None), *reader.skipped])
+    reader.skipped.update(dict.fromkeys(sorted(notes), RECEIPT))
+    found = [document for document in found if document.name not in notes]
     loose = [document.name for document in found if document.author is None]
-    form = form_of(loose, folder) if loose else "table"
+    layout = layout_of(loose, folder)
+    form = layout.form if loose else "table"
     documents: list[Document] = []
-    for document in assign(found, folder, form):
+    for document in assign(found, layout):
         if document.author is None and (form != UNLABELLED or listed):
             reader.skipped[document.name] = "nothing says who wrote it. Move it to its author's folder, or rename it."
         else:
             documents.append(document)
-    owners = {name: claim.author for name in reader.skipped if (claim := author_of(name, folder, form))}
+    owners = {name: claim.author for name in reader.skipped if (claim := layout.claim(name))}
     form = "table" if form == UNLABELLED and listed else form
     return Corpus(str(folder), form, documents=documents, skipped_authors=owners)
+
+
+def merged(corpora: Sequence[Corpus]) -> Corpus:
+    """Several terms' work as one corpus. Only a table can say that two terms set the same task."""
+    documents: dict[tuple[str, str | None, str], Document] = {}
+    for corpus in corpora:
+        for document in corpus.documents:
+            if corpus.form not in ("table", "list"):
+                document = replace(document, assignment="/".join(filter(None, [corpus.source, document.assignment])))
+            documents.setdefault((document.place, document.author, document.text), document)
+    return Corpus(
+        ", ".join(corpus.source for corpus in corpora),
+        ", ".join(dict.fromkeys(corpus.form for corpus in corpora)),
+        documents=list(documents.values()),
+        notices=[notice for corpus in corpora for notice in corpus.notices],
+        skipped={name: why for corpus in corpora for name, why in corpus.skipped.items()},
+        skipped_authors={name: who for corpus in corpora for name, who in corpus.skipped_authors.items()},
+    )

@@ -107,9 +107,11 @@ class Reader:
                 if row.author == "" or not (row.text.strip() or row.path):
                     raise InputError("has no author." if row.author == "" else "has no text.")
                 if row.text.strip():
-                    yield from checked([replace(table, text=row.text, author=row.author, line=row.line)])
+                    found = checked([replace(table, text=row.text, author=row.author, line=row.line)])
                 else:
-                    yield from self._listed(row, Path(table.name).parent)
+                    found = self._listed(row, Path(table.name).parent)
+                for each in found:
+                    yield replace(each, assignment=row.assignment, sent=each.sent or row.sent, trusted=row.trusted)
             except InputError as error:
                 self.skipped[place] = str(error)
 

@@ -7,6 +7,7 @@ from samehand.core.output import note_input
 from samehand.reading.files import reading_from
 
 MAX_FOLDER_DEPTH = 32
+CLUTTER = "a hidden or temporary file"
 _CLUTTER = {"thumbs.db", "desktop.ini", "__macosx"}
 
 
@@ -34,7 +35,7 @@ def walk(folder: Path, skipped: dict[str, str]) -> list[Path]:
         for path in children:
             note_input(path)
             if is_clutter(path.name):
-                skipped[str(path)] = "a hidden or temporary file"
+                skipped[str(path)] = CLUTTER
             elif path.is_file():
                 files.append(path)
             elif not path.is_dir():

@@ -4,6 +4,8 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from datetime import date, timedelta
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -18,7 +20,12 @@ COLUMNS = {
     "author": ("author", "writer", "speaker", "sender", "student", "from", "author name", "user", "username", "name"),
     "text": ("text", "message", "content", "body", "essay"),
     "path": ("path", "file", "filename", "file name", "file path", "filepath"),
+    "assignment": ("assignment", "task"),
+    "date": ("date",),
+    "trusted": ("trusted", "supervised"),
 }
+_TRUTHS = dict.fromkeys(("yes", "y", "true", "1", "x"), True) | dict.fromkeys(("no", "n", "false", "0"), False)
+_EXCEL_DAY_0 = date(1899, 12, 30)
 _HEADER_WITHIN = 25
 _NO_HEADER = "has no header with a text or path column. Name the columns author, and text or path."
 _GUARDED = re.compile(r"^'(?= *[=+\-@\t\r])")
@@ -30,6 +37,9 @@ class Row(NamedTuple):
     """None if the table has no author column."""
     text: str
     path: str
+    assignment: str | None = None
+    sent: date | None = None
+    trusted: bool | None = None
 
 
 def read_table(data: bytes, name: str, encoding: str | None) -> list[Row]:
@@ -57,9 +67,23 @@ def _columns(header: list[str]) -> dict[str, int] | None:
 
 
 def _row(line: int, cells: list[str], columns: dict[str, int]) -> Row:
-    author, text, path = (cells[at] if (at := columns.get(role, len(cells))) < len(cells) else "" for role in COLUMNS)
-    author, path, text = (_GUARDED.sub("", cell) for cell in (author.strip(), path.strip(), text))
-    return Row(line, " ".join(author.split()) if "author" in columns else None, text, path)
+    values = [cells[at] if (at := columns.get(role, len(cells))) < len(cells) else "" for role in COLUMNS]
+    text = _GUARDED.sub("", values[1])
+    author, _, path, task, day, trusted = (_GUARDED.sub("", cell.strip()) for cell in values)
+    if trusted and trusted.casefold() not in _TRUTHS:
+        raise InputError(f"line {line} has {trusted[:40]!r} for whether it is trusted. Write yes or no, or nothing.")
+    name = " ".join(author.split()) if "author" in columns else None
+    return Row(line, name, text, path, " ".join(task.split()) or None, _day(day), _TRUTHS.get(trusted.casefold()))
+
+
+def _day(cell: str) -> date | None:
+    """Year first, or a workbook's count of days. 03/04/2025 could be either of two days, so it is neither."""
+    if re.fullmatch(r"[2-6]\d{4}(\.\d+)?", cell):
+        return _EXCEL_DAY_0 + timedelta(int(float(cell)))
+    with suppress(ValueError):
+        if match := re.match(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)", cell):
+            return date(*map(int, match.groups()))
+    return None
 
 
 def _json_rows(content: str) -> Iterator[Row]:

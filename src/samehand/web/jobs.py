@@ -11,8 +11,11 @@ from samehand.core.notices import skipped_notices
 from samehand.core.problems import Document
 from samehand.reading.documents import Reader
 from samehand.report.jobs import report_on
+from samehand.report.jobs.base import Report
+from samehand.report.jobs.screen import report as class_report
+from samehand.report.jobs.student import student_report
 from samehand.report.spreadsheet import csv_text
-from samehand.web.uploads import Uploads, read_uploaded_corpus, read_uploaded_side
+from samehand.web.uploads import Upload, Uploads, read_uploaded_corpus, read_uploaded_side
 
 _FIELDS: dict[str, Any] = {
     name: (offer.given_as, offer.given_as()) if offer.given_as in (bool, list[str]) else (offer.given_as | None, None)
@@ -30,13 +33,16 @@ class Job(_Options):  # type: ignore[misc, valid-type]
         reference = read_uploaded_corpus(self.reference, "reference", reader) if self.reference else None
         result = self._answer(reader, {**self._options(), "model": model, "reference": reference, "jobs": 1})
         result.warnings += skipped_notices(reader.skipped)
-        report = report_on(result)
+        report = self._report(result)
         if not self.report:
             return report.json
         return report.json | {"report": report.html()} | ({"csv": csv_text(*report.csv)} if report.csv else {})
 
     @abstractmethod
     def _answer(self, reader: Reader, options: api.CaseOptions) -> Any: ...
+
+    def _report(self, result: Any) -> Report:
+        return report_on(result)
 
     def _options(self) -> api.CaseOptions:
         return cast(api.CaseOptions, {name: getattr(self, name) for name in _FIELDS})
@@ -76,12 +82,20 @@ class Scan(Job):
 class Screen(Job):
     texts: Uploads
     earlier: Uploads = Field([])
+    terms: list[list[str | Upload]] = Field([], max_length=100)
     name_matches: bool = False
+    flag_rate: float = 0.05
+    open: list[int | str] = Field([], max_length=100)
+    student: str | None = None
 
     def _answer(self, reader: Reader, options: api.CaseOptions) -> Any:
-        earlier = read_uploaded_corpus(self.earlier, "earlier", reader) if self.earlier else None
+        terms = {"earlier": self.earlier} | {f"term {at}": term for at, term in enumerate(self.terms, 1)}
+        earlier = [read_uploaded_corpus(term, role, reader) for role, term in terms.items() if term]
         texts = read_uploaded_corpus(self.texts, "class", reader)
-        return api.screen(texts, earlier, name_matches=self.name_matches, **options)
+        return api.screen(texts, earlier, name_matches=self.name_matches, flag_rate=self.flag_rate, **options)
+
+    def _report(self, result: Any) -> Report:
+        return student_report(result, self.student) if self.student else class_report(result, list(map(str, self.open)))
 
 
 JOBS: dict[str, type[Job]] = {"verify": Verify, "attribute": Attribute, "scan": Scan, "screen": Screen}

@@ -1,13 +1,17 @@
 """The texts of a class, made fit to screen."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 
 from samehand.casework.case import LEAST_WORDS, require_authors, texts_of
 from samehand.core.names import name_words
 from samehand.core.notices import skipped_notices
 from samehand.core.problems import Corpus, Document
+from samehand.jobs.screen.copies import find_copies
+from samehand.jobs.screen.roll import call_roll
 from samehand.jobs.screen.shared_passages import without_shared
+from samehand.reading.authorship import RECEIPT
+from samehand.reading.folders import CLUTTER
 from samehand.reading.remarks import corpus_notices, flaws_by_file, reading_notices
 from samehand.text.language import get_language, length_unit, other_language, scaled
 from samehand.text.repeats import repeated_pairs
@@ -26,14 +30,20 @@ class Classroom:
 
     def __init__(self, corpus: Corpus, known: Corpus | None, language: str) -> None:
         self.language = language
-        self.not_checked = [NotChecked(corpus.skipped_authors.get(p), p, why) for p, why in corpus.skipped.items()]
+        self.not_checked = [
+            NotChecked(corpus.skipped_authors.get(path), path, why)
+            for path, why in corpus.skipped.items()
+            if why not in (CLUTTER, RECEIPT)
+        ]
         self.notices = [*corpus.notices, *reading_notices(corpus.documents, limits=False)]
         self.notices += corpus_notices(known) if known else []
         self.flaws = flaws_by_file(corpus.documents)
         works = require_authors(corpus)
-        current = [document for documents in works.values() for document in documents]
-        earlier = _renamed(require_authors(known), list(works)) if known else []
+        current = sorted((document for documents in works.values() for document in documents), key=_by_content)
+        earlier = sorted(_renamed(require_authors(known), list(works)), key=_by_content) if known else []
+        self.roll = call_roll(corpus, current, earlier if known else None)
         cleaned, self.shared_passages = without_shared(current + earlier, language)
+        self.copies = find_copies(current + earlier, cleaned, len(current), language)
         self.current: list[Document] = []
         self.earlier: list[Document] = []
         for at, document in enumerate(cleaned):
@@ -45,7 +55,7 @@ class Classroom:
                 self.notices += skipped_notices({document.place: fault})
         self.twins = _twins(self.current + self.earlier, language)
         self.works: dict[str, list[Document]] = {}
-        for document in sorted(self.earlier if known else self.current, key=lambda document: document.text):
+        for document in sorted(self.earlier if known else self.current, key=lambda d: (not d.trusted, d.text)):
             self.works.setdefault(document.author or "", []).append(document)
 
     def known_for(self, document: Document, author: str, most_words: int) -> list[str]:
@@ -61,6 +71,10 @@ class Classroom:
         return taken
 
 
+def _by_content(document: Document) -> tuple[str, str]:
+    return document.text, document.assignment or ""
+
+
 def _twins(documents: list[Document], language: str) -> dict[str, list[Document]]:
     """For each text, the documents that repeat it."""
     twins = defaultdict(list)
@@ -72,7 +86,8 @@ def _twins(documents: list[Document], language: str) -> dict[str, list[Document]
 
 def _renamed(earlier: dict[str, list[Document]], names: list[str]) -> list[Document]:
     """Last term's texts under this term's spelling of each name."""
-    spelling = {name_words(name): name for name in names}
+    namesakes = Counter(map(name_words, names))
+    spelling = {name_words(name): name for name in names if namesakes[name_words(name)] == 1}
     return [
         replace(document, author=author if author in names else spelling.get(name_words(author), author))
         for author, documents in earlier.items()

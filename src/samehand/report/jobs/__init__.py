@@ -13,6 +13,8 @@ _REPORTS: dict[type, Callable[[Any], Report]] = {
 
 def report_on(result: object) -> Report:
     """From the module whose ``report`` takes this type of result."""
+    if isinstance(result, Report):
+        return result
     if type(result) not in _REPORTS:
         raise TypeError(f"There is no report on a {type(result).__name__}.")
     return _REPORTS[type(result)](result)

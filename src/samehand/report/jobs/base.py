@@ -33,6 +33,7 @@ class Summary:
     tables: dict[str, Table]
     warnings: list[Notice]
     lists: dict[str, list[str]] = field(default_factory=dict)
+    template: str = "job"
 
     def report(self, result: Any, csv: Table, draw: Draw, tables: dict[str, Table] | None = None) -> Report:
         """``tables`` are the page's, where they differ from the terminal's."""
@@ -40,13 +41,14 @@ class Summary:
         page, json = replace(shown, tables=tables or self.tables), json_of(result, finding=self.finding)
         return Report(json, shown.text, lambda: page.html(result, draw(result), result.files), csv)
 
-    def html(self, result: Any, figure: tuple[Chart, str], files: Sequence[object]) -> str:
+    def html(self, result: Any, figure: tuple[Chart, str], files: Sequence[object], **more: object) -> str:
         run: Run = result.case
         facts = repeat_facts(result.model, run.request) | {"Compared with": result.population.description}
         facts |= {role: f"{c.source}; SHA-256 of its texts: {c.digest()}" for role, c in run.corpora.items()}
-        return render("job", summary=self, figure=figure, facts=facts, files=files, cautions=run.model.card.cautions)
+        more["cautions"] = run.model.card.cautions
+        return render(self.template, summary=self, figure=figure, facts=facts, files=files, **more)
 
-    def text(self) -> str:
+    def text(self, *opening: str) -> str:
         tables = [
             f"{title}\n{plain.table(header, rows[:_MOST_ROWS_IN_A_TERMINAL])}"
             + (f"\n... and {len(rows) - _MOST_ROWS_IN_A_TERMINAL:,} more. --csv and --report give them all.")
@@ -57,6 +59,7 @@ class Summary:
         lists = (plain.bullets(title, items) for title, items in self.lists.items())
         return plain.sections(
             plain.paragraph(self.finding),
+            *opening,
             *tables,
             *lists,
             plain.warnings(self.warnings),

@@ -1,6 +1,6 @@
 "use strict";
 
-const CORPUS = "A folder with one folder for each person, a zip, or a Moodle or Canvas download.";
+const CORPUS = "A folder with one folder for each person, a zip, or a Moodle, Canvas or Blackboard download.";
 const REFERENCE = ["Reference texts (optional)",
   "Thirty or more texts of the same kind by other people make the answer much more reliable."];
 // For each job: its question, and for each box its title and hint.
@@ -75,7 +75,7 @@ function showJob() {
     box.paste.hidden = hint.includes(CORPUS);
     return box.element;
   }));
-  $("#matches").hidden = job !== "screen";
+  $("#matches").hidden = $("#rate").hidden = job !== "screen";
 }
 
 function encoded(file) {
@@ -93,7 +93,10 @@ async function requestFor(job) {
     throw new Error("These files are over 45 MB together. Send fewer, or use the command line.");
   }
   const request = { report: true, keep_all: form.elements.keep_all.checked };
-  if (job === "screen") request.name_matches = form.elements.name_matches.checked;
+  if (job === "screen") {
+    request.name_matches = form.elements.name_matches.checked;
+    request.flag_rate = (form.elements.flag_rate.value || 5) / 100;
+  }
   for (const name of ["language", "author", "known_author", "kind", "since", "until"]) request[name] = form.elements[name].value.trim() || null;
   for (const role of roles) {
     const { files, paste } = boxes[role];
@@ -109,9 +112,19 @@ function offer(link, content, type) {
   link.href = URL.createObjectURL(new Blob([content ?? ""], { type }));
 }
 
-async function run() {
+function offerRows({ texts, roll }) {
+  $("#row").replaceChildren(new Option("the flagged rows", ""),
+    ...texts.map((text, at) => new Option(`row ${at + 1}: ${text.author}`, at + 1)));
+  $("#student").replaceChildren(new Option("the whole class", ""),
+    ...Object.keys(roll.students).map((name) => new Option(`${name} alone`, name)));
+}
+
+// The server keeps nothing, so another view of a screening sends the same request again.
+let lastRequest;
+
+async function run(view) {
   if (form.ariaBusy === "true") return;
-  const job = form.elements.job.value;
+  const job = view ? "screen" : form.elements.job.value;
   const started = Date.now();
   const tick = () => {
     $("#progress span").textContent = `Weighing the evidence: ${Math.round((Date.now() - started) / 1000)} s`;
@@ -122,11 +135,14 @@ async function run() {
   $("#progress").hidden = false;
   $("#error").hidden = $("#result").hidden = true;
   try {
-    const body = JSON.stringify(await requestFor(job));
+    if (!view) lastRequest = await requestFor(job);
+    const body = JSON.stringify({ ...lastRequest, ...view });
     const response = await fetch(`api/${job}`, { method: "POST", body, headers: { "Content-Type": "application/json" } })
       .catch(() => { throw new Error("samehand does not answer. Start it again with: samehand serve"); });
     const answer = await response.json().catch(() => ({ error: "Something went wrong. The terminal says what." }));
     if (!response.ok) throw new Error(answer.error);
+    $("#rows").hidden = job !== "screen";
+    if (job === "screen" && !view) offerRows(answer);
     offer($("#download"), answer.report, "text/html");
     offer($("#table"), answer.csv, "text/csv");
     $("iframe").srcdoc = answer.report;
@@ -170,9 +186,11 @@ for (const name of ["dragover", "drop"]) {
 addEventListener("resize", fitReport);
 $("iframe").addEventListener("load", () => {
   fitReport();
+  $("iframe").contentDocument.addEventListener("toggle", fitReport, true);
   if (!$("#result").hidden) { $("#result").focus(); $("#result").scrollIntoView(); }
 });
 $("#jobs").addEventListener("change", showJob);
+$("#show").addEventListener("click", () => run({ open: [$("#row").value].filter(Boolean), student: $("#student").value || null }));
 $("#example").addEventListener("click", tryExample);
 form.addEventListener("submit", (event) => { event.preventDefault(); run(); });
 showJob();

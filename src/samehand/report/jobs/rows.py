@@ -1,0 +1,97 @@
+"""One screened text's reasons, and a student's texts over time."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import PurePath
+from typing import Any
+
+from samehand.core.errors import InputError
+from samehand.jobs.screen import Checked, Screening, habits_of
+from samehand.report import plain, wording
+from samehand.report.html import charts
+from samehand.report.html.charts import Axis, Chart, Series
+from samehand.text.language import length_unit
+
+_HABITS_SHOWN = 5
+_MOST_TICKS = 6
+
+
+@dataclass
+class Opened:
+    title: str
+    facts: dict[str, str]
+    habits: dict[str, list[dict[str, Any]]]
+    unit: str
+
+    def text(self) -> str:
+        habits = (
+            plain.bullets(wording.HABIT_TITLES[side], (wording.habit_text(habit, self.unit) for habit in found))
+            for side, found in self.habits.items()
+        )
+        return plain.sections(f"{plain.paragraph(self.title)}\n{plain.facts(self.facts)}", *habits)
+
+
+def open_row(result: Screening, row: int, *, examples: bool = True) -> Opened:
+    text, unit = result.texts[row], length_unit(result.language)
+    facts = {
+        "Result": in_words(result, text),
+        "Ratio": wording.ratio_text(text.log10_lr),
+        "Error rate": f"{percent(text.error_rate)} of honest texts would score this low or lower",
+        "Place": f"its stated author is number {text.place} of {text.classmates} writers, closest first",
+        "Length": f"{text.words:,} {unit}, against {text.known_words:,} known",
+    }
+    evidence = habits_of(result, text)
+    habits = {
+        side: [habit if examples else habit | {"examples": {}} for habit in evidence.get(side, [])[:_HABITS_SHOWN]]
+        for side in ("against", "for")
+    }
+    return Opened(f"{text.author}: {text.path}", facts, habits, unit)
+
+
+def rows_named(result: Screening, names: Sequence[str]) -> list[int]:
+    rows: set[int] = set()
+    for name in names:
+        found = [at for at in range(len(result.texts)) if name == str(at + 1)] or [
+            at
+            for at, text in enumerate(result.texts)
+            if name.casefold() == text.author.casefold()
+            or PurePath(text.path).parts[-len(PurePath(name).parts) :] == PurePath(name).parts
+        ]
+        if not found:
+            raise InputError(
+                f"{name}: is no checked row. Give a number from 1 to {len(result.texts)}, or a row's file or author."
+            )
+        rows.update(found)
+    return sorted(rows)
+
+
+def in_words(result: Screening, text: Checked) -> str:
+    if text.flagged:
+        return "worth a look"
+    return "not flagged" if result.can_flag else "no flag was possible"
+
+
+def percent(share: float) -> str:
+    return "under 0.1%" if share < 0.001 else "over 99%" if share > 0.99 else f"{100 * share:.2g}%"
+
+
+def count(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'s' * (number != 1)}"
+
+
+def over_time(texts: Sequence[Checked], every: Sequence[Checked]) -> tuple[Chart, str] | None:
+    """One student's ratios, on the whole class's scale."""
+    dated = all(text.date for text in texts)
+    labels = [str(text.date if dated else text.assignment or "") for text in texts]
+    if len(texts) < 2 or not all(labels):
+        return None
+    order = sorted(range(len(texts)), key=lambda at: re.sub(r"\d+", lambda digits: digits[0].zfill(9), labels[at]))
+    points = [(float(x), texts[at].log10_lr) for x, at in enumerate(order)]
+    ticks = {float(x): labels[at][-14:] for x, at in list(enumerate(order))[:: len(order) // (_MOST_TICKS + 1) + 1]}
+    flagged = [point for point, at in zip(points, order, strict=True) if texts[at].flagged]
+    series = [Series("", "same", points), Series("", "same", points, "dots"), Series("", "different", flagged, "dots")]
+    across = Axis("date" if dated else "assignment", -0.5, len(texts) - 0.5, ticks)
+    heights = charts.ratio_axis(text.log10_lr for text in every)
+    caption = "In order of date." if dated else "In order of the assignments' names, as not every text has a date."
+    return Chart(texts[0].author, across, heights, series, height=220), caption

@@ -1,0 +1,54 @@
+"""A screening as one student may see it. It is built from that student's rows alone, so it names no classmate."""
+
+from dataclasses import asdict, replace
+
+from samehand.core.errors import InputError
+from samehand.jobs.screen import Screening
+from samehand.report import plain
+from samehand.report.html import render
+from samehand.report.jobs.base import Report
+from samehand.report.jobs.rows import count, open_row, over_time, percent
+from samehand.report.jobs.screen import EXPLANATION, NO_FLAG_POSSIBLE, copied_paths, spreadsheet
+
+
+def student_report(result: Screening, name: str) -> Report:
+    names = {*result.roll.students, *(text.author for text in result.not_checked if text.author)}
+    if not (student := next((each for each in sorted(names) if each.casefold() == name.casefold()), None)):
+        raise InputError(f"{name}: is not in this class. Choose from: {', '.join(sorted(names)[:50])}.")
+    rows = [at for at, text in enumerate(result.texts) if text.author == student]
+    texts = [replace(result.texts[at], closer_match=None, closer_match_log10_lr=None) for at in rows]
+    missed = [text for text in result.not_checked if text.author == student]
+    copied = copied_paths(result)
+    repeats = [text.path for text in texts if text.path in copied] + [t.path for t in missed if t.path in copied]
+    flags = sum(text.flagged for text in texts)
+    if not texts:
+        finding = f"No text by {student} could be checked."
+    elif not result.can_flag:
+        finding = NO_FLAG_POSSIBLE
+    else:
+        finding = (
+            f"{flags} of {count(len(texts), 'text')} by {student} {'is' if flags == 1 else 'are'} worth a look. "
+            f"The check is set to flag up to about {percent(result.flag_rate)} of honest texts."
+        )
+    finding += f" {count(len(repeats), 'text')} largely repeated another text." * bool(repeats)
+    finding += f" {count(len(missed), 'text')} could not be checked." * bool(missed and texts)
+    lists = {
+        "Largely the same as another text": repeats,
+        "Not checked": [f"{text.path}: {text.reason}" for text in missed],
+        "Notes": [f"{text.path}: {note}" for text in texts for note in text.notes],
+    }
+    # Examples from a copied text would quote a classmate.
+    opened = [open_row(result, at, examples=result.texts[at].path not in copied) for at in rows]
+    json = {"student": student, "finding": finding, "flag_rate": result.flag_rate, "can_flag": result.can_flag}
+    json |= {"texts": list(map(asdict, texts))}
+    json |= {"not_checked": list(map(asdict, missed)), "opened": list(map(asdict, opened))}
+
+    def text() -> str:
+        parts = [*(plain.bullets(*each) for each in lists.items()), *(row.text() for row in opened)]
+        return plain.sections(plain.paragraph(finding), *parts, plain.paragraph(EXPLANATION))
+
+    def html() -> str:
+        shown = {"finding": finding, "explanation": EXPLANATION, "lists": lists, "line": over_time(texts, texts)}
+        return render("student", student=student, opened=opened, cautions=result.case.model.card.cautions, **shown)
+
+    return Report(json, text, html, spreadsheet(replace(result, texts=texts, not_checked=missed)))
