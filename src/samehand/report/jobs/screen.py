@@ -17,7 +17,7 @@ from samehand.report.wording import left_out_lines, ratio_text
 from samehand.text.language import length_unit
 
 EXPLANATION = f"A flag is a reason to look and not a finding. {wording.INNOCENT_EXPLANATIONS} {wording.NOT_A_DETECTOR}"
-NO_FLAG_POSSIBLE = "No text could have been flagged for its style here, whoever wrote it, so this clears nobody."
+NO_FLAG_POSSIBLE = "None of {} could have been flagged for style, whoever wrote them, so this clears nobody."
 _QUOTED_CHARACTERS = 90
 _MOST_COPIES_IN_THE_HEADLINE = 5
 _MOST_NAMES = 40
@@ -93,7 +93,7 @@ def _finding(result: Screening) -> str:
             f"{percent(result.chance_of_any_flag)}."
         )
     else:
-        sentences.append(NO_FLAG_POSSIBLE)
+        sentences.append(NO_FLAG_POSSIBLE.format(count(len(result.texts), "text")))
     if result.not_checked:
         sentences.append(f"{count(len(result.not_checked), 'text')} could not be checked.")
     return " ".join(sentences)

@@ -24,7 +24,7 @@ def student_report(result: Screening, name: str) -> Report:
     if not texts:
         finding = f"No text by {student} could be checked."
     elif not result.can_flag:
-        finding = NO_FLAG_POSSIBLE
+        finding = NO_FLAG_POSSIBLE.format(count(len(texts), "text"))
     else:
         finding = (
             f"{flags} of {count(len(texts), 'text')} by {student} {'is' if flags == 1 else 'are'} worth a look. "
