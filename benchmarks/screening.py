@@ -1,33 +1,110 @@
-"""Classes of bloggers with one text swapped in, and the time for 1,000 texts: python -m benchmarks.screening"""
+"""Flags in simulated classes, and the time for 1,000 texts: python -m benchmarks.screening [PART ...]
 
+Classes are drawn afresh and go through the product's scoring, flagging and naming. Reading files and removing shared
+passages are left out, except in `whole`. `tuning` draws from the writers on whom the settings were chosen.
+"""
+
+import argparse
 import json
 import tempfile
-from collections import Counter
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from unittest.mock import patch
+from types import SimpleNamespace
 
 import numpy as np
 
 import samehand
+from benchmarks.classes import Drawn, draw, essays
 from benchmarks.measuring import SAMEHAND, cost_of
+from benchmarks.models import FOLDER, Quarters, without
 from samehand import Corpus, Document
-from samehand.core.parallel import parallel_map
-from samehand.text.views import View
+from samehand.jobs.screen import FLAG_RATE, name_classmates
+from samehand.jobs.screen.judging import by_class
+from samehand.models.trained import Trained, load_model
 from training.data import data_folder
 
-CLASS_SIZE = 30
-CLASSES = 19
+# The quarter that lacks the course essays.
+QUARTER = 2
 
 
-def one_class(_: None, authors: list[list[Document]]) -> tuple[bool, bool, int, float, int]:
-    *members, outsider = authors
-    swapped = replace(outsider[0], author=members[0][0].author)
-    documents = [swapped, *members[0][1:], *(document for own in members[1:] for document in own)]
-    result = samehand.screen(Corpus("class", "list", documents=documents))
-    caught = any(text.flagged for text in result.texts if text.path == swapped.name)
-    in_top_five = swapped.name in [text.path for text in result.texts[:5]]
-    return in_top_five, caught, result.flags - caught, result.expected_flags, len(result.texts) - 1
+def english() -> Trained:
+    path = FOLDER / f"en-quarter-{QUARTER}.samehand"
+    return load_model(path) if path.exists() else Quarters("en").model(QUARTER)
+
+
+def spanish() -> Trained:
+    return without("es", ["es-learner-cowsl2h"])
+
+
+def scored(model: Trained, drawn: Drawn, handed_in: list[Document]) -> tuple[list, float | None]:
+    judged = by_class(model, handed_in, drawn.works, {})
+    rows = [
+        SimpleNamespace(flagged=j.error_rate <= FLAG_RATE, place=j.place, classmates=j.classmates, closer_match=None)
+        for j in judged
+    ]
+    return rows, name_classmates(rows, judged)
+
+
+def whole(model: Trained, drawn: Drawn, handed_in: list[Document]) -> tuple[list, float | None]:
+    known = Corpus("known", "list", documents=[work for own in drawn.works.values() for work in own])
+    corpus = Corpus("class", "list", documents=handed_in)
+    result = samehand.screen(corpus, known=known, model=samehand.Model(model), name_matches=True, jobs=1)
+    rows = {row.author: row for row in result.texts}
+    unchecked = SimpleNamespace(flagged=False, closer_match=None)
+    return [rows.get(document.author, unchecked) for document in handed_in], result.wrong_name_rate
+
+
+def share(by_writer: dict[str, list[bool]]) -> str:
+    """With a 95% interval from redrawing the writers."""
+    counts = np.array([[sum(own), len(own)] for own in by_writer.values()])
+    redrawn = counts[np.random.default_rng(0).integers(len(counts), size=(2000, len(counts)))].sum(axis=1)
+    low, high = 100 * np.quantile(redrawn[:, 0] / redrawn[:, 1], [0.025, 0.975])
+    return f"{counts[:, 0].sum() / counts[:, 1].sum():.1%} ({low:.1f} to {high:.1f})"
+
+
+def simulate(
+    model: Callable[[], Trained],
+    source: tuple,
+    classes: int = 200,
+    size: int = 25,
+    swaps: tuple[int, ...] = (0, 2, 5),
+    run: Callable = scored,
+    insiders: bool = False,
+    written: list[Document] | None = None,
+) -> None:
+    """``insiders`` hand in a classmate's essay, and that classmate hands in nothing."""
+    trained, writers = model(), essays(*source)
+    print(f"{source[0]}, {len(writers)} writers, {classes} classes of {size}")
+    for count in swaps:
+        rng, honest, caught = np.random.default_rng(18), defaultdict(list), defaultdict(list)
+        any_flag, names, stated = [], [], []
+        for _ in range(classes):
+            drawn = draw(writers, size, max(swaps), rng, "codingstandards" if written else None)
+            given = [written[at] for at in rng.permutation(len(written))] if written else drawn.outsiders
+            given = (drawn.handed_in[::-1] if insiders else given)[:count]
+            rows, wrong_name_rate = run(trained, drawn, drawn.with_swaps(given)[: size - count * insiders])
+            for document, row in zip(given, rows, strict=False):
+                caught[document.author].append(row.flagged)
+            for document, row in zip(drawn.handed_in[count:], rows[count:], strict=False):
+                honest[document.author].append(row.flagged)
+            truths = zip(rows, [*given, *drawn.handed_in[count:]], strict=False)
+            names += [row.closer_match and row.closer_match == own.author for row, own in truths if row.flagged]
+            any_flag.append(any(row.flagged for row in rows[count:]))
+            stated.append(wrong_name_rate)
+        print(
+            f"  {count} swaps: honest flagged {share(honest)}, in {np.mean(any_flag):.0%} of classes;",
+            f"swaps flagged {share(caught)};" if count else "",
+            f"of {len(names)} flags, {names.count(True)} named rightly and {names.count(False)} wrongly",
+            f"(stated {np.mean(stated):.1%})",
+            flush=True,
+        )
+
+
+def model_written() -> None:
+    texts = Path(__file__).with_name("model_written_essays.txt").read_text("utf-8").split("\n\n")
+    simulate(english, ICS, 30, swaps=(2,), written=[Document(t, "model-written", str(n)) for n, t in enumerate(texts)])
 
 
 def thousand_texts(authors: list[list[Document]], folder: Path) -> None:
@@ -38,22 +115,39 @@ def thousand_texts(authors: list[list[Document]], folder: Path) -> None:
             (folder / own[0].author / f"{number}.txt").write_text(" ".join(words[1000 * number :][:1000]), "utf-8")
 
 
-def main() -> None:
-    authors = list(samehand.read_corpus(data_folder() / "authors" / "en-blogs-bac").by_author().values())
-    classes = [authors[at * (CLASS_SIZE + 1) :][: CLASS_SIZE + 1] for at in range(CLASSES)]
-    top, caught, flags, expected, honest = np.mean(
-        parallel_map(one_class, None, classes, None, "Classes", slow_items=True), axis=0
-    )
-    print(f"In {CLASSES} classes the swapped text was in the top five in {top:.0%}, and flagged in {caught:.0%}")
-    print(f"A class had {flags:.1f} flags on its {honest:.0f} honest texts, where {expected:.1f} were announced")
+def speed() -> None:
+    authors = samehand.read_corpus(data_folder() / "authors" / "en-blogs-bac").by_author().values()
     with tempfile.TemporaryDirectory() as folder:
         thousand_texts(sorted(authors, key=lambda own: -sum(len(d.text) for d in own)), Path(folder))
         cost = cost_of(*SAMEHAND, "screen", folder, "--json")
-        print(f"{len(json.loads(cost.output)['texts']):,} texts took {cost.seconds:.0f} s and {cost.megabytes:.0f} MB")
-        with patch.object(View, "ngrams", autospec=True, side_effect=View.ngrams) as count:
-            samehand.screen(folder)
-    analysed = Counter(call.args[1] for call in count.call_args_list if call.args[0].name == "grammar")
-    print(f"{len(analysed):,} distinct texts were analysed {analysed.total():,} times")
+    print(f"{len(json.loads(cost.output)['texts']):,} texts took {cost.seconds:.0f} s and {cost.megabytes:.0f} MB")
+
+
+ICS, COWS = ("en-student-ics314", 2), ("es-learner-cowsl2h", 4, 0)
+PARTS = {
+    "english": [partial(simulate, english, ICS)],
+    "spanish": [partial(simulate, spanish, COWS)],
+    "italian": [partial(simulate, lambda: samehand.builtin("it").trained, ("it-student-cita", 2), 30)],
+    "small": [partial(simulate, *each, 60, 8, (0, 2)) for each in ((english, ICS), (spanish, COWS))],
+    "large": [partial(simulate, spanish, COWS[:2], 3, 200, (0, 16))],
+    "names": [partial(simulate, english, ICS, 30, swaps=(2,), insiders=True)],
+    "model-written": [model_written],
+    "whole": [partial(simulate, english, ICS, 10, swaps=(2,), run=whole)],
+    "speed": [speed],
+    "tuning": [
+        partial(simulate, spanish, ("es-learner-cowsl2h", 4, 1), 80),
+        partial(simulate, english, ("en-student-swcarpentry", 2), 50),
+    ],
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help=", ".join(PARTS))
+    for name in parser.parse_args().parts or PARTS:
+        print(f"[{name}]")
+        for part in PARTS[name]:
+            part()
 
 
 if __name__ == "__main__":

@@ -4,7 +4,6 @@ import csv
 import re
 import shutil
 from collections import Counter
-from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -14,7 +13,6 @@ from lxml import html
 
 import samehand
 from samehand import Corpus, Document
-from samehand.evaluation.record import Record
 from samehand.jobs.scan.changes import contrasts, find_changes, threshold
 from samehand.text.cache import forget_texts
 from samehand.text.tokens import count_words
@@ -145,17 +143,6 @@ def test_screen(folder, tmp_path, monkeypatch):
     assert PROMPT[:-1] in found["shared_passages"][0]["text"]
     printed = run("screen", tmp_path / "class", "--name-matches", "--report", tmp_path / "r.html").stdout
     assert all(words in " ".join(printed.split()) for words in ("closer to writer105", "reason to look", "by chance"))
-
-
-def test_expected_flags_come_from_validation_and_not_from_the_class(folder, model_file):
-    """Of 200 honest validation cases, 30 are at 1/4 or below, so 15% of the class's 36 texts should be."""
-    trained, counts = samehand.load(model_file).trained, [10, 20, 40, 130, 200]
-    ratios, truth = np.repeat([-1, -0.6, -0.5, 1, -1], counts), np.repeat([True] * 4 + [False], counts)
-    record = Record(ratios, truth, np.tile([600, 1200], (400, 1)), 50)
-    calibrated = replace(trained.calibrated, record=record)
-    model = samehand.Model(replace(trained, calibrated=calibrated))
-    found = samehand.screen(folder, model=model, jobs=1)
-    assert (len(found.texts), found.expected_flags) == (36, pytest.approx(5.4))
 
 
 def test_screen_against_last_term_with_a_safe_table(folder, tmp_path):

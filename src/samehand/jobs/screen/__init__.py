@@ -13,7 +13,7 @@ from samehand.casework.request import Request, Run
 from samehand.casework.summaries import corpus_summaries, model_summary
 from samehand.casework.weighing import longest_pieces
 from samehand.core.errors import InputError
-from samehand.core.notices import NEITHER_AT_MOST, Notice, cap_of
+from samehand.core.notices import Notice, cap_of
 from samehand.core.problems import Corpus, Document
 from samehand.core.results import Population
 from samehand.evaluation.scale import strength, supports
@@ -172,7 +172,7 @@ def _checked(judged: Judged, group: Classroom, limit: float, flag_rate: float) -
     theirs = limit_of([other for other in group.works[document.author or ""] if other.text in used])
     cap = min(limit_of([document]), theirs, limit)
     ratio = float(np.clip(judged.log10_lr, -cap, cap))
-    could = cap > NEITHER_AT_MOST and not document.trusted and judged.least_error_rate <= flag_rate
+    could = strength(cap) != "neither" and not document.trusted and judged.least_error_rate <= flag_rate
     flagged = could and judged.error_rate <= flag_rate
     notes = judged.notes + [NOTES[flaw.code] for flaw in group.flaws[document.place] if flaw.code in NOTES]
     notes += ["its known texts have flaws"] * (theirs < np.inf)

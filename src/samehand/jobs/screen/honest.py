@@ -6,12 +6,13 @@ import numpy as np
 
 from samehand.core.arrays import Array
 
-# Chosen on the writers that `python -m benchmarks.screening --tuning` draws from.
+# Chosen on 200 bloggers, and on the writers that `python -m benchmarks.screening tuning` draws from.
 _BEND = 3.0
-_USUAL_SPREAD, _SPREAD_DOUBT = 1.0, 0.12
+_USUAL_SPREAD, _SPREAD_DOUBT = 1.2, 0.06
+_WIDER, _USUAL_CASES = 1.2, 30
 _MEAN_DOUBT = 1.0
-_LENGTH_POWER = 0.2
-_SWAPPED = {0.005: 0.4, 0.08: 0.35, 0.2: 0.2, 0.4: 0.05}
+_LENGTH_POWER = 0.13
+_SWAPPED = {0.03: 0.2, 0.1: 0.4, 0.2: 0.35, 0.4: 0.05}
 
 _STEPS = np.linspace(-9, 9, 1801)
 _NORMAL_BELOW = np.array([(1 + erf(step / 2**0.5)) / 2 for step in _STEPS])
@@ -26,22 +27,30 @@ def _density(values: Array, mean: Array | float, spread: Array | float) -> Array
     return np.asarray(np.exp(-0.5 * ((values - mean) / spread) ** 2) / spread + 1e-12)
 
 
+def _likely_spread(earlier: Array) -> float:
+    """Earlier work shows how much these writers vary, whatever was swapped this time."""
+    squares = len(earlier) * _evened(earlier).var() if len(earlier) else 0
+    return float(np.sqrt((_WIDER**2 * squares + _USUAL_CASES * _USUAL_SPREAD**2) / (len(earlier) + _USUAL_CASES)))
+
+
 class Honest:
     """A mixture: each text scores as its writer's do, or as the texts set against a classmate do.
 
     The honest mean and spread, and the share swapped, are averaged over a grid by their posterior. Each text is
     judged by the others alone. ``expected`` is the mean that the model's validation suggests, which a small class
-    leans on. ``words`` are questioned and known, shape (texts, 2).
+    leans on. ``words`` are questioned and known, shape (texts, 2). ``earlier`` are the scores of earlier work.
     """
 
-    def __init__(self, own: Array, others: Array, words: Array, trusted: Array, expected: float) -> None:
+    def __init__(
+        self, own: Array, others: Array, words: Array, trusted: Array, expected: float, earlier: Array
+    ) -> None:
         grid = np.meshgrid(np.arange(0.2, 7, 0.15), np.linspace(-2.5, 2.5, 9), np.arange(len(_SWAPPED)))
         mean, step, share = (axis.ravel() for axis in grid)
         swapped, chances = np.array(list(_SWAPPED.items()))[share.astype(int)].T
         lengths = np.log(words).sum(axis=1)
         self._own, self._others = _evened(own), (float(_evened(others).mean()), float(_evened(others).std()) + 1e-6)
         self._means = _evened(mean * np.exp(_LENGTH_POWER * (lengths - np.median(lengths)))[:, None])
-        self._spreads = _USUAL_SPREAD * np.exp(_SPREAD_DOUBT * step)
+        self._spreads = _likely_spread(earlier) * np.exp(_SPREAD_DOUBT * step)
         swapped = swapped * ~trusted[:, None]
         fits = np.log(
             (1 - swapped) * _density(self._own[:, None], self._means, self._spreads)

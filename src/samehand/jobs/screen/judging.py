@@ -25,6 +25,8 @@ from samehand.text.views import Vocabulary
 
 # A text this unlike its author's others is not used as known, whatever rate the user chose.
 _DOUBTED_BELOW = 0.05
+# In deviations: about what a class adds to the model alone, on the writers used for tuning.
+_CLASS_GAIN = 0.7
 _MOST_MODEL_PAIRS = 1500
 _REDUCED = {"caseless": "compared without letter case", "bare": "compared without letter case and punctuation"}
 
@@ -121,7 +123,8 @@ def _lined_up(
     own, others = np.nan_to_num(lineup.scores[rows, stated]), np.nan_to_num(lineup.scores, nan=-np.inf)
     others[rows, stated] = -np.inf
     trusted = np.array([bool(document.trusted) for document in documents])
-    honest = Honest(own, others[np.isfinite(others)], words, trusted, _expected_score(model, words))
+    earlier = _earlier_scores(likenesses, known, barred, {document.text for document in documents})
+    honest = Honest(own, others[np.isfinite(others)], words, trusted, _expected_score(model, words), earlier)
     # No more than this many writers could have shown to be wrong.
     bound = np.log10(len(names) + 1)
     ratios, rates = honest.log10_lrs(own).clip(-bound, bound), honest.error_rates()
@@ -145,10 +148,23 @@ def _lined_up(
     ]
 
 
+def _earlier_scores(
+    likenesses: Likenesses, known: Mapping[str, list[str]], barred: Mapping[str, Sequence[str]], current: set[str]
+) -> Array:
+    """Each earlier text against its author's others."""
+    works = list(known.values())
+    cases = [(text, at) for at, own in enumerate(works) for text in own if len(own) > 1 and text not in current]
+    if not cases:
+        return np.zeros(0)
+    stated = np.array([at for _, at in cases])
+    lineup = Lineup.of(likenesses, [text for text, _ in cases], stated, works, barred)
+    return np.asarray(lineup.scores[np.arange(len(cases)), stated])
+
+
 def _expected_score(model: Trained, words: Array) -> float:
     """The distance between two normal curves that have the model's AUC at these lengths."""
     auc = model.calibrated.record.near(*np.median(words, axis=0).astype(int)).error_rates().auc
-    return float(2**0.5 * NormalDist().inv_cdf(min(max(auc, 0.6), 0.99)))
+    return _CLASS_GAIN + float(2**0.5 * NormalDist().inv_cdf(min(max(auc, 0.6), 0.99)))
 
 
 def _reasons(likenesses: Likenesses, text: str, known: list[str], scale: float, score: float) -> Reasons:

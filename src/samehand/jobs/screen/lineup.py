@@ -12,7 +12,7 @@ from samehand.scoring.kind_space import KindSpace
 from samehand.scoring.style_space import Embedding
 from samehand.text.views import Vocabulary
 
-# Chosen on the writers that `python -m benchmarks.screening --tuning` draws from.
+# Chosen on the writers that `python -m benchmarks.screening tuning` draws from.
 _RIDGE = 2.0
 _KIND_SHARE = 0.7
 _LEAST_TO_CENTRE = 5

@@ -1,0 +1,112 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import samehand
+from samehand import Corpus, Document, InputError
+from samehand.casework.request import Request
+from samehand.jobs.screen import habits_of, screen
+from samehand.jobs.screen.honest import Honest
+from samehand.jobs.screen.lineup import Likenesses
+from samehand.scoring.kind_space import VIEWS
+from samehand.text.views import Vocabulary
+from tests.writers import text_by
+
+
+def essays(writers=8, works=3):
+    return [
+        Document(text_by(100 + writer, work, 60), f"{writer}-{work}", f"writer{writer}")
+        for writer in range(writers)
+        for work in range(works)
+    ]
+
+
+def screened(documents, names=False, rate=0.05, **request):
+    return screen(Corpus("class", "list", documents=documents), None, Request(**request), names, rate)
+
+
+@pytest.fixture(scope="module")
+def swapped():
+    first, *rest = essays()
+    return [replace(first, text=text_by(105, 7, 60)), *rest]
+
+
+@pytest.mark.parametrize("swaps", [0, 1, 5])
+def test_the_rate_holds_however_many_are_swapped(swaps):
+    rng, flags = np.random.default_rng(0), []
+    for _ in range(150):
+        own = np.r_[rng.normal(size=swaps), rng.normal(3, 1.6, 25 - swaps)]
+        honest = Honest(own, rng.normal(size=600), np.full((25, 2), 500), np.zeros(25, bool), 2.0, np.zeros(0))
+        flags.append(honest.error_rates() <= 0.05)
+    assert 0.033 < np.mean(flags, axis=0)[swaps:].mean() < 0.067
+    assert not swaps or np.mean(flags, axis=0)[:swaps].mean() > 0.45
+
+
+def test_there_is_no_quota():
+    others = np.random.default_rng(0).normal(size=600)
+    assert (
+        Honest(np.linspace(3, 5, 25), others, np.full((25, 2), 500), np.zeros(25, bool), 2, np.zeros(0))
+        .error_rates()
+        .min()
+        > 0.05
+    )
+
+
+def test_features_add_up_to_the_likeness():
+    documents = essays(4, 2)
+    texts = [document.text for document in documents]
+    found = Likenesses(documents, Vocabulary.choose(VIEWS, texts, "en"), None)
+    expected = sum(found.table[found.rows[texts[0]], found.rows[text]] for text in texts[1:3])
+    assert found.by_feature(texts[0], texts[1:3]).sum() == pytest.approx(expected, abs=1e-5)
+
+
+def test_a_swap_is_flagged_and_named_and_spares_its_authors_other_texts(swapped):
+    result = screened(swapped, names=True)
+    row = result.texts[0]
+    assert [text.path for text in result.texts if text.flagged and text.author == "writer0"] == [row.path] == ["0-0"]
+    assert (row.closer_match, row.classmates) == ("writer5", 8)
+    assert row.place > 1 and row.log10_lr < 0 < row.closer_match_log10_lr and 0 < result.wrong_name_rate < 0.1
+    assert (result.expected_flags, result.chance_of_any_flag) == pytest.approx((1.2, 0.708), abs=1e-3)
+    habits = habits_of(result, row)
+    assert habits["against"]
+    assert habits["baseline"] + sum(view["contribution"] for view in habits["views"]) == pytest.approx(row.score)
+
+
+def test_names_and_order_change_nothing(swapped):
+    renamed = [replace(d, author=f"pupil{9 - int(d.author[-1])}") for d in reversed(swapped)]
+    first, second = ([(t.path, t.error_rate, t.log10_lr) for t in screened(each).texts] for each in (swapped, renamed))
+    assert first == second
+
+
+def test_a_trusted_text_is_never_flagged(swapped):
+    result = screened([replace(document, trusted=True) for document in swapped])
+    assert (result.flags, result.expected_flags, result.can_flag) == (0, 0, False)
+    assert "no_flags_possible" in [warning.code for warning in result.warnings]
+
+
+@pytest.mark.parametrize("writers", [3, 8])
+def test_a_text_in_capitals_is_not_flagged_for_that(writers):
+    first, *rest = essays(writers)
+    row = next(t for t in screened([replace(first, text=first.text.upper()), *rest]).texts if t.path == first.name)
+    assert (row.flagged, row.place) == (False, 1)
+    assert "compared without letter case" in row.notes
+
+
+def test_another_method_takes_its_rates_from_validation(model_file, swapped):
+    result = screened(swapped[:12], model=samehand.load(model_file).trained, rate=1e-6)
+    assert (len(result.texts), result.can_flag, result.chance_of_any_flag) == (12, False, 0)
+    assert habits_of(result, result.texts[0])["views"]
+
+
+def test_a_language_with_no_model(swapped, monkeypatch):
+    monkeypatch.setattr("samehand.jobs.screen.classroom.other_language", lambda *_: None)
+    monkeypatch.setattr("samehand.casework.references.other_language", lambda *_: None)
+    first = screened(swapped, language="tr").texts[0]
+    assert (first.path, first.flagged) == ("0-0", True)
+
+
+@pytest.mark.parametrize("rate", [0, 5, float("nan")])
+def test_a_rate_that_is_no_share_is_refused(rate):
+    with pytest.raises(InputError, match="--flag-rate"):
+        screened([], rate=rate)
