@@ -36,7 +36,8 @@ def swapped():
 def test_the_rate_holds_however_many_are_swapped(swaps):
     rng, flags = np.random.default_rng(0), []
     for _ in range(150):
-        own = np.r_[rng.normal(size=swaps), rng.normal(3, 1.6, 25 - swaps)]
+        # Skewed to the right, as the fit assumes. Real classes are measured in benchmarks/screening.py.
+        own = np.r_[rng.normal(size=swaps), 3 * np.sinh(rng.normal(2.6, 1.2, 25 - swaps) / 3)]
         honest = Honest(own, rng.normal(size=600), np.full((25, 2), 500), np.zeros(25, bool), 2.0, np.zeros(0))
         flags.append(honest.error_rates() <= 0.05)
     assert 0.033 < np.mean(flags, axis=0)[swaps:].mean() < 0.067
