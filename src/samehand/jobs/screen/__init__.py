@@ -28,7 +28,6 @@ from samehand.reading.remarks import NOTES, limit_of
 from samehand.text.tokens import count_words
 
 FLAG_RATE = 0.05
-FLAG_AT = -0.6
 _MOST_FLAG_RATE = 0.5
 _MOST_WRONG_NAMES = 0.05
 _NO_FLAGS = Notice(
