@@ -41,7 +41,7 @@ class Summary:
         page, json = replace(shown, tables=tables or self.tables), json_of(result, finding=self.finding)
         return Report(json, shown.text, lambda: page.html(result, draw(result), result.files), csv)
 
-    def html(self, result: Any, figure: tuple[Chart, str], files: Sequence[object], **more: object) -> str:
+    def html(self, result: Any, figure: tuple[Chart, str] | None, files: Sequence[object], **more: object) -> str:
         run: Run = result.case
         facts = repeat_facts(result.model, run.request) | {"Compared with": result.population.description}
         facts |= {role: f"{c.source}; SHA-256 of its texts: {c.digest()}" for role, c in run.corpora.items()}
@@ -50,7 +50,7 @@ class Summary:
 
     def text(self, *opening: str) -> str:
         tables = [
-            f"{title}\n{plain.table(header, rows[:_MOST_ROWS_IN_A_TERMINAL])}"
+            f"{plain.cell_text(title)}\n{plain.table(header, rows[:_MOST_ROWS_IN_A_TERMINAL])}"
             + (f"\n... and {len(rows) - _MOST_ROWS_IN_A_TERMINAL:,} more. --csv and --report give them all.")
             * (len(rows) > _MOST_ROWS_IN_A_TERMINAL)
             for title, (header, rows) in self.tables.items()

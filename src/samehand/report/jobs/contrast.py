@@ -1,0 +1,153 @@
+"""The report on a contrast."""
+
+from dataclasses import replace
+from pathlib import PurePath
+
+from samehand.jobs.contrast import LEAST_USES, SIGNIFICANCE, Contrast, Marker
+from samehand.report import plain
+from samehand.report.html import render
+from samehand.report.html.bars import opposed_bars
+from samehand.report.jobs.base import Report, Summary, json_of
+from samehand.report.jobs.rows import count
+from samehand.report.plain import Table
+from samehand.report.wording import left_out_lines
+from samehand.text.language import length_unit
+
+_ROWS_IN_A_TERMINAL, _ROWS_ON_A_PAGE, _BARS, _NAMED = 8, 15, 15, 4
+# Each list's title, kind of marker and order.
+_LISTS = (
+    ("Words", "word", "keyness"),
+    ("Words", "word", "Zeta"),
+    ("Patterns", "pattern", "keyness"),
+    ("Names and other capitalised words", "capitalised", "Zeta"),
+)
+_ROLES = ("first", "second")
+
+
+def report(result: Contrast) -> Report:
+    finding, unit = _finding(result), length_unit(result.language)
+    explanation = (
+        f"Rates are per 10,000 {unit}, with counts in brackets. Zeta is the share of {result.first.name}'s segments "
+        f"of {result.segment_words:,} {unit} that hold the word, less the share of {result.second.name}'s. Keyness "
+        "is the log-likelihood G2, reduced where uses come in clumps, and p is corrected for the number tested. "
+        "Subject, genre, date and edition make differences too, so none of this shows who wrote a text."
+    )
+    lists = {"Left out": left_out_lines(result.files)}
+    summary = Summary("Contrast report", finding, explanation, {}, result.warnings, lists)
+    sets = {
+        f"{role.capitalize()} set": f"{each.name}: {count(each.texts, 'text')}, {each.words:,} {unit}, "
+        + count(each.segments, "segment")
+        for role, each in zip(_ROLES, (result.first, result.second), strict=True)
+    }
+
+    def text() -> str:
+        shown = _lists(result, _ROWS_IN_A_TERMINAL)
+        tables = {title: _table(result, markers) for title, markers in shown.items()}
+        quoted = [
+            f"{e.before}[{e.match}]{e.after} ({PurePath(e.path).name})"
+            for m in _leading(result)
+            for e in m.examples[:1]
+        ]
+        return replace(summary, tables=tables, lists={"In context": quoted} | lists).text(plain.facts(sets))
+
+    def html() -> str:
+        shown = _lists(result, _ROWS_ON_A_PAGE)
+        tables = {title: _table(result, markers) for title, markers in shown.items()}
+        facts = sets | {"Language": result.language, "Options": " ".join(result.case.options) or "none"}
+        page, figures = replace(summary, tables=tables), [_plot(result, order) for order in ("keyness", "Zeta")]
+        return render("contrast", summary=page, markers=shown, figures=figures, facts=facts, files=result.files)
+
+    return Report(json_of(result, finding=finding), text, html, _spreadsheet(result))
+
+
+def _ranked(result: Contrast, role: str, kind: str, order: str) -> list[Marker]:
+    markers = [m for m in result.markers if m.preferred_by == role and m.kind == kind]
+    if order == "keyness":
+        return markers
+    sign = 1 if role == "first" else -1
+    return sorted((m for m in markers if sign * m.zeta > 0), key=lambda m: -sign * m.zeta)
+
+
+def _lists(result: Contrast, most: int) -> dict[str, list[Marker]]:
+    return {
+        f"{title} that {getattr(result, role).name} prefers, by {order}": markers[:most]
+        for title, kind, order in _LISTS
+        for role in _ROLES
+        if (markers := _ranked(result, role, kind, order))
+    }
+
+
+def _leading(result: Contrast) -> list[Marker]:
+    """Each set's strongest that pass the test: its words, or failing those whatever does."""
+    leading = []
+    for role in _ROLES:
+        passed = [m for m in result.markers if m.preferred_by == role and m.p_value < SIGNIFICANCE]
+        leading += ([m for m in passed if m.kind == "word"] or passed)[:_NAMED]
+    return leading
+
+
+def _finding(result: Contrast) -> str:
+    first, second = result.first.name, result.second.name
+    if any(notice.code == "language_mismatch" for notice in result.warnings):
+        return f"{first} and {second} are in different languages, so their habits cannot be compared."
+    if not result.tested:
+        return f"No word or pattern is used {LEAST_USES} times, so there is too little text to compare."
+    if not result.significant:
+        return (
+            f"None of the {result.tested:,} words and patterns tested differs between {first} and {second} by more "
+            "than chance would explain. That does not show that they have one writer."
+        )
+    leading = _leading(result)
+    habits = [
+        f"{verb} {', '.join(f'“{text}”' for text in texts)}"
+        for role, verb in zip(_ROLES, ("prefers", "avoids"), strict=True)
+        if (texts := [m.text for m in leading if m.preferred_by == role])
+    ]
+    return (
+        f"Compared with {second}, {first} {' and '.join(habits)}. In these texts, {result.significant:,} of "
+        f"{result.tested:,} words and patterns differ{'s' * (result.significant == 1)} by more than chance would "
+        "explain."
+    )
+
+
+def _table(result: Contrast, markers: list[Marker]) -> Table:
+    rows: list[list[object]] = [
+        [
+            m.text,
+            *(f"{use.per_10000:.1f} ({use.count:,})" for use in (m.first, m.second)),
+            f"{m.first.texts}/{result.first.texts}, {m.second.texts}/{result.second.texts}",
+            f"{m.zeta:+.2f}",
+            f"{m.keyness:.1f}",
+            "<0.001" if m.p_value < 0.001 else f"{m.p_value:.3f}",
+        ]
+        for m in markers
+    ]
+    return ["", result.first.name, result.second.name, "in texts", "Zeta", "keyness", "p"], rows
+
+
+def _plot(result: Contrast, order: str) -> tuple[str, str, str]:
+    title = f"The words that each set prefers, by {order}"
+    sides = {
+        getattr(result, role).name: [
+            (m.text, m.keyness if order == "keyness" else abs(m.zeta), m.p_value < SIGNIFICANCE)
+            for m in _ranked(result, role, "word", order)[:_BARS]
+        ]
+        for role in _ROLES
+    }
+    caption = "A filled bar passes the keyness test. A hollow one may be chance."
+    return title, opposed_bars(title, sides, ".1f" if order == "keyness" else ".2f"), caption
+
+
+def _spreadsheet(result: Contrast) -> Table:
+    uses = [(role, name) for name in ("count", "per_10000", "segment_share", "texts") for role in _ROLES]
+    figures = ["zeta", "log_ratio", "log_likelihood", "keyness", "p_value"]
+    rows: list[list[object]] = [
+        [
+            *(m.text, m.kind, getattr(result, m.preferred_by).name),
+            *(getattr(getattr(m, role), name) for role, name in uses),
+            *(getattr(m, name) for name in figures),
+            "{0.before}[{0.match}]{0.after}".format(m.examples[0]),
+        ]
+        for m in result.markers
+    ]
+    return ["text", "kind", "preferred_by", *(f"{role}_{name}" for role, name in uses), *figures, "example"], rows

@@ -1,0 +1,201 @@
+"""The report on an explored corpus, and the files that other programs take from it."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from decimal import Decimal
+
+from samehand.jobs.explore.results import Exploration, Group, Loading
+from samehand.report import plain, wording
+from samehand.report.html.drawing import Mark, shortened
+from samehand.report.html.map_figure import MOST_NAMED, map_figure
+from samehand.report.html.tree_figure import tree_figure
+from samehand.report.jobs.base import Report, Summary, json_of
+from samehand.report.jobs.rows import count
+from samehand.report.plain import Table
+from samehand.report.spreadsheet import csv_text
+from samehand.report.trees import Tree
+from samehand.text.language import length_unit
+
+_MOST_IN_A_LEGEND, _MOST_NAMES = 84, 3
+_AXIS_ENDS = (("right", "left"), ("top", "bottom"))
+
+
+def report(result: Exploration) -> Report:
+    finding, texts = _finding(result), result.texts
+    explanation = (
+        f"Texts are grouped by style alone, while their mean probability of sharing an author is above "
+        f"{result.threshold:.0%}. Genre, date and narrator can split one writer or join two, so a group is a lead "
+        f"and not a finding. {wording.NOT_A_DETECTOR}"
+    )
+    lists = {
+        "Texts that lie with another label": [
+            f"{texts[s.text].label} is labelled {s.author}, but lies with {s.lies_with} ({_chance(s.probability)} "
+            "that it shares their author, from style alone)."
+            for s in result.strays
+        ],
+        "Left out": wording.left_out_lines(result.files),
+    }
+    summary = Summary("Corpus report", finding, explanation, {}, result.warnings, lists, "explore")
+    settings = _settings(result)
+
+    def text() -> str:
+        return replace(summary, tables={"Groups": _groups(result, in_full=False)}).text(plain.facts(settings))
+
+    def html() -> str:
+        tables = {"Behind the map's axes": _axes(result), "Groups": _groups(result), "Texts": _texts(result)}
+        figures = _figures(result).values()
+        return replace(summary, tables=tables).html(result, None, result.files, figures=figures, settings=settings)
+
+    # The distances go in as they are, since copying a million of them is slow.
+    json = json_of(replace(result, distances=[]), finding=finding) | {"distances": result.distances}
+    rows: list[list[object]] = [
+        [t.path, t.author or "", t.group, t.label, t.words, t.x, t.y, texts[t.nearest].path, row[t.nearest], lies_with]
+        for t, row, lies_with in zip(texts, result.distances, _lies_with(result), strict=True)
+    ]
+    header = ["path", "author", "group", "label", "words", "x", "y", "nearest", "distance", "lies_with"]
+    return Report(json, text, html, (header, rows))
+
+
+def exports(result: Exploration) -> dict[str, str]:
+    """Each file's name and content."""
+    labels, run = [text.label for text in result.texts], result.case
+    return {
+        "distances.csv": _matrix(labels, labels, result.distances),
+        "frequencies.csv": _matrix(labels, run.features, () if run.frequencies is None else run.frequencies),
+        "dendrogram.nwk": Tree.dendrogram(result).newick(),
+        "consensus.nwk": Tree.consensus(result).newick(),
+    } | {f"{name}.svg": svg for name, (_, svg, _) in _figures(result).items()}
+
+
+def _matrix(labels: list[str], columns: list[str], values: Iterable[Iterable[float]]) -> str:
+    """For R, so with no byte-order mark, and with more digits than a spreadsheet gets."""
+    rows = ([label, *(Decimal(f"{v:.8g}") for v in row)] for label, row in zip(labels, values, strict=True))
+    # The header goes in as a row, since it is users' text too.
+    return csv_text([], [["", *columns], *rows]).removeprefix("\ufeff\r\n")
+
+
+def _finding(result: Exploration) -> str:
+    sizes = [len(group.texts) for group in result.groups]
+    authors, alone = {text.author for text in result.texts if text.author}, sizes.count(1)
+    if alone == len(sizes):
+        finding = f"No two of the {alone:,} texts are alike enough to be grouped as one writer's."
+    else:
+        finding = (
+            f"By style, the {len(result.texts):,} texts fall into {count(len(sizes), 'group')} of probable authorship"
+        )
+        finding += f", {alone:,} of them a single text." if alone else "."
+    if authors:
+        finding += f" Their labels name {count(len(authors), 'author')}."
+    if strays := [result.texts[stray.text].label for stray in result.strays]:
+        lie = "lies with another label than its own" if len(strays) == 1 else "lie with another label than their own"
+        finding += f" {count(len(strays), 'text')} {lie}: {_some(strays)}."
+    return finding
+
+
+def _settings(result: Exploration) -> dict[str, str]:
+    unit, lengths = length_unit(result.language), [text.words for text in result.texts]
+    span = " to ".join(f"{words:,}" for words in sorted({min(lengths), max(lengths)}))
+    return {
+        "Measure": f"{result.measure_name}, on {count(result.features, 'feature')}"
+        + ", after culling" * bool(result.culling),
+        "Texts": f"{len(lengths):,}, {'in samples of' if result.sample else 'measured on'} {span} {unit}",
+    }
+
+
+def _some(names: Sequence[str]) -> str:
+    return ", ".join(names[:_MOST_NAMES]) + f" and {len(names) - _MOST_NAMES:,} more" * (len(names) > _MOST_NAMES)
+
+
+def _chance(probability: float) -> str:
+    return f"{min(0.99, max(0.01, probability)):.0%}"
+
+
+def _lies_with(result: Exploration) -> list[str]:
+    strays = {stray.text: stray.lies_with for stray in result.strays}
+    return [strays.get(at, "") for at in range(len(result.texts))]
+
+
+def _groups(result: Exploration, *, in_full: bool = True) -> Table:
+    def members(group: Group) -> str:
+        labels = [result.texts[at].label for at in group.texts]
+        if in_full:
+            return ", ".join(labels)
+        if len(labels) == 1 or not group.authors:
+            return _some([shortened(label, 30) for label in labels])
+        unlabelled = [result.texts[at].label for at in group.texts if not result.texts[at].author]
+        return _some([*(f"{name} ({texts})" for name, texts in group.authors.items()), *unlabelled])
+
+    rows: list[list[object]] = [
+        [g.number, len(g.texts), "" if g.probability is None else _chance(g.probability), members(g)]
+        for g in result.groups
+    ]
+    return ["group", "texts", "one author", "members"], rows
+
+
+def _texts(result: Exploration) -> Table:
+    rows: list[list[object]] = [
+        [at, t.label, t.author or "", t.group, f"{t.words:,}", result.texts[t.nearest].label, row[t.nearest]]
+        for at, (t, row) in enumerate(zip(result.texts, result.distances, strict=True), 1)
+    ]
+    return ["no.", "text", "author", "group", length_unit(result.language), "nearest text", "distance"], rows
+
+
+def _axes(result: Exploration) -> Table:
+    def listed(loadings: list[Loading]) -> str:
+        return ", ".join(f"“{each.feature}” ({each.correlation:+.2f})" for each in loadings)
+
+    rows: list[list[object]] = [
+        [end, listed(loadings)]
+        for axis, ends in zip(result.axes, _AXIS_ENDS, strict=True)
+        for end, loadings in zip(ends, (axis.high, axis.low), strict=True)
+        if loadings
+    ]
+    return ["towards", "texts use more of these (correlation with the axis)"], rows
+
+
+def _marks(result: Exploration) -> tuple[list[Mark], dict[str, Mark], str]:
+    """Each text's mark, the legend, and a sentence on what they show."""
+    owners, shown = [text.author for text in result.texts], "the labelled author"
+    names = sorted(set(filter(None, owners)))
+    if not names:
+        sizes, shown = Counter(text.group for text in result.texts), "the group"
+        owners = [f"group {text.group}" if sizes[text.group] > 1 else None for text in result.texts]
+        names = [f"group {number}" for number in sorted(sizes) if sizes[number] > 1]
+    legend = {name: Mark.number(at) for at, name in enumerate(names)}
+    marks = [legend.get(owner or "", Mark()) for owner in owners]
+    if len(legend) > _MOST_IN_A_LEGEND:
+        return marks, {}, f"Colour and shape follow {shown}, but there are so many that some share a mark."
+    return marks, legend, f"Colour and shape show {shown}." + " A small grey dot has none." * (not all(owners))
+
+
+def _figures(result: Exploration) -> dict[str, tuple[str, str, str]]:
+    """Each figure's title, SVG and caption, by its file's name."""
+    marks, legend, key = _marks(result)
+    notes = [
+        f"group {text.group}" + f", with {shortened(other, 16)}" * bool(other)
+        for text, other in zip(result.texts, _lies_with(result), strict=True)
+    ]
+    scale = f"{result.measure_name}, {result.linkage} linkage"
+    return {
+        "dendrogram": (
+            "Dendrogram",
+            tree_figure("Dendrogram", Tree.dendrogram(result), marks, notes, legend, scale),
+            f"The further right two texts join, the more alike they are. {key}",
+        ),
+        "consensus": (
+            "Consensus tree",
+            tree_figure("Consensus tree", Tree.consensus(result), marks, notes, legend),
+            f"The branches that most of {result.consensus_trees:,} trees agree on, each built on other features. A "
+            "number is the percentage of trees with that branch, drawn thick from 90. It shows how stable the branch "
+            "is, and is not the probability of one author. Lengths mean nothing.",
+        ),
+        "map": (
+            "Map",
+            map_figure("Map", result, marks, legend),
+            f"Nearer means more alike. The two axes hold {sum(axis.share for axis in result.axes):.0%} of the spread "
+            "between the texts, and each is stretched to fill the frame, so trust the trees where they disagree."
+            + " Numbers are those of the table of texts."
+            * (len(result.texts) > MOST_NAMED),
+        ),
+    }
