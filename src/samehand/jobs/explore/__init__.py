@@ -1,0 +1,178 @@
+"""Distances between the texts of a corpus, with trees, a map, and groups by probable author."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from samehand.casework.case import LEAST_WORDS, texts_of
+from samehand.casework.request import Request
+from samehand.casework.summaries import corpus_summaries, model_summary
+from samehand.core.arrays import Array
+from samehand.core.errors import InputError, unknown_choice
+from samehand.core.notices import Notice
+from samehand.core.problems import Corpus
+from samehand.core.progress import track
+from samehand.core.results import Population
+from samehand.jobs.explore.axes import axis, common_habits, common_words, scaling
+from samehand.jobs.explore.frequencies import commonest_words, spellings, survives
+from samehand.jobs.explore.groups import group, strays
+from samehand.jobs.explore.kinship import kinship, rule_for
+from samehand.jobs.explore.likeness import style_vectors, within_corpus
+from samehand.jobs.explore.measures import LIKENESS, MEASURES
+from samehand.jobs.explore.results import Exploration, ExploringRun, Text
+from samehand.jobs.explore.selection import labels_of, repeat_notices, require_texts, usable
+from samehand.jobs.explore.trees import LINKAGE, TREES, consensus, joins, subset_trees
+from samehand.methods.general import General
+from samehand.models.builtin import any_language_model, builtin_languages, builtin_model
+from samehand.models.trained import Trained
+from samehand.reading.remarks import corpus_notices
+from samehand.scoring.kind_space import VIEWS, KindSpace
+from samehand.text.forms import FORMS, form_without, lacks
+from samehand.text.language import length_unit, scaled
+from samehand.text.ngrams import tally
+from samehand.text.tokens import tokenise
+from samehand.text.views import Vocabulary
+
+WORDS, MOST_WORDS = 500, 5000
+# `python -m benchmarks.exploring groups` shows how little of the truth groups hold below about this.
+_SHORT_WORDS = 1000
+_FEW_TEXTS = 6
+# Enough to find a corpus's frequent features.
+_CHOOSING_TEXTS, _CHOOSING_CHARACTERS = 200, 30_000
+_ALIASES = {"burrows": "delta", "burrowsdelta": "delta", "burrowssdelta": "delta", "cosinedelta": "cosine"}
+
+
+@dataclass(frozen=True)
+class Choices:
+    measure: str = LIKENESS
+    words: int | None = None
+    """How many of the commonest words to use. Under likeness, of each view's features."""
+    culling: float = 0.0
+    """The percentage of the texts that must have a feature."""
+    sample: int | None = None
+    """How many words of each text to use."""
+
+    def __post_init__(self) -> None:
+        letters = "".join(filter(str.isalpha, self.measure.lower()))
+        if (measure := _ALIASES.get(letters, letters)) not in MEASURES:
+            raise unknown_choice("measure", self.measure, MEASURES)
+        object.__setattr__(self, "measure", measure)
+        if self.words is not None and not 2 <= self.words <= MOST_WORDS:
+            raise InputError(f"--words must be from 2 to {MOST_WORDS:,}, not {self.words}.")
+        if not (self.culling == 0 or 1 <= self.culling <= 100):
+            raise InputError(f"--culling is a percentage: 0, or 1 to 100, not {self.culling}. For half, give 50.")
+        if self.sample is not None and self.sample < LEAST_WORDS:
+            raise InputError(f"--sample must be {LEAST_WORDS} words or more, not {self.sample}.")
+
+
+def explore(corpus: Corpus, request: Request, choices: Choices) -> Exploration:
+    """The groups rest on samehand's likeness under every measure, since only that is calibrated."""
+    require_texts(corpus)
+    language = request.language_for(corpus.documents, has_reference=True)
+    documents, skipped = usable(corpus, language, choices.sample)
+    texts, labels = texts_of(documents), labels_of(documents)
+    model = request.model or (builtin_model(language) if language in builtin_languages() else any_language_model())
+    vocabulary, space, remarks = _features(model, texts, language)
+    rows, tallies = [], []
+    for text in track(texts, "Counting", len(texts)):
+        tokens = tokenise(text, language)
+        tallies.append(tally(tokens.codes[tokens.is_word]))
+        rows.append(vocabulary.count([text]))
+    counts, words = np.array(rows), np.array([int(each.counts.sum(dtype=float)) for each in tallies])
+    del rows
+    codes, frequencies = commonest_words(tallies, choices.words or WORDS, choices.culling)
+    features = spellings(codes, frequencies, texts, language)
+    probabilities, threshold = kinship(texts, counts, words, vocabulary, space), rule_for(space is not None).threshold
+    groups = group(probabilities, threshold, documents)
+
+    if choices.measure == LIKENESS:
+        used = _chosen(counts, vocabulary, choices)
+        values = within_corpus(style_vectors(counts, vocabulary, space).compress(used, axis=1))
+        rates, namer = common_habits(counts, used, vocabulary, texts)
+    else:
+        values, (rates, namer) = frequencies, common_words(frequencies, features)
+    if values.shape[1] < 2:
+        fix = "Lower --culling" if choices.culling else "Give longer texts in one language"
+        raise InputError(f"{corpus.source}: its texts have too few words in common to be measured. {fix}.")
+    measure = MEASURES[choices.measure]
+    distances = measure.distances(values.astype(float, copy=False))
+    # 1 less a cosine is already half a squared distance.
+    places, shares = scaling(2 * distances if choices.measure in (LIKENESS, "cosine") else distances**2)
+    nearest = (distances + np.diag(np.full(len(texts), np.inf))).argmin(axis=1).tolist()
+    numbers = {at: each.number for each in groups for at in each.texts}
+    remarks += repeat_notices(documents, labels, language) + _limits(words, language, request, choices, values.shape[1])
+    return Exploration(
+        texts=[
+            Text(d.place, d.author, numbers[at], labels[at], int(words[at]), x, y, nearest[at])
+            for at, (d, (x, y)) in enumerate(zip(documents, places.round(6).tolist(), strict=True))
+        ],
+        distances=distances.round(10).tolist(),
+        measure=choices.measure,
+        measure_name=measure.name,
+        features=values.shape[1],
+        culling=choices.culling,
+        sample=choices.sample,
+        linkage=LINKAGE,
+        tree=joins(distances),
+        consensus=consensus(list(subset_trees(measure, values))),
+        consensus_trees=TREES,
+        axes=[axis(along, share, rates, namer) for along, share in zip(places.T, shares, strict=True)],
+        groups=groups,
+        threshold=threshold,
+        strays=strays(groups, probabilities, documents),
+        language=language,
+        model=model_summary(model),
+        population=Population(f"the corpus's own {len(texts):,} texts"),
+        warnings=corpus_notices(corpus) + skipped + remarks,
+        files=corpus_summaries(corpus, "text"),
+        case=ExploringRun(model, request, {"Texts": corpus}, features=features, frequencies=frequencies),
+    )
+
+
+def _features(model: Trained, texts: Sequence[str], language: str) -> tuple[Vocabulary, KindSpace | None, list[Notice]]:
+    """The model's space if it has one for the form that all the texts can be read in, or else the corpus's features."""
+    lacking = [found for text in texts if (found := lacks([text], language))]
+    needed, least = form_without(set().union(*lacking)), model.familiarity.vocabulary.form
+    form, notices = max(needed, least, key=FORMS.index), []
+    if form != least:
+        message = (
+            f"{len(lacking):,} of the {len(texts):,} texts lack letter case or punctuation. So that this does not draw "
+            f"them together, all were compared without {'either' if form == 'bare' else 'letter case'}."
+        )
+        notices.append(Notice("reduced_form", message))
+    reader = model if form == least else model.reduced.get(form)
+    known = reader and model.language == language
+    if known and reader and isinstance(reader.method, General) and (kinds := reader.method.fitted_.kinds):
+        return kinds.space.vocabulary, kinds.space, notices
+    message = (
+        "No model of how such texts vary was at hand, so they were measured only against each other. "
+        "Subject and genre then count for more, and the groups are less sure."
+    )
+    some = [text[:_CHOOSING_CHARACTERS] for text in sorted(texts)[:: len(texts) // _CHOOSING_TEXTS + 1]]
+    return Vocabulary.choose(VIEWS, some, language, form), None, [*notices, Notice("own_features", message)]
+
+
+def _chosen(counts: Array, vocabulary: Vocabulary, choices: Choices) -> Array:
+    used, totals = survives((counts > 0).sum(axis=0), len(counts), choices.culling), counts.sum(axis=0, dtype=float)
+    for view in vocabulary.slices if choices.words else ():
+        used[view][np.argsort(-totals[view] * used[view], kind="stable")[choices.words :]] = False
+    return used
+
+
+def _limits(words: Array, language: str, request: Request, choices: Choices, features: int) -> list[Notice]:
+    least = scaled(_SHORT_WORDS, language)
+    short = int((words < least).sum())
+    said = {
+        "short_texts": short
+        and f"{short:,} of the {len(words):,} texts have under {least:,} {length_unit(language)}. Such texts often lie "
+        "apart from their author's others, so there may be fewer hands than groups.",
+        "few_texts": len(words) < _FEW_TEXTS
+        and f"{len(words)} texts say little about how writers differ, so the groups are a rough guide. "
+        "Add texts of the same kind, or weigh two of them with verify.",
+        "fewer_words": features < (choices.words or 0)
+        and f"Only {features:,} of the {choices.words:,} words that were asked for could be used.",
+        "options_unused": (request.reference or request.excluded or request.kind)
+        and "Exploring sets the texts against each other, so --reference, --exclude-author and --kind change nothing.",
+    }
+    return [Notice(code, message) for code, message in said.items() if isinstance(message, str) and message]
