@@ -1,147 +1,163 @@
-"""Attribution against Delta and an SVM, and with the author absent: python -m benchmarks.attribution MODEL
+"""Attribution with the author present and absent: python -m benchmarks.attribution [--tune]
 
-MODEL is an English model built without these corpora:
-python -m training.builtin en --exclude-corpus en-news-c50 --exclude-corpus en-novels-refcor --output FOLDER
+It scores line-ups as `attribute` does, but by matrix and without the limits that warnings set.
 """
 
 import argparse
-from collections import Counter
 from pathlib import Path
 
 import numpy as np
-from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
-from sklearn.pipeline import make_pipeline
-from sklearn.svm import LinearSVC
+from scipy.optimize import minimize
+from scipy.special import log_softmax
+from sklearn.linear_model import LogisticRegression
 
 import samehand
 from benchmarks.measuring import print_table
-from samehand import Corpus, Document
-from samehand.casework.request import Request
-from samehand.core.parallel import parallel_map
-from samehand.jobs import attribute
-from samehand.jobs.attribute import Candidates, standing
+from benchmarks.models import Quarters
+from samehand.jobs.attribute import kind_space, odds
+from samehand.jobs.attribute.lineup import Lineup, Space, cut, cut_works, piece_words
+from samehand.text.tokens import count_words
 from training.data import data_folder
 
-DELTA_WORDS = 500
-TUNING = [
-    *("de-novels-refcor", "es-novels-eltec", "fr-novels-refcor", "it-novels-eltec"),
-    *("en-blogs-bac", "en-email-enron", "en-speeches-sotu", "en-technical-peps"),
-]
-MOST_AUTHORS = 60
+# Each corpus with the quarter model that scores it. The first lacks all books, and the second all news.
+NO_BOOKS, NO_NEWS = 2, 3
+TESTS = {"en-novels-refcor": NO_BOOKS, "en-news-c50": NO_NEWS}
+TUNING = {
+    **dict.fromkeys(("de-novels-refcor", "fr-novels-refcor")),
+    **dict.fromkeys(("en-books-gutenberg-nonfiction", "en-blogs-bac", "en-articles-opensourcecom"), NO_BOOKS),
+    **dict.fromkeys(("en-technical-peps", "en-student-ics314"), NO_BOOKS),
+}
+MOST_TUNING_AUTHORS, MOST_TUNING_WORKS, MOST_TUNING_CHARACTERS = 24, 8, 30_000
+DRAWS = {2: 14, 3: 7, 5: 6, 10: 4, 19: 3}
 ABSENT_IN_TURNS = 5
-CHOSEN = attribute.SUPPORT_NEEDED, attribute.MARGIN_NEEDED
-NAMING = ["present: right one named", "present: wrong one named", "absent: someone named"]
-
-Split = tuple[list[Document], list[Document]]
+NAMING = ["first is right", "right one named", "wrong one named", "absent: someone named"]
 
 
-def splits(name: str) -> list[Split]:
-    """The news corpus's own split, or each writer's first, second and third work in turn."""
-    works = samehand.read_corpus(data_folder() / "authors" / name, keep_all=True).by_author().values()
-    ranked = [(rank, document) for documents in list(works)[:MOST_AUTHORS] for rank, document in enumerate(documents)]
-    if "news" in name:
-        return [tuple([d for _, d in ranked if Path(d.name).name.startswith(part)] for part in ("train", "test"))]
-    return [([d for rank, d in ranked if rank != turn], [d for rank, d in ranked if rank == turn]) for turn in range(3)]
+def read(name):
+    return list(samehand.read_corpus(data_folder() / "authors" / name, keep_all=True).by_author().values())
 
 
-def delta(known: list[Document], questioned: list[Document]) -> list[str]:
-    """Burrows (2002), to each author's mean profile."""
-    words = CountVectorizer(max_features=DELTA_WORDS, token_pattern=r"\w+").fit([d.text for d in known])
-    ours, theirs = (
-        words.transform([d.text for d in side]).toarray() / [[len(d.text.split())] for d in side]
-        for side in (questioned, known)
+def space_of(quarter):
+    return None if quarter is None else kind_space(Quarters("en").model(quarter))
+
+
+def typical_piece(texts, language):
+    return piece_words(int(np.median([count_words([text], language) for text in texts])), language)
+
+
+def tuning_lineups(name):
+    """Line-ups of many sizes, with one or more known works each. Truth is -1 for an absent author."""
+    language, rng = name[:2], np.random.default_rng(0)
+    writers = [[d.text[:MOST_TUNING_CHARACTERS] for d in works[:MOST_TUNING_WORKS]] for works in read(name)]
+    writers = [texts for texts in writers if len(texts) > 2][:MOST_TUNING_AUTHORS]
+    words = typical_piece([text for texts in writers for text in texts], language)
+    writers = [works for texts in writers if len(works := cut_works(texts, words, language, len(writers))) > 1]
+    space = Space.of([works[0] for works in writers], language, space_of(TUNING[name]))
+    measured = [space.measure(works) for works in writers]
+    for size in (size for size, draws in DRAWS.items() for _ in range(draws) if size < len(measured)):
+        drawn = [[measured[at][w] for w in rng.permutation(len(measured[at]))] for at in rng.permutation(len(measured))]
+        most = rng.choice([1, 2, 7], p=[0.25, 0.25, 0.5])
+        absent = [work for works in drawn[size:] for work in works[:3]][: max(size, 6)]
+        candidates = drawn[:size]
+        lineup = Lineup.of(space, [works[1:][:most] for works in candidates], [w[0] for w in candidates] + absent)
+        yield odds.Scale.of(lineup), lineup.cosines, np.array([*range(size), *[-1] * len(absent)])
+
+
+def fit(lineups):
+    signs = np.vstack([scale.signs_of_presence(cosines) for scale, cosines, _ in lineups])
+    present = np.concatenate([truth >= 0 for *_, truth in lineups])
+    # In each line-up the present and the absent count alike, so the fitted odds are a likelihood ratio.
+    shares = np.concatenate([np.where(t >= 0, 1, (t >= 0).sum() / (t < 0).sum()) for *_, t in lineups])
+    presence = LogisticRegression(C=3, max_iter=2000).fit(signs[:, :-1], present, sample_weight=shares)
+    tables = [scale.signs_of_author(cosines[truth >= 0]) for scale, cosines, truth in lineups]
+
+    def loss(weights):
+        return -sum(np.trace(log_softmax(table @ weights, axis=1)) for table in tables)
+
+    author = minimize(loss, [1.0, 0.0], bounds=[(0.1, None), (0, None)]).x
+    return np.append(presence.coef_, presence.intercept_).round(2).tolist(), author.round(2).tolist()
+
+
+def naming(lineups, least=None):
+    truth = np.concatenate([truth for *_, truth in lineups])
+    first = np.concatenate([cosines.argmax(axis=1) for _, cosines, _ in lineups])
+    said = np.concatenate(
+        [
+            odds.named(scale.probabilities(cosines), least or odds.NAMED_FROM[odds.band_of(cosines.shape[1])])
+            for scale, cosines, _ in lineups
+        ]
     )
-    authors = sorted({d.author for d in known})
-    profiles = np.array([theirs[[d.author == author for d in known]].mean(axis=0) for author in authors])
-    return [authors[(np.abs(profiles - text) / theirs.std(axis=0)).mean(axis=1).argmin()] for text in ours]
+    here = truth >= 0
+    found = (first == truth)[here], (said == truth)[here], ((said != truth) & (said >= 0))[here], said[~here] >= 0
+    return [f"{each.mean():.1%} of {len(each)}" for each in found]
 
 
-def svm(known: list[Document], questioned: list[Document]) -> list[str]:
-    grams = TfidfVectorizer(analyzer="char", ngram_range=(2, 4), sublinear_tf=True, lowercase=False, min_df=2)
-    fitted = make_pipeline(grams, LinearSVC(random_state=0)).fit([d.text for d in known], [d.author for d in known])
-    return list(fitted.predict([d.text for d in questioned]))
-
-
-def rankings(english: Path, task: tuple[str, list[Document], list[Document]]) -> list[tuple[str, float, float]]:
-    """For each questioned text: the first candidate, their support and their margin."""
-    language, known, questioned = task
-    request = Request(samehand.load(english).trained if language == "en" else None)
-    candidates = Candidates.of(Corpus("candidates", "list", documents=known), request, language)
-    weighed = (candidates.weigh([document.text])[0] for document in questioned)
-    return [(next(iter(ranked)), *standing(list(ranked.values()))) for ranked in weighed]
-
-
-def run(model: Path, name: str, parts: list[Split]) -> list[tuple[bool, float, float]]:
-    found = parallel_map(rankings, model, [(name[:2], *part) for part in parts], None, name, slow_items=True)
-    pairs = (
-        pair
-        for (_, questioned), answers in zip(parts, found, strict=True)
-        for pair in zip(questioned, answers, strict=True)
+def reliability(lineups):
+    """With the absent weighted to the share that the default prior gives them."""
+    truth = np.concatenate([truth for *_, truth in lineups])
+    stated = np.concatenate([scale.probabilities(cosines)[:, :-1].max(axis=1) for scale, cosines, _ in lineups])
+    right = np.concatenate([cosines.argmax(axis=1) for _, cosines, _ in lineups]) == truth
+    shares = np.where(truth < 0, odds.PRIOR_NONE / (truth < 0).sum(), (1 - odds.PRIOR_NONE) / (truth >= 0).sum())
+    bins = np.digitize(stated, [0.5, 0.8, 0.95])
+    rows = (
+        [int(at.sum()), *(f"{np.average(values[at], weights=shares[at]):.0%}" for values in (stated, right))]
+        for at in (bins == each for each in np.unique(bins))
     )
-    return [(author == document.author, support, margin) for document, (author, support, margin) in pairs]
+    print_table(["texts", "stated for the first", "first is the author"], rows)
 
 
-def with_authors_absent(split: Split) -> list[Split]:
-    """A fifth of the writers at a time are no candidates, and up to three texts by each are asked about."""
-    known, questioned = split
-    authors = sorted({d.author for d in questioned})
-    groups = [authors[turn::ABSENT_IN_TURNS] for turn in range(ABSENT_IN_TURNS)]
-    return [
-        (
-            [d for d in known if d.author not in gone],
-            [d for author in gone for d in [d for d in questioned + known if d.author == author][:3]],
-        )
-        for gone in groups
-    ]
-
-
-def naming(present: list, absent: list, support: float, margin: float) -> list[str]:
-    named = [Counter(right for right, s, m in results if s >= support and m >= margin) for results in (present, absent)]
-    shares = named[0][True] / len(present), named[0][False] / len(present), named[1][False] / len(absent)
-    return [f"{share:.0%}" for share in shares]
-
-
-def tune(model: Path) -> None:
-    present, absent = (
-        {name: run(model, name, choose(splits(name)[0])) for name in TUNING}
-        for choose in (lambda split: [split], lambda split: with_authors_absent(split)[:2])
+def tune():
+    found = {name: list(tuning_lineups(name)) for name in TUNING}
+    every = [lineup for lineups in found.values() for lineup in lineups]
+    bands = {band: [each for each in every if odds.band_of(each[1].shape[1]) == band] for band in odds.WEIGHTS}
+    odds.WEIGHTS.update({band: fit(lineups) for band, lineups in bands.items()})
+    print("WEIGHTS =", odds.WEIGHTS)
+    grid = (
+        [band, least, *naming(bands[band], least)]
+        for band in bands
+        for least in (0.6, 0.63, 0.67, 0.7, 0.75, 0.78, 0.8, 0.82, 0.85)
     )
-    together = [[result for name in TUNING for result in results[name]] for results in (present, absent)]
-    grid = [(support, margin) for support in (-1.0, -0.8, -0.6, -0.4) for margin in (0.6, 0.75, 0.9)]
-    print_table(["support", "margin", *NAMING], ([*pair, *naming(*together, *pair)] for pair in grid))
-    rows = ([name, accuracy(present[name]), *naming(present[name], absent[name], *CHOSEN)] for name in TUNING)
-    print_table(["corpus", "first is right", *NAMING], rows)
+    print_table(["candidates from", "named from", *NAMING], grid)
+    print_table(["corpus", *NAMING], ([name, *naming(lineups)] for name, lineups in found.items() if lineups))
+    reliability(every)
 
 
-def accuracy(results: list[tuple[bool, float, float]]) -> float:
-    return float(np.mean([right for right, _, _ in results]))
-
-
-def test_row(model: Path, name: str) -> list[object]:
-    parts = splits(name)
-    present, absent = run(model, name, parts), run(model, name, with_authors_absent(parts[0]))
-    peers = (
-        [a == d.author for part in parts for a, d in zip(peer(*part), part[1], strict=True)] for peer in (delta, svm)
-    )
-    return [
-        name,
-        len(present),
-        accuracy(present),
-        *(float(np.mean(p)) for p in peers),
-        *naming(present, absent, *CHOSEN),
-    ]
+def tested_lineups(name):
+    """The news corpus's own split, or each novelist's first, second and third work in turn."""
+    writers, kinds = read(name), space_of(TESTS[name])
+    for turn in range(1 if "news" in name else 3):
+        asked = [
+            [
+                d.text
+                for at, d in enumerate(works)
+                if (Path(d.name).name.startswith("test") if "news" in name else at == turn)
+            ]
+            for works in writers
+        ]
+        known = [[d.text for d in works if d.text not in own] for works, own in zip(writers, asked, strict=True)]
+        words = typical_piece([text for texts in asked for text in texts], "en")
+        works = [cut_works(texts, words, "en", len(writers)) for texts in known]
+        space = Space.of([work for own in works for work in own], "en", kinds)
+        candidates = [space.measure(own) for own in works]
+        questioned = [space.measure([cut([text], words, "en") for text in texts]) for texts in asked]
+        lineup = Lineup.of(space, candidates, [text for texts in questioned for text in texts])
+        yield odds.Scale.of(lineup), lineup.cosines, np.repeat(range(len(writers)), list(map(len, questioned)))
+        for gone in range(ABSENT_IN_TURNS):
+            rest = [own for at, own in enumerate(candidates) if at % ABSENT_IN_TURNS != gone]
+            lineup = Lineup.of(space, rest, [text for texts in questioned[gone::ABSENT_IN_TURNS] for text in texts])
+            yield odds.Scale.of(lineup), lineup.cosines, np.full(len(lineup.cosines), -1)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("model", type=Path)
-    parser.add_argument("--tune", action="store_true", help="try the thresholds for naming on other writers")
-    arguments = parser.parse_args()
-    if arguments.tune:
-        tune(arguments.model)
-    else:
-        header = ["corpus", "texts", "samehand", "Burrows's Delta", "character n-gram SVM", *NAMING]
-        print_table(header, (test_row(arguments.model, name) for name in ("en-news-c50", "en-novels-refcor")))
+    parser.add_argument("--tune", action="store_true", help="fit the weights, and try thresholds, on other corpora")
+    if parser.parse_args().tune:
+        tune()
+        return
+    for name in TESTS:
+        lineups = list(tested_lineups(name))
+        print_table(["corpus", *NAMING], [[name, *naming(lineups)]])
+        reliability(lineups)
 
 
 if __name__ == "__main__":

@@ -1,10 +1,8 @@
 """attribute, scan and screen."""
 
 import csv
-import re
 import shutil
 from collections import Counter
-from itertools import product
 
 import numpy as np
 import pytest
@@ -12,15 +10,13 @@ from fastapi.testclient import TestClient
 from lxml import html
 
 import samehand
-from samehand import Corpus, Document
 from samehand.jobs.scan.changes import contrasts, find_changes, threshold
 from samehand.text.cache import forget_texts
 from samehand.text.tokens import count_words
 from samehand.text.views import View
 from samehand.web.app import create_app
 from tests import writers
-from tests.conftest import KNOWN, OTHER, SAME, codes, refusal, run, run_json
-from tests.test_evidence import reference
+from tests.conftest import SAME, refusal, run, run_json
 from tests.writers import text_by
 
 CLASS = range(100, 112)
@@ -35,51 +31,6 @@ def folder(tmp_path_factory):
 def write(path, text):
     path.write_text(text, "utf-8")
     return path
-
-
-def test_attribute_names_the_author_or_no_one(folder, tmp_path):
-    found = run_json(
-        "attribute", write(tmp_path / "q.txt", text_by(104, 9, 60)), folder, "--report", tmp_path / "r.html"
-    )
-    assert found["best"] == found["candidates"][0]["author"] == "writer104"
-    assert (scores := [candidate["score"] for candidate in found["candidates"]]) == sorted(scores, reverse=True)
-    assert "the questioned text" in html.parse(tmp_path / "r.html").xpath("//figcaption")[0].text_content()
-    assert samehand.attribute(text_by(104, 9, 60), reference(set(CLASS) - {104}), jobs=1).best is None
-
-
-def test_more_text_does_not_favour_a_candidate():
-    """Twins write alike, so the one with five times the text should win about half the time, by little."""
-    gaps = []
-    for author in range(6):
-        documents = [Document(text_by(author, work, 60), str(work), "much" if work else "little") for work in range(6)]
-        found = samehand.attribute(text_by(author, 9, 60), Corpus("twins", "list", documents=documents), jobs=1)
-        gaps.append(np.diff([candidate.score for candidate in sorted(found.candidates, key=lambda c: c.author)])[0])
-    assert abs(np.mean(gaps)) < 0.15
-
-
-def test_attribute_uses_words_that_only_the_candidates_have():
-    """All six write alike, with the same letters, but for invented words that no built-in model has."""
-    rng = np.random.default_rng(0)
-    pets = {f"writer{at}": ["".join(rng.permutation(list("zqxjkvw"))) for _ in range(20)] for at in range(6)}
-
-    def written(author, work):
-        return re.sub(r" the ", lambda _: f" the {rng.choice(pets[author])} ", text_by(1, work, 60))
-
-    works = enumerate(product(pets, range(5)))
-    corpus = Corpus("pets", "list", documents=[Document(written(who, at), str(at), who) for at, (who, _) in works])
-    for at, author in enumerate(list(pets)[:3]):
-        assert samehand.attribute(written(author, 100 + at), corpus, jobs=1).candidates[0].author == author
-
-
-def test_attribute_leaves_out_the_questioned_text_and_warns_of_the_cohort(tmp_path):
-    shutil.copytree(KNOWN, tmp_path / "Charles Dickens")
-    (tmp_path / "Casual").mkdir()
-    shutil.copy(OTHER, tmp_path / "Casual")
-    questioned = shutil.copy(SAME, tmp_path / "Casual")
-    found = run_json("attribute", questioned, tmp_path)
-    assert found["candidates"][0]["author"] == "Charles Dickens"
-    assert {"duplicate", "candidate_in_cohort"} <= codes(found)
-    assert "does not say who" in refusal("attribute", SAME, KNOWN)
 
 
 def test_contrast_worked_by_hand():

@@ -201,7 +201,8 @@ def reconcile(documents: Sequence[Document]) -> list[Document]:
     for name, slips in keys.items():
         for slip in slips:
             alike[slip].add(name)
-    doubts = {name: sorted(set().union(*(alike[slip] for slip in slips)) - {name}) for name, slips in keys.items()}
+    near = {name: set().union(*(alike[slip] for slip in slips)) - {name} for name, slips in keys.items()}
+    doubts = {name: sorted(other for other in near[name] if not _other_initials(name, other)) for name in near}
 
     def settled(document: Document) -> Document:
         if not document.author:
@@ -215,6 +216,17 @@ def reconcile(documents: Sequence[Document]) -> list[Document]:
 
 def _folded(name: str) -> str:
     return " ".join(unicodedata.normalize("NFC", name).casefold().split())
+
+
+def _other_initials(first: str, second: str) -> bool:
+    """As relatives have: ABronte and CBronte, or "Bronte, A." and "Bronte, C."."""
+    ours, theirs = map(_initials, (first, second))
+    return bool(ours and theirs) and ours != theirs
+
+
+def _initials(name: str) -> list[str]:
+    parted = "".join(f" {c}" if c.isupper() and not name.isupper() else c for c in name)
+    return sorted(word for word in name_words(parted) if len(word) == 1 and word.isalpha())
 
 
 def _slips(name: str) -> set[str]:

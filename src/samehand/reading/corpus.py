@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from samehand.core.errors import InputError
 from samehand.core.notices import Notice
@@ -88,6 +88,15 @@ def _from_folder(folder: Path, reader: Reader) -> Corpus:
     owners = {name: claim.author for name in reader.skipped if (claim := layout.claim(name))}
     form = "table" if form == UNLABELLED and listed else form
     return Corpus(str(folder), form, documents=documents, skipped_authors=owners)
+
+
+def named_by_file(corpus: Corpus) -> Corpus:
+    """Where nothing says who wrote what, each file is one writer's, who is called by its name."""
+    if corpus.by_author() or len({document.name for document in corpus.documents}) < 2:
+        return corpus
+    documents = reconcile([replace(document, author=PurePath(document.name).stem) for document in corpus.documents])
+    message = f"{corpus.source}: does not say who wrote its texts, so each file was taken as one candidate."
+    return replace(corpus, documents=documents, notices=[*corpus.notices, Notice("one_file_a_candidate", message)])
 
 
 def merged(corpora: Sequence[Corpus]) -> Corpus:

@@ -3,41 +3,98 @@
 import numpy as np
 
 from samehand.jobs.attribute import Attribution
+from samehand.jobs.attribute.held_out import HeldOut
 from samehand.jobs.style_map import style_map
 from samehand.report import wording
 from samehand.report.html import charts
 from samehand.report.html.charts import Axis, Chart, Series
 from samehand.report.jobs.base import Report, Summary, columns
-from samehand.report.wording import ratio_text
+from samehand.report.plain import Table
 from samehand.text.language import length_unit
+
+_MOST_COLUMNS = 8
 
 
 def report(result: Attribution) -> Report:
     unit = length_unit(result.language)
-    first = result.candidates[0]
-    finding = (
-        f"The style is closest to {first.author}'s, with {first.strength} support and a clear margin over the others."
-        if result.best
-        else "No candidate has both enough support and a clear margin, so none is named."
-    )
     rows: list[list[object]] = [
-        [
-            c.author,
-            f"{c.score:.2f}",
-            ratio_text(c.log10_lr),
-            "neither" if c.supports == "neither" else f"{c.strength}, {'for' if c.supports == 'same' else 'against'}",
-            f"{c.words:,}",
-        ]
-        for c in result.candidates
+        [c.author, _percent(c.probability), f"{c.score:.2f}", f"{c.words:,}"] for c in result.candidates
     ]
+    above = sum(c.probability >= result.probability_none for c in result.candidates)
+    rows.insert(above, ["(none of them)", _percent(result.probability_none), "", ""])
     explanation = (
-        f"The author may be none of these. Each candidate was compared on stretches of "
-        f"{result.stretch_words:,} {unit}, so having more text is no advantage. {wording.NOT_A_DETECTOR}"
+        f"The probabilities start from a prior of {100 * result.prior_none:.3g}% that the author is none of these, "
+        "with the rest shared equally; --prior-none changes it. They hold for texts of one kind. An absent author "
+        f"who writes much like a candidate can be mistaken for them. {wording.NOT_A_DETECTOR}"
     )
-    tables = {"Candidates, closest first": (["author", "score", "ratio", "support", unit], rows)}
-    csv = columns(result.candidates, "author", "score", "log10_lr", "supports", "strength", "texts", "words")
-    summary = Summary("Attribution report", finding, explanation, tables, result.warnings)
-    return summary.report(result, csv, _map)
+    tables = {
+        "Candidates, closest first": (["author", "probability", "score", unit], rows),
+        "Known works, held out: whom they were closest to, and who was named": _confusion(result.held_out),
+        f"Habits that separate the first two, in each 1,000 {unit}": _habits(result),
+    }
+    names = "author", "score", "log10_lr", "supports", "strength", "texts", "words", "probability"
+    lists = {"How far to trust this line-up": _trust(result.held_out, len(result.candidates))}
+    summary = Summary("Attribution report", _finding(result), explanation, tables, result.warnings, lists)
+    return summary.report(result, columns(result.candidates, *names), _map)
+
+
+def _percent(probability: float) -> str:
+    shown = f"{np.round(probability, 2):.0%}"
+    return {"0%": "under 1%", "100%": "over 99%"}.get(shown, shown)
+
+
+def _finding(result: Attribution) -> str:
+    first, second = result.candidates[:2]
+    own, other, none = map(_percent, (first.probability, second.probability, result.probability_none))
+    if result.best:
+        return (
+            f"The style points to {first.author}, with a probability of {own}. Next is {second.author} ({other}), "
+            f"and the probability of none of the candidates is {none}."
+        )
+    if result.probability_none >= result.named_from:
+        return f"The author is probably none of the candidates ({none}). The closest is {first.author} ({own})."
+    return (
+        f"The closest is {first.author}, but at {own} the lead is not safe, so no one is named; that takes "
+        f"{result.named_from:.0%}. Next is {second.author} ({other}), and the probability of none of them is {none}."
+    )
+
+
+def _confusion(held_out: HeldOut) -> Table:
+    """A column for each candidate, or one cell for them all where there are many."""
+    names = sorted({name for row in held_out.confusion for name in (row.author, *row.closest)})
+    fits = len(names) <= _MOST_COLUMNS
+    rows: list[list[object]] = []
+    for row in held_out.confusion:
+        listed = ", ".join(f"{name} {count}" for name, count in row.closest.items())
+        closest: list[object] = [row.closest.get(name, 0) for name in names] if fits else [listed]
+        rows.append([row.author + " (parts)" * row.in_parts, *closest, row.right, row.wrong, row.no_one])
+    return ["by", *(names if fits else ["closest to"]), "named rightly", "wrongly", "no one"], rows
+
+
+def _trust(held_out: HeldOut, candidates: int) -> list[str]:
+    rows = held_out.confusion
+    right, wrong = sum(row.right for row in rows), sum(row.wrong for row in rows)
+    tried = right + wrong + sum(row.no_one for row in rows)
+    lines = [
+        f"In {tried} trials on held-out known text, the right author was named in {right} and a wrong one in {wrong}."
+        if tried
+        else "There is too little known text to hold any out, so this line-up could not be tested.",
+        f"With the author taken out, someone was named in {held_out.absent_named} of {held_out.absent_trials} trials."
+        if candidates > 2
+        else "With two candidates, how often an absent author is named cannot be tested. Add a third.",
+    ]
+    if any(row.in_parts for row in rows):
+        lines.append("Where a candidate has one work, parts of it were held out. That flatters the result.")
+    return lines
+
+
+def _habits(result: Attribution) -> Table:
+    first, second = (candidate.author for candidate in result.candidates[:2])
+    rows: list[list[object]] = []
+    for habit in result.habits:
+        nearer = first if abs(habit.questioned - habit.first) < abs(habit.questioned - habit.second) else second
+        rows.append([habit.word, *(f"{rate:.1f}" for rate in (habit.first, habit.second, habit.questioned)), nearer])
+    return ["word or mark", first, second, "questioned", "nearer to"], rows
 
 
 def _map(result: Attribution) -> tuple[Chart, str]:

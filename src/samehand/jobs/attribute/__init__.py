@@ -8,6 +8,7 @@ import numpy as np
 
 from samehand.casework.case import LEAST_WORDS, Case, distinct, remove_copied, require_authors, require_words, texts_of
 from samehand.casework.doubts import kind_notices, length_notices, limited
+from samehand.casework.forms import form_of, in_its_form
 from samehand.casework.population import ENOUGH_TEXTS, Prepared
 from samehand.casework.references import ENOUGH_AUTHORS, as_reference
 from samehand.casework.request import Request, Run
@@ -15,13 +16,19 @@ from samehand.casework.summaries import corpus_summaries, file_summaries, model_
 from samehand.casework.weighing import Pieces, longest_pieces, weigh_cases
 from samehand.core.errors import InputError
 from samehand.core.names import same_person
-from samehand.core.notices import Notice
+from samehand.core.notices import Notice, cap_of
 from samehand.core.problems import Corpus, Document, Problem
 from samehand.core.results import Population, Words
 from samehand.evaluation.scale import strength, supports
+from samehand.jobs.attribute.habits import Habit, separating_habits
+from samehand.jobs.attribute.held_out import HeldOut
+from samehand.jobs.attribute.lineup import Lineup, Space, Work, cut, cut_works, piece_words
+from samehand.jobs.attribute.odds import NAMED_FROM, PRIOR_NONE, Scale, band_of, named
 from samehand.models.builtin import builtin_languages, builtin_model
 from samehand.models.trained import Trained
+from samehand.reading.corpus import named_by_file
 from samehand.reading.remarks import corpus_notices, limit_of, reading_notices
+from samehand.scoring.kind_space import KindSpace
 from samehand.text.language import length_unit, other_language, scaled
 from samehand.text.passages import equal_windows
 from samehand.text.tokens import count_words
@@ -31,17 +38,17 @@ _LEAST_STRETCH = 500
 _MOST_STRETCHES = 30
 _MOST_QUESTIONED_PIECES = 6
 _MOST_MAPPED = 8
-# In log10, before bounds. The first is raised by log10 of the number of candidates, since each is another
-# chance of a false match. Chosen on eight other corpora: python -m benchmarks.attribution MODEL --tune
-SUPPORT_NEEDED = -0.6
-MARGIN_NEEDED = 0.75
+_MOST_BACKGROUND_WRITERS, _MOST_BACKGROUND_TEXTS = 30, 4
 
 
 @dataclass
 class Candidate:
     author: str
+    probability: float
     score: float
+    """Closeness in this line-up. 0 is the candidates' average."""
     log10_lr: float
+    """The model's ratio for this candidate alone, against writers at large."""
     supports: str
     strength: str
     texts: int
@@ -51,8 +58,15 @@ class Candidate:
 @dataclass
 class Attribution:
     candidates: list[Candidate]
-    """Best first, by raw score."""
+    """Best first, by score."""
     best: str | None
+    """The first candidate, if their probability reaches ``named_from``."""
+    probability_none: float
+    prior_none: float
+    named_from: float
+    held_out: HeldOut
+    habits: list[Habit]
+    """Those that separate the first two candidates."""
     language: str
     questioned_words: int
     stretch_words: int
@@ -115,7 +129,7 @@ class Candidates:
         return cls(works, prepared, request, [*notices, *prepared.notices])
 
     def weigh(self, questioned: Sequence[str]) -> tuple[dict[str, Pieces], int]:
-        """Each candidate's pieces, best first, and their length: one for all, so that more text is no advantage."""
+        """Each candidate's pieces, and their length: one for all, so that more text is no advantage."""
         model = self.prepared.model
         longest_questioned, longest_known = longest_pieces(model)
         shortest = min(count_words(texts_of(documents), model.language) for documents in self.works.values())
@@ -129,43 +143,53 @@ class Candidates:
             ]
             for documents in self.works.values()
         ]
-        weighed = zip(self.works, weigh_cases(model, cases), strict=True)
-        return dict(sorted(weighed, key=lambda pair: -pair[1].score)), stretch
+        return dict(zip(self.works, weigh_cases(model, cases), strict=True)), stretch
 
 
-def attribute(questioned: list[Document], corpus: Corpus, request: Request) -> Attribution:
+def attribute(
+    questioned: list[Document], corpus: Corpus, request: Request, prior_none: float | None = None
+) -> Attribution:
+    prior_none = PRIOR_NONE if prior_none is None else prior_none
+    if not 0 <= prior_none < 1:
+        raise InputError(f"--prior-none is {prior_none}. Give a probability from 0 to below 1, such as {PRIOR_NONE}.")
+    corpus = named_by_file(corpus)
     require_words(questioned, "questioned")
     language = request.language_for(questioned, corpus.documents, has_reference=True)
     require_words(questioned, "questioned", language)
     candidates = Candidates.of(corpus, request, language, questioned)
     model, words = candidates.prepared.model, count_words(texts_of(questioned), language)
     weighed, stretch = candidates.weigh(texts_of(questioned))
-    first = next(iter(weighed))
-    warnings = [
-        *reading_notices(questioned),
-        *candidates.notices,
-        *length_notices(Words(words, stretch), language),
-        *kind_notices(model, [weighed[first]]),
-    ]
-    ranked = []
-    for author, pieces in weighed.items():
-        cap, texts = limit_of(candidates.works[author]), texts_of(candidates.works[author])
-        ratio = float(np.clip(limited(pieces.log10_lr, warnings), -cap, cap))
-        ranked.append(
-            Candidate(
-                author, pieces.score, ratio, supports(ratio), strength(ratio), len(texts), count_words(texts, language)
-            )
-        )
-    if ranked[1].supports == "same":
-        message = (
-            "More than one candidate gets support, so the ratios partly reflect a genre or period that these texts "
-            "share. Go by the order and the margin. A reference of such texts would help."
-        )
-        warnings.append(Notice("several_supported", message))
-    closest = {author: texts_of(candidates.works[author]) for author in list(weighed)[:_MOST_MAPPED]}
+    names, size = sorted(candidates.works), piece_words(words, language)
+    works = [cut_works(texts_of(candidates.works[name]), size, language, len(names)) for name in names]
+    asked = cut(texts_of(questioned), size, language)
+    space = _space(candidates, works, texts_of(questioned))
+    background = [space.measure(own) for own in _background(candidates, texts_of(questioned), size)]
+    lineup = Lineup.of(space, [space.measure(own) for own in works], space.measure([asked]), background)
+    scale, order = Scale.of(lineup), np.argsort(-lineup.cosines[0], kind="stable")
+    flaws, kinds = reading_notices(questioned), kind_notices(model, [weighed[names[order[0]]]])
+    warnings = [*flaws, *candidates.notices, *length_notices(Words(words, stretch), language), *kinds]
+    # A kind that the model does not know is no harm here, since the candidates are each other's background.
+    doubts = [*flaws, *(notice for notice in kinds if notice.code == "different_kinds")]
+    cap = min(cap_of(doubts), limit_of(candidates.works[names[order[0]]]))
+    probabilities, scores = scale.probabilities(lineup.cosines, prior_none, cap), scale.scores(lineup.cosines[0])
+    least, ranked = NAMED_FROM[band_of(len(names))], []
+    for at in order:
+        own = candidates.works[names[at]]
+        ratio = float(np.clip(limited(weighed[names[at]].log10_lr, warnings), -limit_of(own), limit_of(own)))
+        figures = float(probabilities[0, at]), float(scores[at]), ratio, supports(ratio), strength(ratio)
+        ranked.append(Candidate(names[at], *figures, len(own), count_words(texts_of(own), language)))
+    if request.reference:
+        warnings = [_without_advice(notice) for notice in warnings]
+    first, second = ([piece for work in works[at] for piece in work] for at in order[:2])
+    closest = {each.author: texts_of(candidates.works[each.author]) for each in ranked[:_MOST_MAPPED]}
     return Attribution(
         candidates=ranked,
-        best=first if ranked[0].supports == "same" and stands_out(list(weighed.values())) else None,
+        best=ranked[0].author if named(probabilities, least)[0] >= 0 else None,
+        probability_none=float(probabilities[0, -1]),
+        prior_none=prior_none,
+        named_from=least,
+        held_out=HeldOut.of(lineup, scale, names, prior_none, least),
+        habits=separating_habits(first, second, asked, space.vocabulary),
         language=language,
         questioned_words=words,
         stretch_words=stretch,
@@ -181,19 +205,44 @@ def attribute(questioned: list[Document], corpus: Corpus, request: Request) -> A
     )
 
 
-def stands_out(best_first: Sequence[Pieces]) -> bool:
-    support, margin = standing(best_first)
-    return support >= SUPPORT_NEEDED and margin >= MARGIN_NEEDED
+def kind_space(model: Trained) -> KindSpace | None:
+    kinds = getattr(model.method.fitted_, "kinds", None)
+    return kinds.space if kinds else None
 
 
-def standing(best_first: Sequence[Pieces]) -> tuple[float, float]:
-    """The first candidate's support, allowing for the number of candidates, and its margin over the next."""
-    first, second = (float(pieces.unbounded.mean()) for pieces in best_first[:2])
-    return first - float(np.log10(len(best_first))), first - second
+def _space(candidates: Candidates, works: list[list[Work]], questioned: list[str]) -> Space:
+    """Not the prepared model's, which may have been fitted to the very works that are to be held out."""
+    language = candidates.prepared.model.language
+    sides = {"": questioned} | {f"text of {name}": texts_of(own) for name, own in candidates.works.items()}
+    form, model = form_of(sides, language)[0], _given_model(candidates.request, language)
+    kinds = kind_space(in_its_form(model, sides)[0]) if model else None
+    fair = kinds if kinds and kinds.vocabulary.form == form else None
+    return Space.of([work for own in works for work in own], language, fair, form)
+
+
+def _background(candidates: Candidates, questioned: list[str], size: int) -> list[list[Work]]:
+    """The reference's named writers, other than the candidates."""
+    reference, language = candidates.request.reference, candidates.prepared.model.language
+    taken = {*questioned, *(document.text for own in candidates.works.values() for document in own)}
+    barred = [*candidates.works, *candidates.request.excluded]
+    others = sorted(
+        sorted(texts_of(own))[:_MOST_BACKGROUND_TEXTS]
+        for name, own in (reference.by_author() if reference else {}).items()
+        if taken.isdisjoint(texts_of(own)) and not any(same_person(name, each) for each in barred)
+    )[:_MOST_BACKGROUND_WRITERS]
+    return [[cut([text], size, language, 2) for text in texts] for texts in others]
+
+
+def _without_advice(notice: Notice) -> Notice:
+    return replace(notice, message=notice.message.partition(" Other people's texts of this kind, as a reference")[0])
+
+
+def _given_model(request: Request, language: str) -> Trained | None:
+    return request.model or (builtin_model(language) if language in builtin_languages() else None)
 
 
 def _in_cohort(request: Request, language: str, works: dict[str, list[Document]]) -> list[str]:
-    model: Trained | None = request.model or (builtin_model(language) if language in builtin_languages() else None)
+    model = _given_model(request, language)
     if model is None or (roster := model.method.roster) is None:
         return [name for name in works if model and any(same_person(name, known) for known in model.card.writers)]
     excluded = {group for name in request.excluded for group in roster.groups_named(name)}

@@ -1,0 +1,211 @@
+"""Scores texts against all the candidates at once, in a space that is fitted to the candidates' own texts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from samehand.core.arrays import Array
+from samehand.scoring.kind_space import VIEWS, KindSpace
+from samehand.scoring.style_space import Embedding
+from samehand.text.forms import Form
+from samehand.text.language import scaled
+from samehand.text.passages import equal_windows
+from samehand.text.tokens import count_words
+from samehand.text.views import Vocabulary
+
+# All are round figures. The limits keep the matrices small whatever the size of the corpus.
+_SHORT_PIECE, _LONG_PIECE = 500, 1500
+_LEAST_WORK = 200
+_MOST_PIECES, _MOST_OF_A_CANDIDATE, _MOST_OF_A_TEXT = 1000, 60, 24
+_FOLDS = 5
+_PARTS_OF_AN_ONLY_WORK = 3
+_RIDGE = 0.5
+
+Piece = list[str]
+Work = list[Piece]
+
+
+def piece_words(questioned_words: int, language: str) -> int:
+    long = scaled(_LONG_PIECE, language)
+    return long if questioned_words >= long else scaled(_SHORT_PIECE, language)
+
+
+def cut(texts: Sequence[str], words: int, language: str, most: int = _MOST_OF_A_TEXT) -> Work:
+    """Pieces of about ``words`` words that never overlap."""
+    total = count_words(texts, language)
+    count = max(1, round(total / words))
+    return equal_windows(texts, total // count, min(count, most), language)
+
+
+def cut_works(texts: Sequence[str], words: int, language: str, writers: int) -> list[Work]:
+    """One writer's works, in an order that depends only on their content. Short messages are pooled."""
+    works: list[list[str]] = []
+    wanted = 0
+    for text in sorted(texts):
+        if wanted <= 0:
+            works.append([])
+            wanted = scaled(_LEAST_WORK, language)
+        works[-1].append(text)
+        wanted -= count_words([text], language)
+    most = min(_MOST_OF_A_CANDIDATE, max(2, _MOST_PIECES // writers))
+    chosen = np.linspace(0, len(works) - 1, min(most, len(works))).astype(int)
+    return [cut(works[at], words, language, most // len(chosen)) for at in chosen]
+
+
+@dataclass
+class Space:
+    """The candidates' commonest features, and the model's style space if it has one that needs no cohort."""
+
+    vocabulary: Vocabulary
+    kinds: KindSpace | None
+
+    @classmethod
+    def of(cls, works: Sequence[Work], language: str, kinds: KindSpace | None, form: Form = "written") -> Self:
+        texts = ["\n\n".join(piece) for work in works for piece in work]
+        return cls(Vocabulary.choose(VIEWS, texts, language, form), kinds)
+
+    def measure(self, works: Sequence[Work]) -> list["Measured"]:
+        pieces = [piece for work in works for piece in work]
+        counts, vectors, shrunk = np.array([self.vocabulary.count(p) for p in pieces]), *np.zeros((2, len(pieces), 0))
+        if self.kinds:
+            located = self.kinds.locate(np.array([self.kinds.vocabulary.count(piece) for piece in pieces]))
+            vectors, shrunk = (part / located.norms[:, None] for part in (located.vectors, located.shrunk))
+        ends = np.cumsum([len(work) for work in works])[:-1]
+        return list(map(Measured, *(np.split(part.astype(np.float32), ends) for part in (counts, vectors, shrunk))))
+
+    def likeness(self, known: Sequence["Measured"], others: Sequence["Measured"]) -> Array:
+        """Between all the pieces of both. Only ``known`` shapes the space."""
+        counts, vectors, shrunk = (
+            np.vstack(part) for part in zip(*(vars(m).values() for m in [*known, *others]), strict=True)
+        )
+        fitted = Embedding.fit(counts[: sum(len(work.counts) for work in known)], self.vocabulary)
+        own = fitted.apply(counts, self.vocabulary)
+        return np.asarray((own @ own.T + vectors @ vectors.T - shrunk @ shrunk.T) / (2 if self.kinds else 1), float)
+
+
+@dataclass
+class Measured:
+    """A work's pieces, a row each."""
+
+    counts: Array
+    vectors: Array
+    shrunk: Array
+
+
+@dataclass
+class Trials:
+    """Known works that were asked about as if they were questioned."""
+
+    authors: Array
+    cosines: Array
+    """Shape (works, candidates). Minus infinity for one who was not in the line-up."""
+
+
+@dataclass
+class Lineup:
+    cosines: Array
+    """Shape (questioned texts, candidates)."""
+    present: Trials
+    absent: Trials
+    in_parts: Array
+    """Which candidates have one work, so that only parts of it could be held out."""
+
+    @classmethod
+    def of(
+        cls,
+        space: Space,
+        candidates: Sequence[Sequence[Measured]],
+        questioned: Sequence[Measured],
+        background: Sequence[Sequence[Measured]] = (),
+    ) -> Self:
+        """``background`` is other writers' works, which only show how one person's texts vary."""
+        writers, size = [*candidates, *background], len(candidates)
+        likeness = space.likeness([work for works in writers for work in works], questioned)
+        authors = np.repeat(range(len(writers)), [sum(len(work.counts) for work in works) for works in writers])
+        units = np.concatenate([_units(works) for works in writers])
+        pieces = [len(work.counts) for works in writers for work in works]
+        work_of = np.repeat(range(len(pieces)), pieces)
+
+        def ask(kept: Array, texts: list[Array]) -> Array:
+            known = np.flatnonzero(kept)
+            noise = noise_of_means(likeness[np.ix_(known, known)], authors[kept], work_of[kept])
+            found = cosines_to_centres(likeness, known, authors[kept], size, np.concatenate(texts), noise)
+            return np.array([rows.mean(axis=0) for rows in np.split(found, np.cumsum(list(map(len, texts)))[:-1])])
+
+        def trials(folds: list[Array]) -> Trials:
+            found, truth = [np.zeros((0, size))], []
+            for out in filter(np.any, folds):
+                works = sorted(set(zip(authors[out], units[out], strict=True)))
+                # No more of a work is shown than the questioned text has.
+                texts = [np.flatnonzero((authors == who) & (units == unit))[:shown] for who, unit in works]
+                found.append(ask(~out, texts))
+                truth += [who for who, _ in works]
+            return Trials(np.array(truth, int), np.vstack(found))
+
+        lengths = [len(text.counts) for text in questioned]
+        shown = int(np.median(lengths))
+        asked = np.split(len(authors) + np.arange(sum(lengths)), np.cumsum(lengths)[:-1])
+        can_spare = np.isin(authors, authors[units > 0]) & (authors < size)
+        return cls(
+            ask(np.ones(len(authors), bool), asked),
+            trials([can_spare & (units % _FOLDS == fold) for fold in range(_FOLDS)]),
+            trials([(authors < size) & (authors % _FOLDS == fold) for fold in range(_FOLDS * (size > 2))]),
+            np.array([len(works) == 1 for works in candidates]),
+        )
+
+
+def _units(works: Sequence[Measured]) -> Array:
+    """For each piece, a number that it shares with those that are held out with it."""
+    lengths = [len(work.counts) for work in works]
+    if len(works) > 1:
+        return np.repeat(range(len(works)), lengths)
+    return np.arange(lengths[0]) * min(lengths[0], _PARTS_OF_AN_ONLY_WORK) // lengths[0]
+
+
+def noise_of_means(likeness: Array, authors: Array, works: Array) -> Array:
+    """The squared error to expect in each author's mean, from having few pieces and few works."""
+    halved = (np.diag(likeness)[:, None] + np.diag(likeness)) / 2 - likeness
+    one_work = works[:, None] == works
+    within, between = (
+        halved[one_work & ~np.eye(len(works), dtype=bool)],
+        halved[(authors[:, None] == authors) & ~one_work],
+    )
+    of_piece = next((pairs.mean() for pairs in (within, between) if len(pairs)), 0)
+    of_work = max(0, between.mean() - of_piece) if len(between) else 0
+    groups = np.unique(authors, return_inverse=True)[1]
+    sizes = np.bincount(groups)
+    return np.asarray(of_piece / sizes + of_work * np.bincount(groups, one_work.sum(axis=1)) / sizes**2)
+
+
+def cosines_to_centres(likeness: Array, known: Array, authors: Array, size: int, asked: Array, noise: Array) -> Array:
+    """Each asked row's cosine with the mean of each of the first ``size`` authors, seen from the mean of those means.
+
+    Directions along which one author's pieces vary are shrunk first: within-class covariance normalisation
+    (Hatch, Kajarekar and Stolcke 2006), solved on the matrix of likenesses.
+    """
+    present, groups, sizes = np.unique(authors, return_inverse=True, return_counts=True)
+    means = (groups == np.arange(len(present))[:, None]) / sizes[:, None]
+
+    def deviations(rows: Array) -> Array:
+        return np.asarray(rows - (means @ rows)[groups])
+
+    among, across = likeness[np.ix_(known, known)], likeness[np.ix_(known, asked)]
+    centres = means[present < size]
+    origin = centres.mean(axis=0)
+    centres = centres - origin
+    own = likeness[asked, asked] - 2 * origin @ across + origin @ among @ origin
+    across = across - (among @ origin)[:, None]
+    sides = deviations(np.hstack([across, among @ centres.T]))
+    solved = np.linalg.solve(deviations(deviations(among).T) + _RIDGE * np.eye(len(known)), sides)
+    lengths = ((centres @ among) * centres).sum(axis=1)
+    squares = np.append(own, lengths) - (sides * solved).sum(axis=0)
+    norms, count = np.sqrt(np.maximum(squares, 1e-6)), len(asked)
+    products = (centres @ across).T - sides[:, :count].T @ solved[:, count:]
+    # A noisy mean drags the origin with it, and so seems further from every text. That would favour more text.
+    drag = noise[present < size] / len(centres)
+    products += (drag - drag.mean()) * norms[count:] ** 2 / np.maximum(lengths, 1e-6)
+    found = np.full((count, size), -np.inf)
+    found[:, present[present < size]] = products / norms[:count, None] / norms[count:]
+    return found
