@@ -101,7 +101,7 @@ def test_every_figure_names_a_hundred_texts_and_the_dendrogram_has_scipys_order(
     assert [label for _, label in drawn] == [labels[at] for at in hierarchy.leaves_list(hierarchy.linkage(points))]
     assert np.diff([y for y, _ in drawn]).min() >= 11
     assert [text.text for text in lettering(files["consensus.svg"])].count("75") == 98
-    assert "more “upon” →" in [text.text for text in lettering(files["map.svg"])]
+    assert 'more "upon" →' in [text.text for text in lettering(files["map.svg"])]
 
 
 def test_labels_never_overlap_even_where_points_coincide():
@@ -131,10 +131,21 @@ def test_identical_texts_can_be_drawn():
 def test_users_text_stays_text():
     result = three(["<script>&\x1b[2J\uffff", "b", "c"], ['"><img src=x>', "bob", None])
     shown = report(result)
-    assert not any(raw in shown.html() for raw in ("<script", "<img", "\x1b", "“<b>"))
+    assert not any(raw in shown.html() for raw in ("<script", "<img", "\x1b", "<b>&#34;"))
     assert "\x1b" not in shown.text()
     for name in FIGURES:
         assert any((text.text or "").startswith("<script>&") for text in lettering(exports(result)[name]))
+
+
+def test_texts_in_no_group_are_not_counted_as_writers():
+    result = three()
+    result.texts[2].group, result.groups = 2, [Group(1, [0, 1], {}, 0.8), Group(2, [2], {}, None)]
+    shown = report(result)
+    assert shown.json["finding"].startswith(
+        "By style, 2 of the 3 texts fall into 1 group of probable authorship. 1 text"
+    )
+    assert "In no group\n  - c" in shown.text()
+    assert "group 2" not in exports(result)["dendrogram.svg"]
 
 
 def test_a_stray_is_in_the_headline_the_spreadsheet_and_the_trees():

@@ -45,7 +45,7 @@ class Phrases:
         return ngrams_by_order(self.codes, length, length)[0][at], at
 
     def spelled(self, at: int, shape: str) -> str:
-        text = self.tokens[self.owners[at]].text
+        text: str = self.tokens[self.owners[at]].text
         if shape == "frame":
             return f" {GAP} ".join(text[self.starts[end] : self.ends[end]] for end in (at, at + 2))
         return text[self.starts[at] : self.ends[at + SHAPES[shape] - 1]]

@@ -1,6 +1,7 @@
 """A map of texts whose labels never overlap, with the features behind its axes."""
 
 import math
+import re
 
 import numpy as np
 
@@ -19,11 +20,11 @@ def map_figure(title: str, result: Exploration, marks: list[Mark], legend: dict[
     right, bottom = _LEFT + width, top + height
     drawing.line((_LEFT, top), (right, top), (right, bottom), (_LEFT, bottom), (_LEFT, top), colour=RULE)
     across, up = result.axes
-    drawing.text(_LEFT, bottom + 13, _towards("← {}", across.low), 11)
-    drawing.text(right, bottom + 13, _towards("{} →", across.high), 11, anchor="end")
+    drawing.text(_LEFT, bottom + 13, _towards(result, "← {}", across.low), 11)
+    drawing.text(right, bottom + 13, _towards(result, "{} →", across.high), 11, anchor="end")
     drawing.text(_LEFT + width / 2, bottom + 31, f"first axis: {across.share:.0%} of the spread", 11, SOFT, "middle")
-    drawing.text(_LEFT - 12, bottom, _towards("← {}", up.low, height / 2), 11, turn=-90)
-    drawing.text(_LEFT - 12, top, _towards("{} →", up.high, height / 2), 11, anchor="end", turn=-90)
+    drawing.text(_LEFT - 12, bottom, _towards(result, "← {}", up.low, height / 2), 11, turn=-90)
+    drawing.text(_LEFT - 12, top, _towards(result, "{} →", up.high, height / 2), 11, anchor="end", turn=-90)
     drawing.text(_LEFT - 31, top + height / 2, f"second axis: {up.share:.0%} of the spread", 11, SOFT, "middle", -90)
 
     points = np.column_stack([_spread([t.x for t in texts], width), _spread([-t.y for t in texts], height)])
@@ -78,8 +79,13 @@ def _spread(values: list[float], length: float) -> Array:
     return np.asarray(length / 2 + centred * (length - 2 * _MARGIN) / max(float(np.ptp(centred)), 1e-6))
 
 
-def _towards(pattern: str, loadings: list[Loading], room: float = WIDTH / 2 - _LEFT) -> str:
-    names = [f"“{shortened(each.feature, 20)}”" for each in loadings[:_FEATURES]]
-    while text_width(said := pattern.format("more " + " ".join(names)), 11) > room and names:
+def feature_name(result: Exploration, loading: Loading) -> str:
+    """The likeness's features come described, as in 'the word "her"'. The other measures' are bare words."""
+    return loading.feature if result.measure == "likeness" else f'"{loading.feature}"'
+
+
+def _towards(result: Exploration, pattern: str, loadings: list[Loading], room: float = WIDTH / 2 - _LEFT) -> str:
+    names = [re.sub(r'^the \w+ (?=")', "", feature_name(result, each)) for each in loadings[:_FEATURES]]
+    while text_width(said := pattern.format("more " + " · ".join(names)), 11) > room and names:
         names.pop()
     return said if names else ""

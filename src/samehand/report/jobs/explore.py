@@ -8,7 +8,7 @@ from decimal import Decimal
 from samehand.jobs.explore.results import Exploration, Group, Loading
 from samehand.report import plain, wording
 from samehand.report.html.drawing import Mark, shortened
-from samehand.report.html.map_figure import MOST_NAMED, map_figure
+from samehand.report.html.map_figure import MOST_NAMED, feature_name, map_figure
 from samehand.report.html.tree_figure import tree_figure
 from samehand.report.jobs.base import Report, Summary, json_of
 from samehand.report.jobs.rows import count
@@ -17,7 +17,7 @@ from samehand.report.spreadsheet import csv_text
 from samehand.report.trees import Tree
 from samehand.text.language import length_unit
 
-_MOST_IN_A_LEGEND, _MOST_NAMES = 84, 3
+_MOST_IN_A_LEGEND, _MOST_NAMES, _MOST_ALONE = 84, 3, 50
 _AXIS_ENDS = (("right", "left"), ("top", "bottom"))
 
 
@@ -28,12 +28,14 @@ def report(result: Exploration) -> Report:
         f"{result.threshold:.0%}. Genre, date and narrator can split one writer or join two, so a group is a lead "
         f"and not a finding. {wording.NOT_A_DETECTOR}"
     )
+    alone = [text.label for text, group in zip(texts, _group_names(result), strict=True) if not group]
     lists = {
         "Texts that lie with another label": [
             f"{texts[s.text].label} is labelled {s.author}, but lies with {s.lies_with} ({_chance(s.probability)} "
             "that it shares their author, from style alone)."
             for s in result.strays
         ],
+        "In no group": [", ".join(alone[:_MOST_ALONE]) + ", ..." * (len(alone) > _MOST_ALONE)] * bool(alone),
         "Left out": wording.left_out_lines(result.files),
     }
     summary = Summary("Corpus report", finding, explanation, {}, result.warnings, lists, "explore")
@@ -81,12 +83,13 @@ def _finding(result: Exploration) -> str:
     if alone == len(sizes):
         finding = f"No two of the {alone:,} texts are alike enough to be grouped as one writer's."
     else:
-        finding = (
-            f"By style, the {len(result.texts):,} texts fall into {count(len(sizes), 'group')} of probable authorship"
-        )
-        finding += f", {alone:,} of them a single text." if alone else "."
+        some = f"{len(result.texts) - alone:,} of " * bool(alone)
+        groups = count(len(sizes) - alone, "group")
+        finding = f"By style, {some}the {len(result.texts):,} texts fall into {groups} of probable authorship."
+        if alone:
+            finding += f" {count(alone, 'text')} could not be grouped, which need not mean another writer."
     if authors:
-        finding += f" Their labels name {count(len(authors), 'author')}."
+        finding += f" The labels name {count(len(authors), 'author')}."
     if strays := [result.texts[stray.text].label for stray in result.strays]:
         lie = "lies with another label than its own" if len(strays) == 1 else "lie with another label than their own"
         finding += f" {count(len(strays), 'text')} {lie}: {_some(strays)}."
@@ -111,6 +114,12 @@ def _chance(probability: float) -> str:
     return f"{min(0.99, max(0.01, probability)):.0%}"
 
 
+def _group_names(result: Exploration) -> list[str]:
+    """Each text's, or nothing for one that is alone."""
+    sizes = Counter(text.group for text in result.texts)
+    return [f"group {text.group}" * (sizes[text.group] > 1) for text in result.texts]
+
+
 def _lies_with(result: Exploration) -> list[str]:
     strays = {stray.text: stray.lies_with for stray in result.strays}
     return [strays.get(at, "") for at in range(len(result.texts))]
@@ -121,16 +130,15 @@ def _groups(result: Exploration, *, in_full: bool = True) -> Table:
         labels = [result.texts[at].label for at in group.texts]
         if in_full:
             return ", ".join(labels)
-        if len(labels) == 1 or not group.authors:
+        if not group.authors:
             return _some([shortened(label, 30) for label in labels])
         unlabelled = [result.texts[at].label for at in group.texts if not result.texts[at].author]
         return _some([*(f"{name} ({texts})" for name, texts in group.authors.items()), *unlabelled])
 
     rows: list[list[object]] = [
-        [g.number, len(g.texts), "" if g.probability is None else _chance(g.probability), members(g)]
-        for g in result.groups
+        [g.number, len(g.texts), _chance(g.probability), members(g)] for g in result.groups if g.probability is not None
     ]
-    return ["group", "texts", "one author", "members"], rows
+    return ["group", "texts", "chance that two share an author", "members"], rows
 
 
 def _texts(result: Exploration) -> Table:
@@ -143,7 +151,7 @@ def _texts(result: Exploration) -> Table:
 
 def _axes(result: Exploration) -> Table:
     def listed(loadings: list[Loading]) -> str:
-        return ", ".join(f"“{each.feature}” ({each.correlation:+.2f})" for each in loadings)
+        return "; ".join(f"{feature_name(result, each)} ({each.correlation:+.2f})" for each in loadings)
 
     rows: list[list[object]] = [
         [end, listed(loadings)]
@@ -159,9 +167,8 @@ def _marks(result: Exploration) -> tuple[list[Mark], dict[str, Mark], str]:
     owners, shown = [text.author for text in result.texts], "the labelled author"
     names = sorted(set(filter(None, owners)))
     if not names:
-        sizes, shown = Counter(text.group for text in result.texts), "the group"
-        owners = [f"group {text.group}" if sizes[text.group] > 1 else None for text in result.texts]
-        names = [f"group {number}" for number in sorted(sizes) if sizes[number] > 1]
+        owners, shown = [*_group_names(result)], "the group"
+        names = [f"group {group.number}" for group in result.groups if len(group.texts) > 1]
     legend = {name: Mark.number(at) for at, name in enumerate(names)}
     marks = [legend.get(owner or "", Mark()) for owner in owners]
     if len(legend) > _MOST_IN_A_LEGEND:
@@ -173,10 +180,10 @@ def _figures(result: Exploration) -> dict[str, tuple[str, str, str]]:
     """Each figure's title, SVG and caption, by its file's name."""
     marks, legend, key = _marks(result)
     notes = [
-        f"group {text.group}" + f", with {shortened(other, 16)}" * bool(other)
-        for text, other in zip(result.texts, _lies_with(result), strict=True)
+        group + f", with {shortened(other, 16)}" * bool(other)
+        for group, other in zip(_group_names(result), _lies_with(result), strict=True)
     ]
-    scale = f"{result.measure_name}, {result.linkage} linkage"
+    scale = f"distance by {result.measure_name} ({result.linkage.capitalize()} linkage)"
     return {
         "dendrogram": (
             "Dendrogram",
@@ -186,7 +193,7 @@ def _figures(result: Exploration) -> dict[str, tuple[str, str, str]]:
         "consensus": (
             "Consensus tree",
             tree_figure("Consensus tree", Tree.consensus(result), marks, notes, legend),
-            f"The branches that most of {result.consensus_trees:,} trees agree on, each built on other features. A "
+            f"Branches that most of {result.consensus_trees:,} trees agree on, each tree from its own features. A "
             "number is the percentage of trees with that branch, drawn thick from 90. It shows how stable the branch "
             "is, and is not the probability of one author. Lengths mean nothing.",
         ),
