@@ -84,3 +84,12 @@ def test_the_pages_example_is_the_projects(client):
 def test_without_the_extra_the_install_line_is_named(monkeypatch):
     monkeypatch.setattr(server, "find_spec", lambda _: None)
     assert 'pip install ".[web]"' in refusal("serve")
+
+
+def test_explore_and_contrast_have_routes(client):
+    files = [{"name": path.name, "text": path.read_text()} for path in (SAME, OTHER, *sorted(KNOWN.iterdir()))]
+    explored = client.post("/api/explore", json={"texts": files, "report": True}).json()
+    assert [len(row) for row in explored["distances"]] == [5] * 5
+    assert "<svg" in explored["report"]
+    contrasted = client.post("/api/contrast", json={"first": files[2:], "second": files[1:2], "report": True}).json()
+    assert "the" in contrasted["csv"]

@@ -12,6 +12,8 @@ from samehand.casework.request import Request
 from samehand.core.notices import Notice, skipped_notices
 from samehand.core.problems import Corpus, Document, Problem
 from samehand.jobs import attribute as attributing
+from samehand.jobs import contrast as contrasting
+from samehand.jobs import explore as exploring
 from samehand.jobs import scan as scanning
 from samehand.jobs import screen as screening
 from samehand.jobs import verify as verifying
@@ -54,7 +56,9 @@ def verify(questioned: Side, known: Side, *, prior: float = 0.5, **options: Unpa
     return result
 
 
-def attribute(questioned: Side, candidates: CorpusLike, **options: Unpack[CaseOptions]) -> attributing.Attribution:
+def attribute(
+    questioned: Side, candidates: CorpusLike, *, prior_none: float | None = None, **options: Unpack[CaseOptions]
+) -> attributing.Attribution:
     """Rank the authors of a corpus as the writer of ``questioned``.
 
     Parameters
@@ -63,13 +67,16 @@ def attribute(questioned: Side, candidates: CorpusLike, **options: Unpack[CaseOp
         A str is text, and a Path is a file or folder. Several are pooled as one writer's.
     candidates : Corpus or path
         Texts by author.
+    prior_none : float, optional
+        The probability, before this evidence, that none of the candidates wrote it.
     **options
         See `CaseOptions`.
 
     Returns
     -------
     Attribution
-        ``candidates``, best first, and ``best``, which is None unless one stands out.
+        ``candidates``, best first, each with its ``probability``,
+        and ``best``, which is None unless one stands out.
 
     Examples
     --------
@@ -77,12 +84,16 @@ def attribute(questioned: Side, candidates: CorpusLike, **options: Unpack[CaseOp
     >>> ranked = [(each.author, each.log10_lr) for each in result.candidates]
     """
     job = _Job(options)
-    result = attributing.attribute(job.side(questioned, "questioned"), job.corpus(candidates), job.request())
+    result = attributing.attribute(
+        job.side(questioned, "questioned"), job.corpus(candidates), job.request(), prior_none
+    )
     result.warnings += job.notices()
     return result
 
 
-def scan(document: Side, known: Side | None = None, **options: Unpack[CaseOptions]) -> scanning.Scan:
+def scan(
+    document: Side, known: Side | None = None, *, candidates: CorpusLike | None = None, **options: Unpack[CaseOptions]
+) -> scanning.Scan:
     """Follow the evidence along a document.
 
     Parameters
@@ -91,6 +102,8 @@ def scan(document: Side, known: Side | None = None, **options: Unpack[CaseOption
         The text to follow.
     known : str, Path, Document or a list of these
         Texts by one person. Default: the document is compared with its own parts.
+    candidates : Corpus or path, optional
+        Texts by author, to say in ``stretches`` who wrote which part.
     **options
         See `CaseOptions`.
 
@@ -105,7 +118,9 @@ def scan(document: Side, known: Side | None = None, **options: Unpack[CaseOption
     >>> course = [(window.start, window.log10_lr) for window in result.windows]
     """
     job = _Job(options)
-    result = scanning.scan(job.side(document, "questioned"), job.side(known, "known") if known else [], job.request())
+    sides = job.side(document, "questioned"), job.side(known, "known") if known else []
+    writers = None if candidates is None else job.corpus(candidates)
+    result = scanning.scan(*sides, job.request(), writers)
     result.warnings += job.notices()
     return result
 
@@ -149,6 +164,71 @@ def screen(
     for term in terms:
         require_authors(term)
     return screening.screen(texts, merged(terms) if terms else None, job.request(), name_matches, flag_rate)
+
+
+def explore(
+    corpus: CorpusLike,
+    *,
+    measure: str = "likeness",
+    words: int | None = None,
+    culling: float = 0.0,
+    sample: int | None = None,
+    **options: Unpack[CaseOptions],
+) -> exploring.Exploration:
+    """Measure how alike a corpus's texts are, and group them by probable author. It needs no labels.
+
+    Parameters
+    ----------
+    corpus : Corpus or path
+        The texts.
+    measure : str, default "likeness"
+        samehand's own likeness, Burrows's Delta, Cosine Delta or min-max. An unknown name lists them.
+    words : int, optional
+        How many of the commonest words the Deltas and min-max use.
+    culling : float, default 0
+        Use only the words that this percentage of the texts have.
+    sample : int, optional
+        Compare samples of this many words.
+    **options
+        See `CaseOptions`.
+
+    Returns
+    -------
+    Exploration
+        ``texts``, each with its ``group``, their ``distances``, trees and a map.
+
+    Examples
+    --------
+    >>> result = samehand.explore("authors")
+    >>> groups = [(text.path, text.group) for text in result.texts]
+    """
+    job = _Job(options)
+    return exploring.explore(job.corpus(corpus), job.request(), exploring.Choices(measure, words, culling, sample))
+
+
+def contrast(first: Side, second: Side, **options: Unpack[CaseOptions]) -> contrasting.Contrast:
+    """List the words and patterns that one set of texts prefers and avoids.
+
+    Parameters
+    ----------
+    first, second : str, Path, Document or a list of these
+        The two sets.
+    **options
+        See `CaseOptions`.
+
+    Returns
+    -------
+    Contrast
+        What ``first`` prefers and avoids, with Zeta, keyness, counts and examples.
+
+    Examples
+    --------
+    >>> result = samehand.contrast(Path("authors/ann"), Path("authors/bob"))
+    """
+    job = _Job(options)
+    result = contrasting.contrast(job.side(first, "questioned"), job.side(second, "known"), job.request())
+    result.warnings += job.notices()
+    return result
 
 
 @dataclass

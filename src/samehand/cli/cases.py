@@ -10,7 +10,10 @@ from typer import Argument, Option
 from samehand import api
 from samehand.cli import options as o
 from samehand.cli.console import Command, Output, write_report
+from samehand.core.output import write_text
+from samehand.jobs.explore.measures import MEASURES
 from samehand.report.jobs import report_on
+from samehand.report.jobs.explore import exports
 from samehand.report.jobs.screen import report as class_report
 from samehand.report.jobs.student import student_report
 from samehand.report.spreadsheet import write_csv
@@ -30,9 +33,14 @@ def verify(
     return api.verify(o.file_or_input(questioned), map(o.file_or_input, known), prior=prior, **options)
 
 
-def attribute(questioned: Questioned, corpus: o.CorpusPath, **options: Any) -> object:
+def attribute(
+    questioned: Questioned,
+    corpus: o.CorpusPath,
+    prior_none: Annotated[float | None, Option(metavar="P", help="The probability of none of them beforehand.")] = None,
+    **options: Any,
+) -> object:
     """Rank the authors in CORPUS as the writer of QUESTIONED. The answer can be none of them."""
-    return api.attribute(o.file_or_input(questioned), corpus, **options)
+    return api.attribute(o.file_or_input(questioned), corpus, prior_none=prior_none, **options)
 
 
 def scan(
@@ -40,10 +48,15 @@ def scan(
     known: Annotated[
         list[Path] | None, Argument(metavar="[KNOWN...]", help="Default: the document's own parts.")
     ] = None,
+    candidates: Annotated[
+        Path | None, Option(metavar="CORPUS", help="Say which of these authors wrote which part.")
+    ] = None,
     **options: Any,
 ) -> object:
     """Follow the evidence along DOCUMENT, and find where the hand seems to change."""
-    return api.scan(o.file_or_input(document), list(map(o.file_or_input, known or ())), **options)
+    return api.scan(
+        o.file_or_input(document), list(map(o.file_or_input, known or ())), candidates=candidates, **options
+    )
 
 
 def screen(
@@ -66,6 +79,36 @@ def screen(
     return student_report(result, student) if student else class_report(result, opened or ())
 
 
+def explore(
+    corpus: o.CorpusPath,
+    measure: Annotated[str, Option(metavar="NAME", help=f"One of: {', '.join(MEASURES)}.")] = "likeness",
+    words: Annotated[int | None, Option(metavar="N", help="How many of the commonest words to use.")] = None,
+    culling: Annotated[
+        float, Option(metavar="PERCENT", help="Use only the words that so many of the texts have.")
+    ] = 0.0,
+    sample: Annotated[int | None, Option(metavar="N", help="Compare samples of this many words.")] = None,
+    export: Annotated[
+        Path | None, Option(metavar="DIR", help="Write the tables, Newick trees and SVG figures.")
+    ] = None,
+    **options: Any,
+) -> object:
+    """Map the texts of CORPUS by style, and group them by probable author."""
+    result = api.explore(corpus, measure=measure, words=words, culling=culling, sample=sample, **options)
+    if export:
+        for name, content in exports(result).items():
+            write_text(export / name, content)
+    return result
+
+
+def contrast(
+    first: Annotated[Path, Argument(metavar="A", help="A file or folder.")],
+    second: Annotated[Path, Argument(metavar="B")],
+    **options: Any,
+) -> object:
+    """List the words and patterns that A prefers and avoids, against B."""
+    return api.contrast(o.file_or_input(first), o.file_or_input(second), **options)
+
+
 def _delivering(job: Any, *, has_table: bool = True) -> Command:
     """The command that runs ``job`` with a case's options, and delivers the report on its result."""
 
@@ -80,4 +123,7 @@ def _delivering(job: Any, *, has_table: bool = True) -> Command:
     return o.with_options(outputs + o.case_options(), wraps(job)(run))
 
 
-COMMANDS: list[Command] = [_delivering(verify, has_table=False), *map(_delivering, (attribute, scan, screen))]
+COMMANDS: list[Command] = [
+    _delivering(verify, has_table=False),
+    *map(_delivering, (attribute, scan, screen, explore, contrast)),
+]

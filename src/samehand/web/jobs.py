@@ -64,19 +64,23 @@ class Verify(Job):
 class Attribute(Job):
     questioned: Uploads
     candidates: Uploads
+    prior_none: float | None = None
 
     def _answer(self, reader: Reader, options: api.CaseOptions) -> Any:
         questioned = self._side(self.questioned, "questioned", reader)
-        return api.attribute(questioned, read_uploaded_corpus(self.candidates, "candidate", reader), **options)
+        candidates = read_uploaded_corpus(self.candidates, "candidate", reader)
+        return api.attribute(questioned, candidates, prior_none=self.prior_none, **options)
 
 
 class Scan(Job):
     document: Uploads
     known: Uploads = Field([])
+    candidates: Uploads = Field([])
 
     def _answer(self, reader: Reader, options: api.CaseOptions) -> Any:
         known = self._side(self.known, "known", reader) if self.known else None
-        return api.scan(self._side(self.document, "questioned", reader), known, **options)
+        candidates = read_uploaded_corpus(self.candidates, "candidate", reader) if self.candidates else None
+        return api.scan(self._side(self.document, "questioned", reader), known, candidates=candidates, **options)
 
 
 class Screen(Job):
@@ -98,4 +102,28 @@ class Screen(Job):
         return student_report(result, self.student) if self.student else class_report(result, list(map(str, self.open)))
 
 
-JOBS: dict[str, type[Job]] = {"verify": Verify, "attribute": Attribute, "scan": Scan, "screen": Screen}
+class Explore(Job):
+    texts: Uploads
+    measure: str = "likeness"
+    words: int | None = None
+    culling: float = 0.0
+    sample: int | None = None
+
+    def _answer(self, reader: Reader, options: api.CaseOptions) -> Any:
+        texts = read_uploaded_corpus(self.texts, "corpus", reader)
+        return api.explore(
+            texts, measure=self.measure, words=self.words, culling=self.culling, sample=self.sample, **options
+        )
+
+
+class Contrast(Job):
+    first: Uploads
+    second: Uploads
+
+    def _answer(self, reader: Reader, options: api.CaseOptions) -> Any:
+        return api.contrast(
+            self._side(self.first, "questioned", reader), self._side(self.second, "known", reader), **options
+        )
+
+
+JOBS: dict[str, type[Job]] = {job.__name__.lower(): job for job in (Verify, Attribute, Scan, Screen, Explore, Contrast)}

@@ -17,10 +17,18 @@ const JOBS = {
   scan: ["Does the hand change inside this document?", {
     document: ["Document", "At least 1,600 words."],
     known: ["Known texts (optional)", "Without them, the document's parts are compared with each other."],
+    candidates: ["Candidates (optional)", `${CORPUS} With them, each stretch is given to its likeliest writer.`],
   }],
   screen: ["Is any text in this class unlike its writer's others?", {
     texts: ["The class's texts", CORPUS],
     earlier: ["Earlier work (optional)", `${CORPUS} Without it, each person needs two or more texts.`],
+  }],
+  explore: ["Which texts in this collection go together?", {
+    texts: ["The texts", `${CORPUS} Texts without authors serve too.`],
+  }],
+  contrast: ["Which words set these two groups of texts apart?", {
+    first: ["The first group", "The report lists what these texts prefer and avoid."],
+    second: ["The second group", "The texts to compare them with."],
   }],
 };
 const MOST_BYTES = 45 * 2 ** 20;
@@ -76,6 +84,7 @@ function showJob() {
     return box.element;
   }));
   $("#matches").hidden = $("#rate").hidden = job !== "screen";
+  $("#measure").hidden = job !== "explore";
 }
 
 function encoded(file) {
@@ -97,6 +106,7 @@ async function requestFor(job) {
     request.name_matches = form.elements.name_matches.checked;
     request.flag_rate = (form.elements.flag_rate.value || 5) / 100;
   }
+  if (job === "explore") request.measure = form.elements.measure.value;
   for (const name of ["language", "author", "known_author", "kind", "since", "until"]) request[name] = form.elements[name].value.trim() || null;
   for (const role of roles) {
     const { files, paste } = boxes[role];
@@ -142,6 +152,7 @@ async function run(view) {
     const answer = await response.json().catch(() => ({ error: "Something went wrong. The terminal says what." }));
     if (!response.ok) throw new Error(answer.error);
     $("#rows").hidden = job !== "screen";
+  $("#measure").hidden = job !== "explore";
     if (job === "screen" && !view) offerRows(answer);
     offer($("#download"), answer.report, "text/html");
     offer($("#table"), answer.csv, "text/csv");
