@@ -1,91 +1,161 @@
-"""Finding the join in two novelists' spliced texts: python -m benchmarks.scanning MODEL
+"""Scans of spliced texts, by writers who are not in the model: python -m benchmarks.scanning PART [--tune]
 
-MODEL is an English model built without en-novels-refcor, as in benchmarks/attribution.py.
+`changes` finds the join of two writers with no other texts, and `candidates` divides a splice among five.
 """
 
 import argparse
-from pathlib import Path
+import pickle
+from dataclasses import astuple, replace
+from functools import cache
+from itertools import pairwise, product
 
 import numpy as np
 
-import samehand
+from benchmarks.exploring_corpora import model_and_works
 from benchmarks.measuring import print_table
-from samehand.casework.population import prepare
-from samehand.core.parallel import parallel_map
-from samehand.jobs.scan import Blocks
-from samehand.jobs.scan.changes import strongest, threshold
-from samehand.models.trained import Trained
+from benchmarks.models import FOLDER, Quarters
+from samehand.jobs.scan.blocks import Blocks, block_offsets
+from samehand.jobs.scan.candidates import BLOCK_WORDS, Profiles
+from samehand.jobs.scan.changes import SHARPNESS, THRESHOLD, find_changes, ranges_of
+from samehand.jobs.scan.stretches import NO_ONE, Settings, divide, evidence_of, joins_of
 from samehand.text.tokens import tokenise
 from training.data import data_folder
 
-TUNING = [
-    *("de-novels-refcor", "es-novels-eltec", "fr-novels-refcor", "it-novels-eltec", "en-novels-eltec"),
-    *("en-speeches-sotu", "en-legal-scotus"),
-]
-TEST = "en-novels-refcor"
-CASES = 100
+TUNING = ["de-novels", "fr-novels", "es-novels", "it-novels"]
+TEST = [f"en-novels-refcor {quarter}" for quarter in (0, 1, 3)]
+CASES = 34
+CANDIDATE_SETS, SPLICES_A_SET = 3, 6
 NEAR_WORDS = 500
+LOWEST_THRESHOLD = 3
 
 
-def authors_of(name: str) -> list[Path]:
-    return sorted(data_folder().glob(f"authors/{name}/*"))
+@cache
+def english_quarters():
+    return Quarters("en")
 
 
-def draw(authors: list[Path], language: str, count: int) -> tuple[list[tuple[str, int]], list[str]]:
-    """Splices, each with the offset of its join, and single works."""
-    rng = np.random.default_rng(0)
-    works = [
-        (author, tokenise(path.read_text("utf-8"), language)) for author in authors for path in sorted(author.iterdir())
-    ]
-
-    def part(least: int, most: int, not_by: Path | None = None) -> tuple[Path, str, int]:
-        author, tokens = (others := [work for work in works if work[0] != not_by])[rng.integers(len(others))]
-        words = min(tokens.words, int(rng.integers(least, most + 1)))
-        start = int(rng.integers(tokens.words - words + 1))
-        return author, tokens.excerpt(start, start + words), words
-
-    firsts = [part(1500, 5000) for _ in range(count)]
-    splices = [(f"{text} {part(1500, 5000, author)[1]}", words) for author, text, words in firsts]
-    return splices, [part(3000, 10_000)[1] for _ in range(count)]
-
-
-def changes_in(model: Trained, text: str) -> list[int]:
-    return [point.offset for point in Blocks(model, tokenise(text, model.language)).changes()]
+def writers_of(name):
+    """A model, and the works of writers that it lacks. The English models know other novelists."""
+    if name in TUNING:
+        model, works = model_and_works(name)
+        texts = list(works.values())
+    else:
+        corpus, quarter = name.split()
+        quarters, folders = english_quarters(), sorted(data_folder().glob(f"authors/{corpus}/*"))
+        model = quarters.model(int(quarter))
+        texts = [
+            [path.read_text("utf-8") for path in sorted(folder.iterdir())]
+            for folder in folders
+            if quarters.folds[folder.name] == int(quarter)
+        ]
+    return model, [[tokenise(text, model.language) for text in each] for each in texts]
 
 
-def counts(model: Trained, splices: list[tuple[str, int]], single: list[str]) -> list[int]:
-    """Joins found, splices with a change elsewhere, and unspliced texts with a change."""
-    found = [[abs(change - join) <= NEAR_WORDS for change in changes_in(model, text)] for text, join in splices]
-    return [sum(map(any, found)), sum(not all(each) for each in found), sum(bool(changes_in(model, t)) for t in single)]
+def kept(analyse, name):
+    """Delete build/scanning after a change to the analysis."""
+    if not (path := FOLDER.parent / "scanning" / f"{analyse.__name__} {name}.pickle").exists():
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(pickle.dumps(analyse(*writers_of(name), np.random.default_rng(0))))
+    return pickle.loads(path.read_bytes())
 
 
-def tuning_row(english: Path, name: str) -> list[object]:
-    """Half of the writers at a time, since a model finds the writers in its own cohort steadier than others."""
-    language, totals, excesses = name[:2], [], []
-    for half in (authors_of(name)[::2], authors_of(name)[1::2]):
-        given = samehand.load(english).trained if language == "en" else None
-        model = prepare(given, language, excluded=[author.name for author in half]).model
-        splices, single = draw(half, language, CASES // 2)
-        totals.append(counts(model, splices, single))
-        for text in single:
-            blocks = Blocks(model, tokenise(text, language))
-            count = len(blocks.affinity)
-            excesses.append(strongest(blocks.affinity, blocks.weigh_sides, 0, count).contrast - threshold(count))
-    return [name, *np.sum(totals, axis=0), np.quantile(excesses, [0.68, 0.84, 0.92, 0.96]).round(1)]
+def excerpt(work, least, most, rng):
+    words = min(work.words, int(rng.integers(least, most + 1)))
+    start = int(rng.integers(work.words - words + 1))
+    return work.excerpt(start, start + words), words
+
+
+def plain_cases(model, writers, rng):
+    """Splices and single works, each with every ratio that a search down to the lowest threshold asks for."""
+    cases = []
+    for spliced in [True, False] * CASES:
+        works = [writers[at][rng.integers(len(writers[at]))] for at in rng.permutation(len(writers))[: 1 + spliced]]
+        parts = [excerpt(work, *((1500, 5000) if spliced else (3000, 10_000)), rng) for work in works]
+        blocks, ratios = Blocks(model, tokenise(" ".join(text for text, _ in parts), model.language)), {}
+
+        def weigh(*sides, blocks=blocks, ratios=ratios):
+            return ratios.setdefault(sides, blocks.weigh_sides(*sides))
+
+        find_changes(blocks.affinity, weigh, THRESHOLD - LOWEST_THRESHOLD)
+        cases.append((parts[0][1] if spliced else None, blocks.affinity, blocks.offsets, ratios))
+    return cases
+
+
+def plain_row(cases, threshold=THRESHOLD, sharpness=SHARPNESS):
+    near, false, held, widths = [], [], [], []
+    for join, affinity, offsets, ratios in cases:
+        changes = find_changes(affinity, lambda *sides, ratios=ratios: ratios[sides], THRESHOLD - threshold)
+        if join is None:
+            false.append(bool(changes))
+            continue
+        near.append([abs(offsets[change.block] - join) <= NEAR_WORDS for change in changes])
+        for earliest, latest in ranges_of(affinity, offsets, changes, sharpness):
+            held.append(earliest <= join <= latest)
+            widths.append(latest - earliest)
+    shares = [list(map(any, near)), [not all(each) for each in near], false, held]
+    return [len(near), *(f"{np.mean(each):.1%}" for each in shares), round(np.median(widths))]
+
+
+def candidate_cases(model, writers, rng):
+    """Five parts from works that are held out. In every third splice, two parts are by someone who is no candidate."""
+    cases, several = [], [at for at, works in enumerate(writers) if len(works) > 1]
+    for _ in range(CANDIDATE_SETS if len(several) >= 5 else 0):
+        five = rng.permutation(several)[:5].tolist()
+        absent = [work for at, works in enumerate(writers) if at not in five for work in works]
+        held = [writers[at][rng.integers(len(writers[at]))] for at in five]
+        known = [[work.text for work in writers[at] if work is not out] for at, out in zip(five, held, strict=True)]
+        profiles = Profiles.fit(known, model)
+        for number in range(SPLICES_A_SET * 3 // 2 if absent else SPLICES_A_SET):
+            order = rng.permutation(5)
+            order[[1, 3]] = NO_ONE if number >= SPLICES_A_SET else order[[1, 3]]
+            works = [absent[rng.integers(len(absent))] if at == NO_ONE else held[at] for at in order]
+            texts, lengths = zip(*(excerpt(work, 1000, 3000, rng) for work in works), strict=True)
+            tokens = tokenise(" ".join(texts), model.language)
+            offsets = block_offsets(tokens, BLOCK_WORDS)
+            standing = profiles.standing([tokens.excerpt(*span) for span in pairwise(offsets)])
+            cases.append((np.resize(np.repeat(order, lengths), tokens.words), offsets, standing, profiles.separation))
+    return cases
+
+
+def candidate_row(cases, settings):
+    given, named, held, widths, found = [], [], [], [], []
+    for truth, offsets, standing, separation in cases:
+        evidence = evidence_of(standing, separation, settings)
+        parts = divide(evidence, settings)
+        said = np.repeat([part.author for part in parts], [offsets[part.end] - offsets[part.start] for part in parts])
+        if NO_ONE in truth:
+            named.append((said[truth == NO_ONE] != NO_ONE).mean())
+            continue
+        given.append([(said == truth).sum(), ((said != truth) & (said != NO_ONE)).sum(), (said == NO_ONE).sum()])
+        joins, marked = np.flatnonzero(np.diff(truth)) + 1, joins_of(evidence, parts, offsets, settings)
+        held += [((earliest <= joins) & (joins <= latest)).any() for _, _, (earliest, latest) in marked]
+        widths += [latest - earliest for _, _, (earliest, latest) in marked]
+        found += [any(abs(offset - join) <= NEAR_WORDS for offset, _, _ in marked) for join in joins]
+    shares = [*np.sum(given, axis=0) / np.sum(given), np.mean(named), np.mean(found), np.mean(held)]
+    return [len(given), *(f"{share:.1%}" for share in shares), round(np.median(widths))]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("model", type=Path)
-    parser.add_argument("--tune", action="store_true", help="try the threshold on other writers")
+    parser.add_argument("part", choices=["changes", "candidates"])
+    parser.add_argument("--tune", action="store_true", help="try the settings on other writers")
     arguments = parser.parse_args()
-    header = [f"of {CASES}", f"joins found within {NEAR_WORDS} words", "a change elsewhere", "unspliced with a change"]
+    analyse = plain_cases if arguments.part == "changes" else candidate_cases
+    cases = [case for name in (TUNING if arguments.tune else TEST) for case in kept(analyse, name)]
+    ranges = ["ranges with a join", "median width"]
+    if arguments.part == "changes":
+        tried = [(THRESHOLD, SHARPNESS)]
+        if arguments.tune:
+            tried = [(at, SHARPNESS) for at in range(LOWEST_THRESHOLD, 11)] + [(THRESHOLD, at) for at in (0.4, 0.6, 1)]
+        header = ["threshold", "sharpness", "splices", "joins found", "a change elsewhere", "unspliced with a change"]
+        print_table([*header, *ranges], [[*each, *plain_row(cases, *each)] for each in tried])
+        return
+    grid = [Settings()]
     if arguments.tune:
-        rows = parallel_map(tuning_row, arguments.model, TUNING, None, "Corpora", slow_items=True)
-        print_table([*header, "their 68th, 84th, 92nd and 96th percentiles, less the threshold"], rows)
-    else:
-        texts = draw(authors_of(TEST), "en", CASES)
-        print_table(header, [[TEST, *counts(samehand.load(arguments.model).trained, *texts)]])
+        grid += [Settings(*each) for each in product((4, 6, 9, 12), (0.3, 0.4, 0.5, 0.6))]
+        grid += [replace(grid[0], lead=at) for at in (2, 8)] + [replace(grid[0], sharpness=at) for at in (0.3, 0.4, 0.7)]
+    header = ["settings", "splices", "right", "wrong", "no one", "a stranger's words named", "joins found"]
+    print_table([*header, *ranges], [[str(astuple(each)), *candidate_row(cases, each)] for each in grid])
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
-"""Follows the evidence along one document."""
+"""Follows the evidence along one document, and says which candidate wrote which stretch."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -12,14 +12,17 @@ from samehand.casework.references import as_reference
 from samehand.casework.request import Request, Run
 from samehand.casework.summaries import corpus_summaries, file_summaries, model_summary
 from samehand.casework.weighing import longest_pieces, weigh_cases
-from samehand.core.arrays import Array
 from samehand.core.errors import InputError
 from samehand.core.notices import Notice
 from samehand.core.problems import Corpus, Document, Problem
 from samehand.core.results import Population
-from samehand.jobs.scan.changes import BLOCK_WORDS, LEAST_BLOCKS, REACH, find_changes, threshold
-from samehand.models.trained import Trained
+from samehand.jobs.scan.blocks import Blocks
+from samehand.jobs.scan.changes import BLOCK_WORDS, LEAST_BLOCKS, threshold
+from samehand.jobs.scan.division import Division, Share, Stretch, divided, usable_works
+from samehand.jobs.scan.known import question
+from samehand.jobs.scan.ranges import ChangePoint
 from samehand.reading.remarks import reading_notices
+from samehand.text.forms import lacks
 from samehand.text.language import length_unit, scaled
 from samehand.text.passages import equal_windows
 from samehand.text.tokens import Tokens, tokenise
@@ -29,7 +32,7 @@ MOST_SCANNED_WORDS = 1_000_000
 _MOST_WINDOWS = 250
 _PRECEDING_WORDS = 2000
 _MOST_KNOWN_STRETCHES = 3
-_QUOTED_WORDS = 14
+KNOWN_TEXTS = "the known texts"
 
 
 @dataclass
@@ -37,14 +40,6 @@ class Window:
     start: int
     end: int
     log10_lr: float
-
-
-@dataclass
-class ChangePoint:
-    offset: int
-    contrast: float
-    before: str
-    after: str
 
 
 @dataclass
@@ -62,13 +57,19 @@ class Scan:
     files: list[dict[str, Any]]
     warnings: list[Notice]
     case: Run = field(repr=False, compare=False)
+    stretches: list[Stretch] = field(default_factory=list)
+    """The whole document in order, cut at the changes. Without candidates, no stretch has an author."""
+    samples: list[Stretch] = field(default_factory=list)
+    """The passages that are also among a candidate's texts."""
+    candidates: list[Share] = field(default_factory=list)
+    can_find_changes: bool = True
 
 
-def scan(document: list[Document], known: list[Document], request: Request) -> Scan:
+def scan(document: list[Document], known: list[Document], request: Request, candidates: Corpus | None = None) -> Scan:
     require_words(document, "questioned")
-    language = request.language_for(document, known, has_reference=True)
+    language = request.language_for(document, [*known, *(candidates.documents if candidates else ())], has_reference=True)
     tokens, warnings, others = tokenise("\n\n".join(texts_of(document)), language), [], known
-    least, unit = scaled(WINDOW_WORDS // 2 if known else 2 * WINDOW_WORDS, language), length_unit(language)
+    least, unit = scaled(WINDOW_WORDS // 2 if known or candidates else 2 * WINDOW_WORDS, language), length_unit(language)
     if not least <= tokens.words <= MOST_SCANNED_WORDS:
         raise InputError(
             f"{names_of(document)}: has {tokens.words:,} {unit}, and a scan takes from {least:,} to "
@@ -83,38 +84,53 @@ def scan(document: list[Document], known: list[Document], request: Request) -> S
                 "Scan it without known texts."
             )
         warnings, others = case.notices, case.known
+    remarks: list[Notice] = []
+    works = usable_works(candidates, tokens, remarks) if candidates else {}
+    theirs = [each for documents in works.values() for each in documents]
     middle = tokens.words // 2
     sample = Problem(tokens.excerpt(0, middle), texts_of(others) or tokens.excerpt(middle, tokens.words))
+    if works:
+        # One candidate's texts in capitals, say, must be enough to have all read without case.
+        sample = Problem(tokens.text, max(map(texts_of, works.values()), key=lambda own: len(lacks(own, language))))
     if request.has_only_own_texts(language):
-        own = as_reference(Corpus(names_of(document), "list"), [replace(document[0], text=tokens.text, author=None)])
-        prepared = request.prepare_on_own(own, language)
+        whole = replace(document[0], text=tokens.text, author=None)
+        own = as_reference(candidates or Corpus(names_of(document), "list"), theirs or [whole])
+        prepared = request.prepare_on_own(own, language, sample if works else None)
     else:
         prepared = request.prepare(language, texts_of(document + known), sample)
     model, spans = prepared.model, _spans(tokens.words, language)
-    stretches = (
-        equal_windows(texts_of(others), longest_pieces(model)[1], _MOST_KNOWN_STRETCHES, language) if known else []
-    )
+    if doubt := question(known, model):
+        warnings, others = [doubt], []
+    pieces = equal_windows(texts_of(others), longest_pieces(model)[1], _MOST_KNOWN_STRETCHES, language) if others else []
+    if not others and len(spans) == 1:
+        spans = [(0, middle), (middle, tokens.words)]
     cases = [
-        [Problem(tokens.excerpt(*span), other) for other in stretches or [_neighbour(tokens, *span, language)]]
+        [Problem(tokens.excerpt(*span), other) for other in pieces or [_neighbour(tokens, *span, language)]]
         for span in spans
     ]
     warnings = [*reading_notices(document), *reading_notices(known), *warnings]
     weighed = weigh_cases(model, cases)
     warnings += [*prepared.notices, *kind_notices(model, weighed)]
     blocks = Blocks(model, tokens)
-    if len(blocks.affinity) < 2 * LEAST_BLOCKS:
+    count = len(blocks.offsets) - 1
+    if works:
+        division = divided(tokens, works, model, remarks)
+    else:
+        points = blocks.changes()
+        bounds = pairwise([0, *(point.offset for point in points), tokens.words])
+        division = Division([Stretch(*span, None) for span in bounds], points=points)
+    if not (can_find_changes := bool(works) or count >= 2 * LEAST_BLOCKS):
         side = scaled(LEAST_BLOCKS * BLOCK_WORDS, language)
         message = f"A change of hand needs {side:,} {unit} on each side, so none could be found."
         warnings.append(Notice("short_text", message))
-    points = blocks.changes()
     return Scan(
         windows=[
-            Window(*span, limited(pieces.log10_lr, warnings)) for span, pieces in zip(spans, weighed, strict=True)
+            Window(*span, limited(each.log10_lr, warnings)) for span, each in zip(spans, weighed, strict=True)
         ],
-        changes=[point.offset for point in points],
-        points=points,
-        threshold=threshold(len(blocks.affinity)),
-        against="the known texts" if known else "the text before it",
+        changes=[point.offset for point in division.points],
+        points=division.points,
+        threshold=threshold(count),
+        against=KNOWN_TEXTS if others else "the text before it",
         words=tokens.words,
         language=language,
         model=model_summary(model),
@@ -122,38 +138,16 @@ def scan(document: list[Document], known: list[Document], request: Request) -> S
         files=[
             *file_summaries(document, "document"),
             *file_summaries(known, "known"),
+            *corpus_summaries(candidates, "candidate"),
             *corpus_summaries(request.reference, "reference"),
         ],
-        warnings=warnings,
-        case=Run(model, request),
+        warnings=[*warnings, *remarks],
+        case=Run(model, request, {"Candidates": candidates} if candidates else {}, {"": texts_of(document)}),
+        stretches=division.stretches,
+        samples=division.samples,
+        candidates=division.shares,
+        can_find_changes=can_find_changes,
     )
-
-
-@dataclass
-class Blocks:
-    """A document cut into blocks, as a model sees it."""
-
-    model: Trained
-    tokens: Tokens
-
-    @cached_property
-    def offsets(self) -> list[int]:
-        count = self.tokens.words // scaled(BLOCK_WORDS, self.model.language)
-        return list(map(int, np.linspace(0, self.tokens.words, count + 1)))
-
-    @cached_property
-    def affinity(self) -> Array:
-        return self.model.method.affinities([self._text(at, at + 1) for at in range(len(self.offsets) - 1)], 2 * REACH)
-
-    def weigh_sides(self, start: int, point: int, end: int) -> float:
-        return float(self.model.weigh([Problem(self._text(start, point), self._text(point, end))]).unbounded[0])
-
-    def changes(self) -> list[ChangePoint]:
-        found = find_changes(self.affinity, self.weigh_sides)
-        return [_point(self.tokens, self.offsets[block], contrast, self.model.language) for block, contrast in found]
-
-    def _text(self, start: int, end: int) -> str:
-        return self.tokens.excerpt(self.offsets[start], self.offsets[end])
 
 
 def _spans(words: int, language: str) -> list[tuple[int, int]]:
@@ -169,14 +163,3 @@ def _neighbour(tokens: Tokens, start: int, end: int, language: str) -> list[str]
     if start >= min(scaled(WINDOW_WORDS, language), tokens.words - end):
         return [tokens.excerpt(max(0, start - reach), start)]
     return [tokens.excerpt(end, end + reach)]
-
-
-def _point(tokens: Tokens, offset: int, contrast: float, language: str) -> ChangePoint:
-    """At the nearest start of a sentence, if there is one within half a block."""
-    starts = np.cumsum(tokens.is_word)[tokens.sentence_ends() - 1]
-    nearest = int(starts[np.abs(starts - offset).argmin()])
-    offset = nearest if abs(nearest - offset) < scaled(BLOCK_WORDS // 2, language) else offset
-    quoted = scaled(_QUOTED_WORDS, language)
-    return ChangePoint(
-        offset, contrast, tokens.excerpt(offset - quoted, offset), tokens.excerpt(offset, offset + quoted)
-    )

@@ -1,11 +1,12 @@
 """Finds where the hand seems to change, from how alike a document's blocks are."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from samehand.core.arrays import Array
+from samehand.jobs.scan.ranges import likely_range
 
 BLOCK_WORDS = 200
 # A point is judged by up to 3,000 words on each side, and needs 800.
@@ -20,6 +21,8 @@ USUAL_POINTS = 20
 # A new scene also stands apart from the last, but the model still finds one hand more likely on its two sides.
 _RATIO_WEIGHT = 2.0
 _LARGEST_RATIO = 1.5
+# Turns a contrast into log odds for the place of a join. Set by the same command, for ranges that hold nine in ten.
+SHARPNESS = 1.2
 
 
 WeighSides = Callable[[int, int, int], float]
@@ -66,9 +69,9 @@ def strongest(affinity: Array, weigh: WeighSides, start: int, end: int) -> Chang
     return Change(point, float(found.max() - _RATIO_WEIGHT * np.clip(log10_lr, -_LARGEST_RATIO, _LARGEST_RATIO)))
 
 
-def find_changes(affinity: Array, weigh: WeighSides) -> list[Change]:
+def find_changes(affinity: Array, weigh: WeighSides, lowered: float = 0) -> list[Change]:
     """The strongest point, and then the same on each side of it. Each further search raises the threshold."""
-    needed, stretches = threshold(len(affinity)), [(0, len(affinity))]
+    needed, stretches = threshold(len(affinity)) - lowered, [(0, len(affinity))]
     changes: list[Change] = []
     while stretches:
         start, end = stretches.pop()
@@ -77,3 +80,15 @@ def find_changes(affinity: Array, weigh: WeighSides) -> list[Change]:
             changes.append(change)
             stretches += [(start, change.block), (change.block, end)]
     return sorted(changes)
+
+
+def ranges_of(
+    affinity: Array, offsets: Sequence[int], changes: Sequence[Change], sharpness: float = SHARPNESS
+) -> list[tuple[int, int]]:
+    """Each change is placed between its neighbours, by the contrast at the points within reach of it."""
+    bounds, ranges = [0, *(change.block for change in changes), len(affinity)], []
+    for before, block, after in zip(bounds, bounds[1:], bounds[2:], strict=False):
+        start, end = max(before, block - REACH), min(after, block + REACH)
+        found = contrasts(affinity[start:end, start:end])
+        ranges.append(likely_range(offsets[start:end], sharpness * found))
+    return ranges

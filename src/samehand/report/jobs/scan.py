@@ -1,41 +1,134 @@
 """The report on a scan."""
 
 import math
+from dataclasses import replace
 
-from samehand.jobs.scan import Scan
+from samehand.jobs.scan import KNOWN_TEXTS, Scan
 from samehand.report import wording
 from samehand.report.html import charts
 from samehand.report.html.charts import Axis, Chart, Series
-from samehand.report.jobs.base import Report, Summary, columns
-from samehand.report.wording import ratio_text
+from samehand.report.jobs.base import Report, Summary, json_of
+from samehand.report.jobs.scan_page import NO_ONE, band, passages
+from samehand.report.plain import Table
+from samehand.report.wording import left_out_lines, ratio_text
 from samehand.text.language import length_unit
+
+_MOST_IN_A_HEADLINE = 5
+_CAVEAT = "A change of style can also be a change of subject, speaker or genre, or a long quotation."
 
 
 def report(result: Scan) -> Report:
-    unit = length_unit(result.language)
-    places = ", ".join(f"{offset:,}" for offset in result.changes)
-    finding = (
-        f"The style changes near {unit[:-1]} {places} of {result.words:,}, "
-        "by more than is usual within one writer's text."
-        if result.changes
-        else f"No change of hand was found in these {result.words:,} {unit}."
-    )
+    unit, finding = length_unit(result.language), _finding(result)
     explanation = (
-        "A change of style can also be a change of subject, speaker or genre, or a long quotation. Single windows "
-        "stray by chance, so read their run and not one alone. Parts of one document share a subject, which makes "
-        f"them look alike. {wording.NOT_A_DETECTOR}"
+        f"A stretch goes to no one if it fits no candidate, or two about as well. {_CAVEAT} A writer who is not among "
+        "the candidates can be mistaken for one, and a short or jointly written passage goes with its surroundings."
+        if result.candidates
+        else f"{_CAVEAT} Single windows stray by chance, so read their run and not one alone. Parts of one document "
+        "share a subject, which makes them look alike."
     )
-    rows: list[list[object]] = [
-        [f"{w.start:,}", f"{w.end:,}", ratio_text(w.log10_lr), _bar(w.log10_lr)] for w in result.windows
+    changes = [
+        f"{unit[:-1]} {point.offset:,} (90% range {point.earliest:,} to {point.latest:,}): "
+        f'"...{point.before} || {point.after}..."'
+        for point in result.points
     ]
-    tables = {f"Each window against {result.against}": (["from", "to", "ratio", "two authors | one author"], rows)}
-    changes = [f'{unit[:-1]} {point.offset:,}: "...{point.before} || {point.after}..."' for point in result.points]
-    csv = columns(result.windows, "start", "end", "log10_lr")
-    lists = {"Where the style changes": changes}
-    summary = Summary("Scan report", finding, explanation, tables, result.warnings, lists)
-    # The plot says what the terminal's bars say.
-    page = {title: (head[:-1], [row[:-1] for row in rows]) for title, (head, _) in tables.items()}
-    return summary.report(result, csv, _course, page)
+    lists = {"Where the style changes": changes, "Left out": left_out_lines(result.files)}
+    tables = _stretch_tables(result) if result.candidates else {}
+    page, figures = dict(tables), not result.candidates or result.against == KNOWN_TEXTS
+    if figures:
+        rows: list[list[object]] = [
+            [f"{w.start:,}", f"{w.end:,}", ratio_text(w.log10_lr), _bar(w.log10_lr)] for w in result.windows
+        ]
+        title, header = f"Each window against {result.against}", ["from", "to", "ratio", "two authors | one author"]
+        # The plot says what the terminal's bars say.
+        tables[title], page[title] = (header, rows), (header[:-1], [row[:-1] for row in rows])
+    summary = Summary(
+        "Scan report", finding, f"{explanation} {wording.NOT_A_DETECTOR}", tables, result.warnings, lists, "scan"
+    )
+
+    def html() -> str:
+        drawn = band(result) if result.candidates else None
+        return replace(summary, tables=page).html(
+            result, _course(result), result.files, band=drawn, show_course=figures, passages=passages(result)
+        )
+
+    return Report(json_of(result, finding=finding), summary.text, html, _csv(result))
+
+
+def _finding(result: Scan) -> str:
+    unit = length_unit(result.language)
+    whole = f"{result.words:,} {unit}"
+    said = [_shares(result, whole)] if result.candidates else []
+    away = sum(window.log10_lr < 0 for window in result.windows)
+    points_away = result.against == KNOWN_TEXTS and 2 * away > len(result.windows)
+    if any(notice.code == "several_known_authors" for notice in result.warnings):
+        said.append("The known texts may be by several people, so they were not used.")
+    if points_away:
+        count = f"{away} of {len(result.windows)} windows point" if len(result.windows) > 1 else "The text points"
+        said.append(f"{count} away from the known writer.")
+    if result.candidates:
+        return " ".join(said)
+    if result.changes:
+        places = ", ".join(f"{offset:,}" for offset in result.changes)
+        where = f"near {unit[:-1]} {places} of {result.words:,}"
+        where = where if len(result.changes) <= _MOST_IN_A_HEADLINE else f"at {len(result.changes)} places in {whole}"
+        said.append(f"The style changes {where}, by more than is usual within one writer's text.")
+    elif not result.can_find_changes:
+        said.append(f"These {whole} are too few to look for a change of hand.")
+    elif points_away:
+        said.append(f"That may hold for all {whole}, since no one place stands out as a join.")
+    else:
+        said.append(f"No change of hand was found in these {whole}.")
+    return " ".join(said)
+
+
+def _shares(result: Scan, whole: str) -> str:
+    """Of the words that were judged: a sample is the user's claim, and no finding."""
+    sampled = sum(share.sample_words for share in result.candidates)
+    judged = result.words - sampled
+    if not judged:
+        return f"All {whole} are among the candidates' own texts, so nothing was left to judge."
+    whole = f"the {judged:,} {length_unit(result.language)} outside the samples" if sampled else f"these {whole}"
+    given = sorted(((s.words - s.sample_words, s.author) for s in result.candidates), key=lambda pair: -pair[0])
+    if not (named := [(words, author) for words, author in given if words]):
+        return f"No stretch of {whole} could be given to any of the {len(given)} candidates."
+    if len(named) > _MOST_IN_A_HEADLINE:
+        rest = named[_MOST_IN_A_HEADLINE - 1 :]
+        named[_MOST_IN_A_HEADLINE - 1 :] = [(sum(words for words, _ in rest), f"{len(rest)} other candidates")]
+    parts = [f"{_percent(words, judged)} to {author}" for words, author in named]
+    if left := judged - sum(words for words, _ in named):
+        parts.append(f"{_percent(left, judged)} to {NO_ONE}")
+    listed = f"{', '.join(parts[:-1])} and {parts[-1]}" if len(parts) > 1 else parts[0]
+    return f"Of {whole}, the style gives {listed}."
+
+
+def _percent(part: int, whole: int) -> str:
+    return f"{part / whole if part in (0, whole) else min(0.99, max(0.01, part / whole)):.0%}"
+
+
+def _stretch_tables(result: Scan) -> dict[str, Table]:
+    unit = length_unit(result.language)
+    rows: list[list[object]] = []
+    for stretch in result.stretches:
+        sampled = sum(s.end - s.start for s in result.samples if stretch.start <= s.start < stretch.end)
+        row = [f"{stretch.start:,}", f"{stretch.end:,}", stretch.author or NO_ONE]
+        rows.append([*row, *[f"{sampled:,}"] * bool(result.samples)])
+    shares: list[list[object]] = [
+        [share.author, f"{share.words:,}", _percent(share.words, result.words), f"{share.known_words:,}"]
+        for share in result.candidates
+    ]
+    return {
+        "Stretches": (["from", "to", "given to", *[f"sample {unit}"] * bool(result.samples)], rows),
+        "Candidates": (["author", unit + ", with samples" * bool(result.samples), "share", f"known {unit}"], shares),
+    }
+
+
+def _csv(result: Scan) -> Table:
+    """The windows come first, and the other rows have no ratio. A change runs over its range."""
+    rows: list[list[object]] = [[w.start, w.end, w.log10_lr, "window", "", ""] for w in result.windows]
+    rows += [[point.earliest, point.latest, "", "change", point.offset, ""] for point in result.points]
+    for name, stretches in (("stretch", result.stretches if result.candidates else []), ("sample", result.samples)):
+        rows += [[stretch.start, stretch.end, "", name, "", stretch.author or ""] for stretch in stretches]
+    return ["start", "end", "log10_lr", "row", "offset", "author"], rows
 
 
 def _bar(log10_lr: float) -> str:

@@ -1,0 +1,147 @@
+"""Says which candidate wrote which stretch of a document."""
+
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+
+import numpy as np
+
+from samehand.casework.case import distinct, require_authors, texts_of
+from samehand.core.arrays import Array
+from samehand.core.errors import InputError
+from samehand.core.names import same_person
+from samehand.core.notices import Notice
+from samehand.core.problems import Corpus, Document
+from samehand.jobs.scan.blocks import block_offsets
+from samehand.jobs.scan.candidates import BLOCK_WORDS, SAMPLE_WORDS, Profiles
+from samehand.jobs.scan.ranges import ChangePoint, change_points
+from samehand.jobs.scan.stretches import NO_ONE, Settings, divide, evidence_of, joins_of, runs_of
+from samehand.models.trained import Trained
+from samehand.reading.remarks import corpus_notices
+from samehand.text.language import length_unit, other_language, scaled
+from samehand.text.repeats import SHINGLE_WORDS, shingles, shingles_in_order
+from samehand.text.tokens import Tokens, count_words
+
+MOST_CANDIDATES = 100
+# All guesses: when a candidate has little text, when blocks say little, and when a text is the document itself.
+_AMPLE_WORDS = 5000
+_CLEAR_SEPARATION = 0.8
+_WHOLE_DOCUMENT = 0.95
+
+
+@dataclass
+class Stretch:
+    start: int
+    end: int
+    author: str | None
+
+
+@dataclass
+class Share:
+    author: str
+    words: int
+    """Of the document, with those in ``sample_words``."""
+    sample_words: int
+    known_words: int
+
+
+@dataclass
+class Division:
+    stretches: list[Stretch] = field(default_factory=list)
+    samples: list[Stretch] = field(default_factory=list)
+    shares: list[Share] = field(default_factory=list)
+    points: list[ChangePoint] = field(default_factory=list)
+
+
+def usable_works(corpus: Corpus, tokens: Tokens, notices: list[Notice]) -> dict[str, list[Document]]:
+    language, works = tokens.language, {}
+    least, unit = scaled(SAMPLE_WORDS, language), length_unit(language)
+    own = shingles(tokens.text, language)
+    notices += corpus_notices(corpus)
+    for author, documents in sorted(require_authors(corpus).items()):
+        kept = []
+        for document in documents:
+            if np.isin(own, shingles(document.text, language)).mean() < _WHOLE_DOCUMENT:
+                kept.append(document)
+            else:
+                notices.append(Notice("duplicate", f"{document.name}: holds the whole document, and was left out."))
+        kept = distinct(kept, language, notices)
+        if count_words(texts_of(kept), language) < least:
+            notices.append(Notice("candidate_left_out", f"{author} has under {least} {unit}, and was left out."))
+        elif other_language(texts_of(kept), language):
+            notices.append(Notice("candidate_left_out", f"{author} writes in another language, and was left out."))
+        else:
+            works[author] = kept
+    if not 2 <= len(works) <= MOST_CANDIDATES:
+        advice = "Give one writer's texts as KNOWN instead." if len(works) < 2 else "Keep the likeliest."
+        raise InputError(
+            f"{corpus.source}: a scan takes from 2 to {MOST_CANDIDATES} candidates, each with {least} {unit} or more "
+            f"in the document's language, and this has {len(works)}. {advice}"
+        )
+    return works
+
+
+def divided(tokens: Tokens, works: dict[str, list[Document]], model: Trained, notices: list[Notice]) -> Division:
+    """``notices`` are the job's so far, and are added to."""
+    names, texts, settings = list(works), list(map(texts_of, works.values())), Settings()
+    offsets, profiles = block_offsets(tokens, BLOCK_WORDS), Profiles.fit(texts, model)
+    given = _sampled(tokens, offsets, texts)
+    standing = profiles.standing([tokens.excerpt(*span) for span in pairwise(offsets)])
+    # The candidates' texts calibrate this, so the limits on the model's ratios do not apply.
+    evidence = evidence_of(standing, profiles.separation, settings, given)
+    parts = divide(evidence, settings)
+    points = change_points(tokens, joins_of(evidence, parts, offsets, settings))
+    bounds = pairwise([0, *(point.offset for point in points), tokens.words])
+    stretches = [
+        Stretch(*span, None if part.author == NO_ONE else names[part.author])
+        for span, part in zip(bounds, parts, strict=True)
+    ]
+    cut = [Stretch(offsets[start], offsets[end], names[at]) for start, end, at in runs_of(given) if at != NO_ONE]
+    samples = [
+        replace(sample, start=start, end=end)
+        for sample in cut
+        for stretch in stretches
+        if stretch.author == sample.author
+        and (start := max(sample.start, stretch.start)) < (end := min(sample.end, stretch.end))
+    ]
+    shares = [
+        Share(name, _words(stretches, name), _words(samples, name), count_words(own, tokens.language))
+        for name, own in zip(names, texts, strict=True)
+    ]
+    notices += _doubts(shares, profiles, model)
+    return Division(stretches, samples, sorted(shares, key=lambda share: -share.words), points)
+
+
+def _words(stretches: list[Stretch], author: str) -> int:
+    return sum(stretch.end - stretch.start for stretch in stretches if stretch.author == author)
+
+
+def _sampled(tokens: Tokens, offsets: list[int], texts: list[list[str]]) -> Array:
+    """For each block, the one candidate whose texts hold most of it, or NO_ONE."""
+    grams = np.pad(shingles_in_order(tokens.text, tokens.language), (0, SHINGLE_WORDS - 1), "edge")
+    found = [np.isin(grams, np.concatenate([shingles(text, tokens.language) for text in own])) for own in texts]
+    held = np.array([np.add.reduceat(each.astype(int), offsets[:-1]) for each in found]) > np.diff(offsets) / 2
+    return np.where(held.sum(axis=0) == 1, held.argmax(axis=0), NO_ONE)
+
+
+def _doubts(shares: list[Share], profiles: Profiles, model: Trained) -> list[Notice]:
+    ample, unit = scaled(_AMPLE_WORDS, model.language), length_unit(model.language)
+    notices = []
+    if sampled := [share.author for share in shares if share.sample_words]:
+        message = (
+            f"Passages of the document are among the texts of {', '.join(sampled)}. They are marked as samples, and "
+            "taken on trust. Text near a sample shares its subject, which favours that candidate."
+        )
+        notices.append(Notice("sample_from_document", message))
+    if short := [share.author for share in shares if share.known_words < ample]:
+        message = f"There are under {ample:,} {unit} by {', '.join(short)}, so their stretches may be missed."
+        notices.append(Notice("short_text", message))
+    if profiles.separation < _CLEAR_SEPARATION:
+        message = "The candidates' own texts are hard to tell apart, so only long stretches could be given to anyone."
+        notices.append(Notice("candidates_alike", message))
+    if inside := [s.author for s in shares if any(same_person(s.author, known) for known in model.card.writers)]:
+        message = (
+            f"The model learned from texts by {', '.join(inside)}, or by someone of that name, so the candidates may "
+            "not be on an equal footing."
+        )
+        notices.append(Notice("candidate_in_cohort", message))
+    return notices

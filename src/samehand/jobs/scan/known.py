@@ -1,0 +1,47 @@
+"""Questions known texts that seem to be several people's."""
+
+import re
+from itertools import combinations
+from os.path import commonprefix
+from pathlib import PurePath
+
+from samehand.casework.case import texts_of
+from samehand.core.notices import Notice
+from samehand.core.problems import Document, Problem
+from samehand.models.trained import Trained
+from samehand.text.passages import equal_windows
+
+# Writers of one genre and period often get weak support for being one person, so pooling needs more. A guess.
+_ONE_WRITER = 1.0
+_MOST_COMPARED = 5
+_COMPARED_WORDS = 5000
+
+
+def by_seeming_author(known: list[Document]) -> dict[str, list[Document]]:
+    """By stated author, subfolder or Author_Title name. Empty unless every text has one, and they differ."""
+    paths = [PurePath(document.name).parts for document in known]
+    depth = len(commonprefix([path[:-1] for path in paths]))
+    folders = [path[depth] if len(path) > depth + 1 else "" for path in paths]
+    prefixes = [path[-1].split("_")[0] if path and re.match(r"[^\W\d_]+_\D", path[-1]) else "" for path in paths]
+    for names in ([document.author or "" for document in known], folders, prefixes):
+        if all(names) and len(set(names)) > 1 and not all(name[:4].isdigit() for name in names):
+            groups: dict[str, list[Document]] = {}
+            for name, document in zip(names, known, strict=True):
+                groups.setdefault(name, []).append(document)
+            return dict(sorted(groups.items()))
+    return {}
+
+
+def question(known: list[Document], model: Trained) -> Notice | None:
+    """A warning if the texts are filed as several people's, and their style does not show them to be one's."""
+    groups = by_seeming_author(known)
+    sides = [equal_windows(texts_of(each), _COMPARED_WORDS, 1, model.language)[0] for each in groups.values()]
+    pairs = [Problem(*pair) for pair in combinations([side for side in sides if side][:_MOST_COMPARED], 2)]
+    if not pairs or model.weigh(pairs).unbounded.min() >= _ONE_WRITER:
+        return None
+    names = ", ".join(list(groups)[:_MOST_COMPARED]) + ", ..." * (len(groups) > _MOST_COMPARED)
+    message = (
+        f"Are the known texts by several people ({names})? They were not pooled, and were not used. If so, give them "
+        "as --candidates. If they are one person's, put them in one folder, with names that begin alike."
+    )
+    return Notice("several_known_authors", message)
