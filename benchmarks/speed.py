@@ -63,12 +63,12 @@ def rows(genre: str, python: Path, folder: str) -> Iterator[list[object]]:
 
 
 def start_up() -> None:
-    """Every tenth essay problem and the longest, each timed in turn with the import."""
+    """Every 25th essay problem and the longest, each timed in turn with the import."""
     # pip compiles what it installs, but not an editable install.
     compileall.compile_dir(Path(samehand.__file__).parent, quiet=1)
     problems = sorted((data_folder() / "pan14" / "english-essays-test").glob("*/"))
     longest = max(problems, key=lambda problem: sum(path.stat().st_size for path in problem.iterdir()))
-    *sample, worst = (start_up_row(problem) for problem in (*problems[::10], longest))
+    *sample, worst = (start_up_row(problem) for problem in (*problems[::25], longest))
     rows = [[f"median of {len(sample)}", *np.median(sample, axis=0)], ["the longest", *worst]]
     print_table(["essay problem", "verify, seconds", "importing sklearn.ensemble", "ratio", "peak MB"], rows)
 
