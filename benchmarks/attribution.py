@@ -78,12 +78,12 @@ def fit(lineups):
     return np.append(presence.coef_, presence.intercept_).round(2).tolist(), author.round(2).tolist()
 
 
-def naming(lineups, least=None):
+def naming(lineups, least=0):
     truth = np.concatenate([truth for *_, truth in lineups])
     first = np.concatenate([cosines.argmax(axis=1) for _, cosines, _ in lineups])
     said = np.concatenate(
         [
-            odds.named(scale.probabilities(cosines), least or odds.NAMED_FROM[odds.band_of(cosines.shape[1])])
+            odds.named(scale.probabilities(cosines), round(least, 2) or odds.NAMED_FROM[odds.band_of(cosines.shape[1])])
             for scale, cosines, _ in lineups
         ]
     )
@@ -115,7 +115,7 @@ def tune():
     grid = (
         [band, least, *naming(bands[band], least)]
         for band in bands
-        for least in (0.6, 0.63, 0.67, 0.7, 0.75, 0.78, 0.8, 0.82, 0.85)
+        for least in (odds.NAMED_FROM[band] + step / 100 for step in (-5, -1, 0, 5))
     )
     print_table(["candidates from", "named from", *NAMING], grid)
     print_table(["corpus", *NAMING], ([name, *naming(lineups)] for name, lineups in found.items() if lineups))

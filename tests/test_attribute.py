@@ -83,7 +83,7 @@ def test_cosines_match_the_same_sums_done_on_features():
     rows, authors = np.random.default_rng(0).normal(size=(12, 7)), np.array([0, 0, 0, 1, 1, 2, 2, 2, 3, 3])
     means = np.array([rows[:10][authors == who].mean(axis=0) for who in range(4)])
     within = rows[:10] - means[authors]
-    whitening = np.linalg.cholesky(np.linalg.inv(within.T @ within + 0.5 * np.eye(7)))
+    whitening = np.linalg.cholesky(np.linalg.inv(within.T @ within + 0.1 * np.eye(7)))
     sides = [(side - means[:3].mean(axis=0)) @ whitening for side in (rows[10:], means[:3])]
     asked, centres = (side / np.linalg.norm(side, axis=1, keepdims=True) for side in sides)
     found = cosines_to_centres(rows @ rows.T, np.arange(10), authors, 3, np.array([10, 11]), np.zeros(4))

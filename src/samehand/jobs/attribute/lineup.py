@@ -15,13 +15,14 @@ from samehand.text.passages import equal_windows
 from samehand.text.tokens import count_words
 from samehand.text.views import Vocabulary
 
-# All are round figures. The limits keep the matrices small whatever the size of the corpus.
+# Round figures. The limits keep the matrices small whatever the size of the corpus.
 _SHORT_PIECE, _LONG_PIECE = 500, 1500
 _LEAST_WORK = 200
 _MOST_PIECES, _MOST_OF_A_CANDIDATE, _MOST_OF_A_TEXT = 1000, 60, 24
 _FOLDS = 5
 _PARTS_OF_AN_ONLY_WORK = 3
-_RIDGE = 0.5
+# 0.5 and 2 named the right author less often on the corpora of: python -m benchmarks.attribution --tune
+_RIDGE = 0.1
 
 Piece = list[str]
 Work = list[Piece]

@@ -11,12 +11,12 @@ from samehand.jobs.attribute.lineup import Lineup
 PRIOR_NONE = 0.25
 # Both tables are for line-ups from each size up, and come from: python -m benchmarks.attribution --tune
 # The probability from which a candidate is named: the lowest that names an absent author at most 8% of the time.
-NAMED_FROM = {2: 0.82, 3: 0.8, 8: 0.67}
+NAMED_FROM = {2: 0.87, 3: 0.83, 8: 0.68}
 # The weights of `signs_of_presence`, and those of `signs_of_author`.
 WEIGHTS: dict[int, tuple[list[float], list[float]]] = {
-    2: ([0.2, 0.41, 0.38, -0.31, 0.0, 0.0, 0.19, -0.0, -0.91], [0.78, 0.0]),
-    3: ([1.0, 0.2, 1.78, -0.38, 0.06, -0.08, 0.39, -0.41, -0.88], [1.27, 0.04]),
-    8: ([1.48, 0.35, 2.04, -0.44, -0.19, 0.27, 1.06, -0.23, -1.77], [2.14, 0.0]),
+    2: ([0.27, 0.54, 0.52, -0.38, 0.0, 0.0, 0.61, -0.1, -1.23], [1.17, 0.03]),
+    3: ([1.4, 0.1, 0.77, -0.45, -0.85, 0.48, 0.75, 0.97, -2.85], [1.45, 0.1]),
+    8: ([1.58, 0.39, 2.06, -0.45, -0.68, 0.49, 1.14, 0.04, -2.03], [2.23, 0.0]),
 }
 # The tuning cases are too few to vouch for longer odds than about 100 to 1.
 _LEFT_TO_THE_PRIOR = 0.01
