@@ -19,7 +19,7 @@ from samehand.casework.request import Request
 from samehand.jobs.explore import Choices, explore
 from samehand.jobs.explore.frequencies import commonest_words
 from samehand.jobs.explore.groups import cut
-from samehand.jobs.explore.kinship import RULES, Rule, clues, rule_for
+from samehand.jobs.explore.kinship import MOST_TEXTS, RULES, Rule, clues, rule_for
 from samehand.jobs.explore.likeness import style_vectors, within_corpus
 from samehand.jobs.explore.measures import LIKENESS, MEASURES
 from training.data import data_folder
@@ -48,7 +48,7 @@ def draws(name, words, rounds, several_pieces=False):
         kept &= (found.turns == 0) | (several_pieces and rng.random() < 0.25)
         kept &= rng.random(len(kept)) < rng.choice([1, 1, 0.5])
         if kept.sum() >= 3:
-            yield found, np.flatnonzero(kept)
+            yield found, np.sort(rng.permutation(np.flatnonzero(kept))[:MOST_TEXTS])
 
 
 def tuning_draws(rounds, several_pieces=False):
@@ -74,19 +74,19 @@ def fit():
     rules, drawn = {}, tuning_draws(3, several_pieces=True)
     authors = [found.authors[rows] for found, rows in drawn]
     for name in ("model", "corpus"):
-        tables = [np.stack(list(clues(*evidence(*each, name == "model"))), axis=-1) for each in drawn]
+        tables = [np.stack(list(clues(*evidence(*each, name == "model"))), axis=-1, dtype=np.float32) for each in drawn]
         pairs = [np.triu_indices(len(own), 1) for own in authors]
-        values = np.concatenate([table[pair] for table, pair in zip(tables, pairs, strict=True)])
+        values = np.concatenate([table[pair] for table, pair in zip(tables, pairs, strict=True)], dtype=float)
         same = np.concatenate([own[first] == own[second] for own, (first, second) in zip(authors, pairs, strict=True)])
         # Each text counts alike, so that large corpora do not swamp small ones.
         shares = np.concatenate([np.full(len(p[0]), 1 / len(own)) for own, p in zip(authors, pairs, strict=True)])
         scales = values.std(axis=0) + (values.std(axis=0) == 0)
-        regression = LogisticRegression(C=1, fit_intercept=False, solver="newton-cholesky")
+        regression = LogisticRegression(C=0.1, fit_intercept=False, solver="newton-cholesky")
         weights = regression.fit(values / scales, same, shares).coef_[0] / scales
         apart = [1 - expit(table @ weights) for table in tables]
         scores = {
             threshold: np.mean([b_cubed(cut(d, 1 - threshold), own) for d, own in zip(apart, authors, strict=True)])
-            for threshold in (0.3, 0.35, 0.4, 0.45, 0.5, 0.6)
+            for threshold in (0.25, 0.3, 0.35, 0.4, 0.45, 0.5)
         }
         print_table([f"{name}: threshold", "B-cubed F"], scores.items())
         rules[name] = asdict(Rule(weights.round(4).tolist(), max(scores, key=scores.get)))
@@ -171,7 +171,7 @@ def groups():
 
 
 def speed():
-    """No corpus here has whole books, so each text is a writer's sentences, drawn at random with their words shuffled."""
+    """The corpora have too few books, so each text is a writer's sentences, drawn at random and shuffled."""
     works, rng = list(model_and_works("en-novels-refcor")[1].values()), np.random.default_rng(0)
     sentences = [[each.split() for each in " ".join(own).split(". ")] for own in works]
 

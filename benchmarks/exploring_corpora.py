@@ -17,15 +17,16 @@ from training.genres import folders_of, load_genres
 
 TUNING = {
     "es-novels": (1000, 2000, 5000),
-    "ru-novels": (1000, 2000, 5000),
+    "ru-novels": (600, 2000, 5000),
     "it-novels": (500, 3000, 5000),
     "es-reviews-muchocine": (400,),
     "es-speeches-parlamint": (1000,),
     "es-email-rhelp": (300,),
     "nl-blogs-fronteers": (600,),
     "pt-blogs-tableless": (600,),
+    "en-news-c50-others": (700,),
 }
-MOST_AUTHORS, MOST_WORKS, MOST_PIECES = 30, 8, 3
+MOST_AUTHORS, MOST_WORKS, MOST_PIECES = 30, 20, 3
 
 
 @dataclass
@@ -50,6 +51,9 @@ def _read(name):
 def model_and_works(name):
     """Outside English, every second novelist is left out of a model of the language's novels."""
     language = name[:2]
+    if name.endswith("-others"):
+        model, works = model_and_works(name.removesuffix("-others"))
+        return model, dict(list(works.items())[MOST_AUTHORS:])
     if language == "en":
         return Quarters("en").model(3 if "news" in name else 2), _read(name)
     if "novels" not in name:

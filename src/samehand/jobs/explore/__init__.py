@@ -35,11 +35,17 @@ from samehand.text.tokens import tokenise
 from samehand.text.views import Vocabulary
 
 WORDS, MOST_WORDS = 500, 5000
-# `python -m benchmarks.exploring groups` shows how little of the truth groups hold below about this.
+# Between the lengths at which `python -m benchmarks.exploring groups` finds poor groups and fair ones.
 _SHORT_WORDS = 1000
 _FEW_TEXTS = 6
 # Enough to find a corpus's frequent features.
 _CHOOSING_TEXTS, _CHOOSING_CHARACTERS = 200, 30_000
+_LARGE_GROUP = 6
+_SPLIT = Notice(
+    "groups_may_split",
+    "A writer who has many texts here is often split into several groups, by work or by subject. "
+    "There may be fewer hands than groups: see whether groups join in the consensus tree.",
+)
 _ALIASES = {"burrows": "delta", "burrowsdelta": "delta", "burrowssdelta": "delta", "cosinedelta": "cosine"}
 
 
@@ -102,6 +108,7 @@ def explore(corpus: Corpus, request: Request, choices: Choices) -> Exploration:
     nearest = (distances + np.diag(np.full(len(texts), np.inf))).argmin(axis=1).tolist()
     numbers = {at: each.number for each in groups for at in each.texts}
     remarks += repeat_notices(documents, labels, language) + _limits(words, language, request, choices, values.shape[1])
+    remarks += [_SPLIT] * (len(groups) > 1 and len(groups[0].texts) >= _LARGE_GROUP)
     return Exploration(
         texts=[
             Text(d.place, d.author, numbers[at], labels[at], int(words[at]), x, y, nearest[at])

@@ -9,7 +9,7 @@ import numpy as np
 
 from samehand.core.arrays import Array, ratio
 from samehand.core.progress import track
-from samehand.jobs.explore.likeness import style_vectors, within_corpus
+from samehand.jobs.explore.likeness import style_vectors, unit, within_corpus
 from samehand.scoring.kind_space import KindSpace
 from samehand.text.tokens import tokenise
 from samehand.text.views import Vocabulary
@@ -70,6 +70,9 @@ def clues(vectors: Array, counts: Array, words: Array, vocabulary: Vocabulary) -
     plain, excess = (vectors @ vectors.T).astype(float), _excess(counts[:, vocabulary.slice_of("common words")])
     spread = np.sqrt(of_both(relative.var(axis=1, where=others))) + 1e-3
     lengths = np.log(words.clip(FEWEST_WORDS, MOST_WORDS) / 1000)
+    # Shrinking hides a writer who has a large part of the texts.
+    unshrunk = unit(vectors - vectors.mean(axis=0))
+    unshrunk = (unshrunk @ unshrunk.T + 1 / (texts - 1)) * others
     signs = [
         np.ones_like(plain),
         relative,
@@ -77,9 +80,10 @@ def clues(vectors: Array, counts: Array, words: Array, vocabulary: Vocabulary) -
         relative - of_both(relative.max(axis=1)),
         np.tanh(ratio(relative @ relative, texts * spread**2) * 2),
         spread,
-        plain,
-        of_both(plain.mean(axis=1, where=others)),
-        of_both(plain.max(axis=1, where=others, initial=-1)),
+        unshrunk,
+        unit(unshrunk) @ unit(unshrunk).T,
+        # Not its level, which is high for any texts of a kind that the model does not know.
+        plain - of_both(plain.mean(axis=1, where=others)),
         excess,
         of_both(excess.mean(axis=1, where=others)),
     ]

@@ -11,7 +11,7 @@ from samehand.text.views import Vocabulary
 _RIDGE, _RIDGE_TEXTS = 3.0, 100
 
 
-def _unit(rows: Array) -> Array:
+def unit(rows: Array) -> Array:
     return np.asarray(rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-6))
 
 
@@ -19,14 +19,14 @@ def style_vectors(counts: Array, vocabulary: Vocabulary, space: KindSpace | None
     """Unit vectors. In a model's space, their products are its likeness, which no other text affects."""
     if space is None:
         return Embedding.fit(counts, vocabulary).apply(counts, vocabulary)
-    vectors, axes = space.vectors(counts), _unit(space.directions.astype(np.float32))
+    vectors, axes = space.vectors(counts), unit(space.directions.astype(np.float32))
     vectors -= (vectors @ axes.T * (1 - np.sqrt(space.kept)).astype(np.float32)) @ axes
-    return _unit(vectors)
+    return unit(vectors)
 
 
 def within_corpus(vectors: Array) -> Array:
     """Less what all the texts share, and with the strongest directions, such as a subject or a period, shrunk."""
-    centred = _unit(vectors - vectors.mean(axis=0, dtype=float).astype(np.float32))
+    centred = unit(vectors - vectors.mean(axis=0, dtype=float).astype(np.float32))
     variances, axes = np.linalg.eigh((centred @ centred.T).astype(float))
     shrinking = (axes / np.sqrt(variances + _RIDGE * max(len(vectors) / _RIDGE_TEXTS, 1))) @ axes.T
-    return _unit(shrinking.astype(np.float32) @ centred)
+    return unit(shrinking.astype(np.float32) @ centred)
