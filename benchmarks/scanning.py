@@ -1,6 +1,7 @@
 """Scans of spliced texts, by writers who are not in the model: python -m benchmarks.scanning PART [--tune]
 
 `changes` finds the join of two writers with no other texts, and `candidates` divides a splice among five.
+`unmodelled` is `changes` as in a language with no model, where each document is its own cohort.
 """
 
 import argparse
@@ -8,12 +9,16 @@ import pickle
 from dataclasses import astuple, replace
 from functools import cache
 from itertools import pairwise, product
+from unittest.mock import patch
 
 import numpy as np
 
 from benchmarks.exploring_corpora import model_and_works
 from benchmarks.measuring import print_table
 from benchmarks.models import FOLDER, Quarters
+from samehand.casework.references import as_reference
+from samehand.casework.request import Request
+from samehand.core.problems import Corpus, Document
 from samehand.jobs.scan.blocks import Blocks, block_offsets
 from samehand.jobs.scan.candidates import BLOCK_WORDS, Profiles
 from samehand.jobs.scan.changes import SHARPNESS, THRESHOLD, find_changes, ranges_of
@@ -22,8 +27,10 @@ from samehand.text.tokens import tokenise
 from training.data import data_folder
 
 TUNING = ["de-novels", "fr-novels", "es-novels", "it-novels"]
+PLAIN_TUNING = [*TUNING, "en-speeches-sotu 3"]
 TEST = [f"en-novels-refcor {quarter}" for quarter in (0, 1, 3)]
-CASES = 34
+UNMODELLED_TUNING, UNMODELLED_TEST = ["hu-novels-eltec"], ["sl-novels-eltec"]
+CASES, UNMODELLED_CASES = 34, 20
 CANDIDATE_SETS, SPLICES_A_SET = 3, 6
 NEAR_WORDS = 500
 LOWEST_THRESHOLD = 3
@@ -36,6 +43,9 @@ def english_quarters():
 
 def writers_of(name):
     """A model, and the works of writers that it lacks. The English models know other novelists."""
+    if name in UNMODELLED_TUNING + UNMODELLED_TEST:
+        folders = sorted(data_folder().glob(f"authors/{name}/*"))
+        return None, [[tokenise(min(folder.iterdir()).read_text("utf-8"), name[:2])] for folder in folders]
     if name in TUNING:
         model, works = model_and_works(name)
         texts = list(works.values())
@@ -65,13 +75,26 @@ def excerpt(work, least, most, rng):
     return work.excerpt(start, start + words), words
 
 
+def own_model(tokens):
+    """As if there were no built-in models."""
+    own = as_reference(Corpus("document", "list"), [Document(tokens.text, "document")])
+    with (
+        patch("samehand.casework.request.builtin_languages", list),
+        patch("samehand.casework.population.builtin_languages", list),
+    ):
+        return Request().prepare_on_own(own, tokens.language).model
+
+
 def plain_cases(model, writers, rng):
     """Splices and single works, each with every ratio that a search down to the lowest threshold asks for."""
     cases = []
-    for spliced in [True, False] * CASES:
+    for spliced in [True, False] * (CASES if model else UNMODELLED_CASES):
         works = [writers[at][rng.integers(len(writers[at]))] for at in rng.permutation(len(writers))[: 1 + spliced]]
-        parts = [excerpt(work, *((1500, 5000) if spliced else (3000, 10_000)), rng) for work in works]
-        blocks, ratios = Blocks(model, tokenise(" ".join(text for text, _ in parts), model.language)), {}
+        # A document that is its own cohort needs 5,000 words.
+        least, most = np.array([1500 if model else 2600, 5000]) * (1 if spliced else 2)
+        parts = [excerpt(work, least, most, rng) for work in works]
+        tokens = tokenise(" ".join(text for text, _ in parts), works[0].language)
+        blocks, ratios = Blocks(model or own_model(tokens), tokens), {}
 
         def weigh(*sides, blocks=blocks, ratios=ratios):
             return ratios.setdefault(sides, blocks.weigh_sides(*sides))
@@ -137,23 +160,25 @@ def candidate_row(cases, settings):
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", choices=["changes", "candidates"])
+    parser.add_argument("part", choices=["changes", "candidates", "unmodelled"])
     parser.add_argument("--tune", action="store_true", help="try the settings on other writers")
     arguments = parser.parse_args()
-    analyse = plain_cases if arguments.part == "changes" else candidate_cases
-    cases = [case for name in (TUNING if arguments.tune else TEST) for case in kept(analyse, name)]
+    analyse = candidate_cases if arguments.part == "candidates" else plain_cases
+    tuning, test = (UNMODELLED_TUNING, UNMODELLED_TEST) if arguments.part == "unmodelled" else (TUNING, TEST)
+    tuning = PLAIN_TUNING if arguments.part == "changes" else tuning
+    cases = [case for name in (tuning if arguments.tune else test) for case in kept(analyse, name)]
     ranges = ["ranges with a join", "median width"]
-    if arguments.part == "changes":
+    if analyse is plain_cases:
         tried = [(THRESHOLD, SHARPNESS)]
         if arguments.tune:
-            tried = [(at, SHARPNESS) for at in range(LOWEST_THRESHOLD, 11)] + [(THRESHOLD, at) for at in (0.4, 0.6, 1)]
+            tried = [(at, SHARPNESS) for at in range(LOWEST_THRESHOLD, 11)] + [(THRESHOLD, at) for at in (0.7, 1, 1.5)]
         header = ["threshold", "sharpness", "splices", "joins found", "a change elsewhere", "unspliced with a change"]
         print_table([*header, *ranges], [[*each, *plain_row(cases, *each)] for each in tried])
         return
     grid = [Settings()]
     if arguments.tune:
         grid += [Settings(*each) for each in product((4, 6, 9, 12), (0.3, 0.4, 0.5, 0.6))]
-        grid += [replace(grid[0], lead=at) for at in (2, 8)] + [replace(grid[0], sharpness=at) for at in (0.3, 0.4, 0.7)]
+        grid += [replace(grid[0], lead=at) for at in (2, 8)] + [replace(grid[0], sharpness=at) for at in (0.25, 0.5)]
     header = ["settings", "splices", "right", "wrong", "no one", "a stranger's words named", "joins found"]
     print_table([*header, *ranges], [[str(astuple(each)), *candidate_row(cases, each)] for each in grid])
 

@@ -67,9 +67,14 @@ class Scan:
 
 def scan(document: list[Document], known: list[Document], request: Request, candidates: Corpus | None = None) -> Scan:
     require_words(document, "questioned")
-    language = request.language_for(document, [*known, *(candidates.documents if candidates else ())], has_reference=True)
+    language = request.language_for(
+        document, [*known, *(candidates.documents if candidates else ())], has_reference=True
+    )
     tokens, warnings, others = tokenise("\n\n".join(texts_of(document)), language), [], known
-    least, unit = scaled(WINDOW_WORDS // 2 if known or candidates else 2 * WINDOW_WORDS, language), length_unit(language)
+    least, unit = (
+        scaled(WINDOW_WORDS // 2 if known or candidates else 2 * WINDOW_WORDS, language),
+        length_unit(language),
+    )
     if not least <= tokens.words <= MOST_SCANNED_WORDS:
         raise InputError(
             f"{names_of(document)}: has {tokens.words:,} {unit}, and a scan takes from {least:,} to "
@@ -101,7 +106,9 @@ def scan(document: list[Document], known: list[Document], request: Request, cand
     model, spans = prepared.model, _spans(tokens.words, language)
     if doubt := question(known, model):
         warnings, others = [doubt], []
-    pieces = equal_windows(texts_of(others), longest_pieces(model)[1], _MOST_KNOWN_STRETCHES, language) if others else []
+    pieces = (
+        equal_windows(texts_of(others), longest_pieces(model)[1], _MOST_KNOWN_STRETCHES, language) if others else []
+    )
     if not others and len(spans) == 1:
         spans = [(0, middle), (middle, tokens.words)]
     cases = [
@@ -124,9 +131,7 @@ def scan(document: list[Document], known: list[Document], request: Request, cand
         message = f"A change of hand needs {side:,} {unit} on each side, so none could be found."
         warnings.append(Notice("short_text", message))
     return Scan(
-        windows=[
-            Window(*span, limited(each.log10_lr, warnings)) for span, each in zip(spans, weighed, strict=True)
-        ],
+        windows=[Window(*span, limited(each.log10_lr, warnings)) for span, each in zip(spans, weighed, strict=True)],
         changes=[point.offset for point in division.points],
         points=division.points,
         threshold=threshold(count),

@@ -19,31 +19,30 @@ from samehand.text.views import Vocabulary
 
 BLOCK_WORDS = 100
 SAMPLE_WORDS = 500
-# These bound time and memory. They and the ridge are guesses, and were not tuned.
+# These bound time and memory.
 _MOST_SAMPLES_EACH = 90
 _MOST_SAMPLES = 1200
-_RIDGE = 0.5
+# On the benchmark's tuning writers, 0.1 named slightly more stretches rightly than 0.5, 2 or 10.
+_RIDGE = 0.1
 _FOLDS = 3
 _BLOCKS_AT_ONCE = 500
 
 
 @dataclass
 class Space:
-    """The candidates' own measure of style, beside the model's if it has one that needs no cohort."""
+    """The model's measure of style if it needs no cohort, and else the candidates' own.
+
+    On the tuning writers, any share of the candidates' own made both naming and finding strangers worse.
+    """
 
     vocabulary: Vocabulary
-    kinds: KindSpace | None
-    embedding: Embedding
+    measure: KindSpace | Embedding
 
     def place(self, counts: Array) -> Array:
-        own = self.embedding.apply(counts, self.vocabulary)
-        if self.kinds is None:
-            return own
-        vectors, axes = self.kinds.vectors(counts), self.kinds.directions.astype(np.float32)
-        axes /= np.maximum(np.linalg.norm(axes, axis=1, keepdims=True), 1e-6)
-        vectors -= (vectors @ axes.T * (1 - np.sqrt(self.kinds.kept)).astype(np.float32)) @ axes
-        vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-6)
-        return np.asarray(np.hstack([own, vectors]) / np.float32(np.sqrt(2)))
+        if isinstance(self.measure, Embedding):
+            return self.measure.apply(counts, self.vocabulary)
+        vectors, axes = self.measure.vectors(counts), _unit(self.measure.directions.astype(np.float32))
+        return _unit(vectors - (vectors @ axes.T * (1 - np.sqrt(self.measure.kept)).astype(np.float32)) @ axes)
 
 
 @dataclass
@@ -53,10 +52,11 @@ class Profiles:
     space: Space
     weights: Array
     """Shape (features, candidates)."""
-    own: Array
-    others: Array
-    spread: float
-    """For each candidate, the mean score of held-out blocks by them and by the others, and the deviation of both."""
+    others: float
+    gap: float
+    """A held-out block's mean score for the other candidates, and how much higher it scores for its own."""
+    separation: float
+    """That gap in deviations."""
 
     @classmethod
     def fit(cls, works: Sequence[Sequence[str]], model: Trained) -> Self:
@@ -69,7 +69,8 @@ class Profiles:
         kinds, form = panel.space if panel else None, model.familiarity.vocabulary.form
         vocabulary = kinds.vocabulary if kinds else Vocabulary.choose(VIEWS, samples, language, form)
         counts = np.array([vocabulary.count([text]) for text in track(samples, "Counting", len(samples))])
-        space = Space(vocabulary, kinds, Embedding.fit(counts, vocabulary, 1 / np.bincount(authors)[authors] / len(cut)))
+        shares = 1 / np.bincount(authors)[authors] / len(cut)
+        space = Space(vocabulary, kinds or Embedding.fit(counts, vocabulary, shares))
         vectors = space.place(counts)
         openings = (tokenise(text, language).excerpt(0, scaled(BLOCK_WORDS, language)) for text in samples)
         blocks = space.place(np.array([vocabulary.count([text]) for text in openings]))
@@ -81,14 +82,9 @@ class Profiles:
         means = np.array([held_out[authors == author].mean(axis=0) for author in range(len(cut))])
         own, others = np.diag(means), (means.sum(axis=0) - np.diag(means)) / (len(cut) - 1)
         spread = float((held_out - np.where(targets > 0, own, others)).std())
-        # A few works say little about one candidate's level, so it is drawn halfway to that of all.
+        gap = max(float((own - others).mean()), 1e-9)
         weights = vectors.T @ _solved(gram, targets).astype(np.float32)
-        return cls(space, weights, (own + own.mean()) / 2, others, spread)
-
-    @property
-    def separation(self) -> float:
-        """How many deviations a candidate's held-out blocks score above the others' blocks."""
-        return max(0.0, float((self.own - self.others).mean()) / (self.spread or np.inf))
+        return cls(space, weights, float(others.mean()), gap, gap / (spread or np.inf))
 
     def standing(self, blocks: Sequence[str]) -> Array:
         """Shape (blocks, candidates): 1 is usual for a block by that candidate, and 0 for one by another."""
@@ -97,14 +93,18 @@ class Profiles:
             self.space.place(np.array([count([text]) for text in blocks[at : at + _BLOCKS_AT_ONCE]])) @ self.weights
             for at in range(0, len(blocks), _BLOCKS_AT_ONCE)
         ]
-        gaps = self.own - self.others
-        return np.asarray((np.concatenate(scores) - self.others) / np.maximum(gaps, max(gaps.mean() / 2, 1e-9)))
+        return np.asarray((np.concatenate(scores) - self.others) / self.gap)
+
+
+def _unit(rows: Array) -> Array:
+    return np.asarray(rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-6))
 
 
 def _solved(gram: Array, targets: Array) -> Array:
-    """Each candidate's samples weigh the same in all, so that more text is no advantage."""
+    """Each candidate's mix of samples. All weigh the same and have one length, so more text is no advantage."""
     sizes = targets.sum(axis=0)
-    return np.linalg.solve(gram + np.diag(_RIDGE * targets @ sizes / sizes.mean()), targets)
+    mixes = np.linalg.solve(gram + np.diag(_RIDGE * targets @ sizes / sizes.mean()), targets)
+    return np.asarray(mixes / np.sqrt(np.maximum((mixes * (gram @ mixes)).sum(axis=0), 1e-12)))
 
 
 def _samples(texts: Sequence[str], most: int, language: str) -> list[tuple[str, int]]:

@@ -2,7 +2,6 @@
 
 import re
 from itertools import combinations
-from os.path import commonprefix
 from pathlib import PurePath
 
 from samehand.casework.case import texts_of
@@ -20,7 +19,7 @@ _COMPARED_WORDS = 5000
 def by_seeming_author(known: list[Document]) -> dict[str, list[Document]]:
     """By stated author, subfolder or Author_Title name. Empty unless every text has one, and they differ."""
     paths = [PurePath(document.name).parts for document in known]
-    depth = len(commonprefix([path[:-1] for path in paths]))
+    depth = next((at for at, parts in enumerate(zip(*paths, strict=False)) if len(set(parts)) > 1), 0)
     folders = [path[depth] if len(path) > depth + 1 else "" for path in paths]
     prefixes = [path[-1].split("_")[0] if path and re.match(r"[^\W\d_]+_\D", path[-1]) else "" for path in paths]
     for names in ([document.author or "" for document in known], folders, prefixes):

@@ -20,13 +20,13 @@ _SURE = 1000.0
 class Settings:
     """Chosen on other writers than those reported: python -m benchmarks.scanning candidates --tune"""
 
-    switch: float = 8.0
+    switch: float = 9.0
     """What a change of hand costs, in natural log odds."""
     stranger: float = 0.45
     """The standing at which a block is as likely to be a stranger's as the candidate's."""
-    lead: float = 4.0
+    lead: float = 6.0
     """The log odds by which a stretch's candidate must lead the next, to be named."""
-    sharpness: float = 0.5
+    sharpness: float = 0.35
     """Neighbouring blocks are not independent, so their evidence for the place of a join is scaled down."""
 
 

@@ -20,8 +20,8 @@ _CAVEAT = "A change of style can also be a change of subject, speaker or genre, 
 def report(result: Scan) -> Report:
     unit, finding = length_unit(result.language), _finding(result)
     explanation = (
-        f"A stretch goes to no one if it fits no candidate, or two about as well. {_CAVEAT} A writer who is not among "
-        "the candidates can be mistaken for one, and a short or jointly written passage goes with its surroundings."
+        f"A stretch goes to no one if it fits no candidate, or two about as well. {_CAVEAT} A short or jointly "
+        "written passage goes with its surroundings."
         if result.candidates
         else f"{_CAVEAT} Single windows stray by chance, so read their run and not one alone. Parts of one document "
         "share a subject, which makes them look alike."
@@ -98,7 +98,7 @@ def _shares(result: Scan, whole: str) -> str:
     if left := judged - sum(words for words, _ in named):
         parts.append(f"{_percent(left, judged)} to {NO_ONE}")
     listed = f"{', '.join(parts[:-1])} and {parts[-1]}" if len(parts) > 1 else parts[0]
-    return f"Of {whole}, the style gives {listed}."
+    return f"Of {whole}, the style gives {listed}. A writer who is not a candidate is often taken for one."
 
 
 def _percent(part: int, whole: int) -> str:

@@ -46,7 +46,12 @@ def band(result: Scan) -> tuple[str, str, str]:
         return left + (WIDTH - 30 - left) * offset / result.words
 
     def box(start: int, end: int, y: float, half: float, colour: str, hollow: bool = False) -> None:
-        corners = [(across(start), y - half), (across(end), y - half), (across(end), y + half), (across(start), y + half)]
+        corners = [
+            (across(start), y - half),
+            (across(end), y - half),
+            (across(end), y + half),
+            (across(start), y + half),
+        ]
         drawing.polygon(*corners, colour=colour, hollow=hollow, tip=f"{start:,} to {end:,}")
 
     for at, (author, label) in enumerate(zip(lanes, labels, strict=True)):
@@ -64,7 +69,9 @@ def band(result: Scan) -> tuple[str, str, str]:
     for tick in range(0, result.words + 1, step):
         drawing.line((across(tick), bottom + 12), (across(tick), bottom + 16))
         drawing.text(across(tick), bottom + 26, f"{tick:,}", 11, SOFT, "middle")
-    drawing.text(across(result.words / 2), bottom + 44, f"{length_unit(result.language)} from the start", 12, SOFT, "middle")
+    drawing.text(
+        across(result.words / 2), bottom + 44, f"{length_unit(result.language)} from the start", 12, SOFT, "middle"
+    )
     caption = "The black bars on the axis are the 90% ranges of the changes."
     return title, drawing.svg(bottom + 56), caption + " Hollow parts are samples that you gave." * bool(result.samples)
 
