@@ -53,9 +53,11 @@ def _finding(result: Attribution) -> str:
         )
     if result.probability_none >= result.named_from:
         return f"The author is probably none of the candidates ({none}). The closest is {first.author} ({own})."
+    among = _percent(first.probability / (1 - result.probability_none))
     return (
-        f"The closest is {first.author}, but at {own} the lead is not safe, so no one is named; that takes "
-        f"{result.named_from:.0%}. Next is {second.author} ({other}), and the probability of none of them is {none}."
+        f"The closest is {first.author}, at {own}, but naming someone takes {result.named_from:.0%}. Next is "
+        f"{second.author} ({other}), and the probability of none of them is {none}. If the author must be one of "
+        f"these, {first.author} has {among}."
     )
 
 
