@@ -27,10 +27,9 @@ from samehand.text.tokens import tokenise
 from training.data import data_folder
 
 TUNING = ["de-novels", "fr-novels", "es-novels", "it-novels"]
-PLAIN_TUNING = [*TUNING, "en-speeches-sotu 3"]
 TEST = [f"en-novels-refcor {quarter}" for quarter in (0, 1, 3)]
 UNMODELLED_TUNING, UNMODELLED_TEST = ["hu-novels-eltec"], ["sl-novels-eltec"]
-CASES, UNMODELLED_CASES = 34, 20
+CASES, UNMODELLED_CASES = 34, 12
 CANDIDATE_SETS, SPLICES_A_SET = 3, 6
 NEAR_WORDS = 500
 LOWEST_THRESHOLD = 3
@@ -45,7 +44,8 @@ def writers_of(name):
     """A model, and the works of writers that it lacks. The English models know other novelists."""
     if name in UNMODELLED_TUNING + UNMODELLED_TEST:
         folders = sorted(data_folder().glob(f"authors/{name}/*"))
-        return None, [[tokenise(min(folder.iterdir()).read_text("utf-8"), name[:2])] for folder in folders]
+        works = (tokenise(min(folder.iterdir()).read_text("utf-8"), name[:2]) for folder in folders)
+        return None, [[work] for work in works if work.words > 10_000]
     if name in TUNING:
         model, works = model_and_works(name)
         texts = list(works.values())
@@ -91,7 +91,7 @@ def plain_cases(model, writers, rng):
     for spliced in [True, False] * (CASES if model else UNMODELLED_CASES):
         works = [writers[at][rng.integers(len(writers[at]))] for at in rng.permutation(len(writers))[: 1 + spliced]]
         # A document that is its own cohort needs 5,000 words.
-        least, most = np.array([1500 if model else 2600, 5000]) * (1 if spliced else 2)
+        least, most = np.array([1500 if model else 3000, 5000]) * (1 if spliced else 2)
         parts = [excerpt(work, least, most, rng) for work in works]
         tokens = tokenise(" ".join(text for text, _ in parts), works[0].language)
         blocks, ratios = Blocks(model or own_model(tokens), tokens), {}
@@ -165,7 +165,6 @@ def main() -> None:
     arguments = parser.parse_args()
     analyse = candidate_cases if arguments.part == "candidates" else plain_cases
     tuning, test = (UNMODELLED_TUNING, UNMODELLED_TEST) if arguments.part == "unmodelled" else (TUNING, TEST)
-    tuning = PLAIN_TUNING if arguments.part == "changes" else tuning
     cases = [case for name in (tuning if arguments.tune else test) for case in kept(analyse, name)]
     ranges = ["ranges with a join", "median width"]
     if analyse is plain_cases:
