@@ -56,7 +56,7 @@ def common_habits(counts: Array, used: Array, vocabulary: Vocabulary, texts: Seq
         totals = own.sum(axis=0) * used[place] * (view.source != "characters")
         columns = np.argsort(-totals, kind="stable")[: min(_COMMONEST, np.count_nonzero(totals))]
         rates.append(ratio(own[:, columns], own.sum(axis=1, keepdims=True)))
-        features += [(view, codes[column], own[:, column].argmax()) for column in columns]
+        features += [(view, codes[column], int(own[:, column].argmax())) for column in columns]
 
     def name(column: int) -> tuple[str, str]:
         view, code, owner = features[column]

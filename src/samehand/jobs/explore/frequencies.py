@@ -32,7 +32,7 @@ def spellings(codes: Array, frequencies: Array, texts: Sequence[str], language: 
         tokens = tokenise(texts[owner], language)
         distinct, places = np.unique(tokens.codes, return_index=True)
         starts, ends = tokens.starts, tokens.ends
-        for column in np.flatnonzero(owners == owner):
+        for column in np.flatnonzero(owners == owner).tolist():
             at = places[np.searchsorted(distinct, codes[column])]
             found[column] = tokens.text[starts[at] : ends[at]].lower()
     return [found[column] for column in range(len(codes))]

@@ -44,9 +44,9 @@ def kinship(
 ) -> Array:
     """For each two texts. Of those longer than the rule knows, it is the mean over evenly spaced passages."""
     rule, found = rule_for(space is not None), np.zeros((len(counts),) * 2)
-    long, turns = np.flatnonzero(words > MOST_WORDS), min(-(-int(words.max()) // MOST_WORDS), _PASSAGES)
+    long, turns = np.flatnonzero(words > MOST_WORDS).tolist(), min(-(-int(words.max()) // MOST_WORDS), _PASSAGES)
     for turn in track(range(turns), "Grouping", turns):
-        own = counts.copy() if len(long) else counts
+        own = counts.copy() if long else counts
         for row in long:
             start = (int(words[row]) - MOST_WORDS) * (2 * turn + 1) // (2 * turns)
             own[row] = vocabulary.count([tokenise(texts[row], vocabulary.language).excerpt(start, start + MOST_WORDS)])
