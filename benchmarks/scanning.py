@@ -28,8 +28,8 @@ from training.data import data_folder
 
 TUNING = ["de-novels", "fr-novels", "es-novels", "it-novels"]
 TEST = [f"en-novels-refcor {quarter}" for quarter in (0, 1, 3)]
-UNMODELLED_TUNING, UNMODELLED_TEST = ["hu-novels-eltec"], ["sl-novels-eltec"]
-CASES, UNMODELLED_CASES = 34, 12
+UNMODELLED_TUNING, UNMODELLED_TEST = ["en-novels-eltec"], ["en-novels-refcor"]
+CASES, UNMODELLED_CASES = 34, 20
 CANDIDATE_SETS, SPLICES_A_SET = 3, 6
 NEAR_WORDS = 500
 LOWEST_THRESHOLD = 3
@@ -44,8 +44,8 @@ def writers_of(name):
     """A model, and the works of writers that it lacks. The English models know other novelists."""
     if name in UNMODELLED_TUNING + UNMODELLED_TEST:
         folders = sorted(data_folder().glob(f"authors/{name}/*"))
-        works = (tokenise(min(folder.iterdir()).read_text("utf-8"), name[:2]) for folder in folders)
-        return None, [[work] for work in works if work.words > 10_000]
+        works = [[tokenise(path.read_text("utf-8"), "en") for path in sorted(each.iterdir())] for each in folders]
+        return None, [long for each in works if (long := [work for work in each if work.words > 5300])]
     if name in TUNING:
         model, works = model_and_works(name)
         texts = list(works.values())

@@ -32,7 +32,7 @@ _BLOCKS_AT_ONCE = 500
 class Space:
     """The model's measure of style if it needs no cohort, and else the candidates' own.
 
-    On the tuning writers, any share of the candidates' own made both naming and finding strangers worse.
+    On the tuning writers, a blend of the two gave more of a stranger's words to candidates.
     """
 
     vocabulary: Vocabulary

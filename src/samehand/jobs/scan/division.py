@@ -22,9 +22,10 @@ from samehand.text.repeats import SHINGLE_WORDS, shingles, shingles_in_order
 from samehand.text.tokens import Tokens, count_words
 
 MOST_CANDIDATES = 100
-# All guesses: when a candidate has little text, when blocks say little, and when a text is the document itself.
+# Between two sets of tuning writers: near 1.1 a quarter of the words went to the wrong one, and near 1.8 a tenth.
+_CLEAR_SEPARATION = 1.5
+# Guesses: when a candidate has little text, and when a text is the document itself.
 _AMPLE_WORDS = 5000
-_CLEAR_SEPARATION = 0.8
 _WHOLE_DOCUMENT = 0.95
 
 
@@ -136,7 +137,7 @@ def _doubts(shares: list[Share], profiles: Profiles, model: Trained) -> list[Not
         message = f"There are under {ample:,} {unit} by {', '.join(short)}, so their stretches may be missed."
         notices.append(Notice("short_text", message))
     if profiles.separation < _CLEAR_SEPARATION:
-        message = "The candidates' own texts are hard to tell apart, so only long stretches could be given to anyone."
+        message = "The candidates' own texts are hard to tell apart. More works by each would help."
         notices.append(Notice("candidates_alike", message))
     if inside := [s.author for s in shares if any(same_person(s.author, known) for known in model.card.writers)]:
         message = (

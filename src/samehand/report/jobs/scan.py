@@ -58,6 +58,8 @@ def _finding(result: Scan) -> str:
     unit = length_unit(result.language)
     whole = f"{result.words:,} {unit}"
     said = [_shares(result, whole)] if result.candidates else []
+    if any(notice.code == "candidates_alike" for notice in result.warnings):
+        said.append("These candidates are hard to tell apart, so much of the text may go to the wrong one.")
     away = sum(window.log10_lr < 0 for window in result.windows)
     points_away = result.against == KNOWN_TEXTS and 2 * away > len(result.windows)
     if any(notice.code == "several_known_authors" for notice in result.warnings):
