@@ -21,7 +21,7 @@ from samehand.casework.request import Request
 from samehand.core.problems import Corpus, Document
 from samehand.jobs.scan.blocks import Blocks, block_offsets
 from samehand.jobs.scan.candidates import BLOCK_WORDS, Profiles
-from samehand.jobs.scan.changes import SHARPNESS, THRESHOLD, find_changes, ranges_of
+from samehand.jobs.scan.changes import OWN_COHORT_THRESHOLD, SHARPNESS, THRESHOLD, find_changes, ranges_of
 from samehand.jobs.scan.stretches import NO_ONE, Settings, divide, evidence_of, joins_of
 from samehand.text.tokens import tokenise
 from training.data import data_folder
@@ -99,7 +99,7 @@ def plain_cases(model, writers, rng):
         def weigh(*sides, blocks=blocks, ratios=ratios):
             return ratios.setdefault(sides, blocks.weigh_sides(*sides))
 
-        find_changes(blocks.affinity, weigh, THRESHOLD - LOWEST_THRESHOLD)
+        find_changes(blocks.affinity, weigh, LOWEST_THRESHOLD)
         cases.append((parts[0][1] if spliced else None, blocks.affinity, blocks.offsets, ratios))
     return cases
 
@@ -107,7 +107,7 @@ def plain_cases(model, writers, rng):
 def plain_row(cases, threshold=THRESHOLD, sharpness=SHARPNESS):
     near, false, held, widths = [], [], [], []
     for join, affinity, offsets, ratios in cases:
-        changes = find_changes(affinity, lambda *sides, ratios=ratios: ratios[sides], THRESHOLD - threshold)
+        changes = find_changes(affinity, lambda *sides, ratios=ratios: ratios[sides], threshold)
         if join is None:
             false.append(bool(changes))
             continue
@@ -168,9 +168,10 @@ def main() -> None:
     cases = [case for name in (tuning if arguments.tune else test) for case in kept(analyse, name)]
     ranges = ["ranges with a join", "median width"]
     if analyse is plain_cases:
-        tried = [(THRESHOLD, SHARPNESS)]
+        base = OWN_COHORT_THRESHOLD if arguments.part == "unmodelled" else THRESHOLD
+        tried = [(base, SHARPNESS)]
         if arguments.tune:
-            tried = [(at, SHARPNESS) for at in range(LOWEST_THRESHOLD, 11)] + [(THRESHOLD, at) for at in (0.7, 1, 1.5)]
+            tried = [(at, SHARPNESS) for at in range(LOWEST_THRESHOLD, 11)] + [(base, at) for at in (0.7, 1, 1.5)]
         header = ["threshold", "sharpness", "splices", "joins found", "a change elsewhere", "unspliced with a change"]
         print_table([*header, *ranges], [[*each, *plain_row(cases, *each)] for each in tried])
         return

@@ -17,7 +17,7 @@ from samehand.core.notices import Notice
 from samehand.core.problems import Corpus, Document, Problem
 from samehand.core.results import Population
 from samehand.jobs.scan.blocks import Blocks
-from samehand.jobs.scan.changes import BLOCK_WORDS, LEAST_BLOCKS, threshold
+from samehand.jobs.scan.changes import BLOCK_WORDS, LEAST_BLOCKS, OWN_COHORT_THRESHOLD, THRESHOLD, threshold
 from samehand.jobs.scan.division import Division, Share, Stretch, divided, usable_works
 from samehand.jobs.scan.known import question
 from samehand.jobs.scan.ranges import ChangePoint
@@ -119,11 +119,12 @@ def scan(document: list[Document], known: list[Document], request: Request, cand
     weighed = weigh_cases(model, cases)
     warnings += [*prepared.notices, *kind_notices(model, weighed)]
     blocks = Blocks(model, tokens)
+    base = OWN_COHORT_THRESHOLD if request.has_only_own_texts(language) else THRESHOLD
     count = len(blocks.offsets) - 1
     if works:
         division = divided(tokens, works, model, remarks)
     else:
-        points = blocks.changes()
+        points = blocks.changes(base)
         bounds = pairwise([0, *(point.offset for point in points), tokens.words])
         division = Division([Stretch(*span, None) for span in bounds], points=points)
     if not (can_find_changes := bool(works) or count >= 2 * LEAST_BLOCKS):
@@ -134,7 +135,7 @@ def scan(document: list[Document], known: list[Document], request: Request, cand
         windows=[Window(*span, limited(each.log10_lr, warnings)) for span, each in zip(spans, weighed, strict=True)],
         changes=[point.offset for point in division.points],
         points=division.points,
-        threshold=threshold(count),
+        threshold=threshold(count, base),
         against=KNOWN_TEXTS if others else "the text before it",
         words=tokens.words,
         language=language,

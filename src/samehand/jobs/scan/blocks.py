@@ -36,8 +36,8 @@ class Blocks:
     def weigh_sides(self, start: int, point: int, end: int) -> float:
         return float(self.model.weigh([Problem(self._text(start, point), self._text(point, end))]).unbounded[0])
 
-    def changes(self) -> list[ChangePoint]:
-        found = find_changes(self.affinity, self.weigh_sides)
+    def changes(self, base: float) -> list[ChangePoint]:
+        found = find_changes(self.affinity, self.weigh_sides, base)
         spans = zip(found, ranges_of(self.affinity, self.offsets, found), strict=True)
         return change_points(self.tokens, [(self.offsets[block], contrast, span) for (block, contrast), span in spans])
 

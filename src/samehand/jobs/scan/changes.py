@@ -13,15 +13,17 @@ BLOCK_WORDS = 200
 REACH = 15
 LEAST_BLOCKS = 4
 # About one novel excerpt in twenty that has a single author and USUAL_POINTS possible points gets a change.
-# That share halves for each 1.25 added, so GROWTH (1.25 / ln 2) keeps it level as the points double. All four
-# numbers are set on writers who were taken out of the models: python -m benchmarks.scanning MODEL --tune
+# That share about halves for each 1.25 added, so GROWTH (1.25 / ln 2) keeps it level as the points double.
+# Set on writers who were taken out of the models: python -m benchmarks.scanning changes --tune
 THRESHOLD = 5.0
+# A document that is its own cohort always has parts that stand apart: python -m benchmarks.scanning unmodelled --tune
+OWN_COHORT_THRESHOLD = 8.0
 GROWTH = 1.8
 USUAL_POINTS = 20
 # A new scene also stands apart from the last, but the model still finds one hand more likely on its two sides.
 _RATIO_WEIGHT = 2.0
 _LARGEST_RATIO = 1.5
-# Turns a contrast into log odds for the place of a join. Set by the same command, for ranges that hold nine in ten.
+# Turns a contrast into log odds for the place of a join. Chosen for ranges under 600 words that hold nine in ten.
 SHARPNESS = 1.2
 
 
@@ -55,8 +57,8 @@ def contrasts(affinity: Array) -> Array:
     return found
 
 
-def threshold(blocks: int) -> float:
-    return THRESHOLD + GROWTH * float(np.log(max(1, (blocks - 2 * LEAST_BLOCKS + 1) / USUAL_POINTS)))
+def threshold(blocks: int, base: float = THRESHOLD) -> float:
+    return base + GROWTH * float(np.log(max(1, (blocks - 2 * LEAST_BLOCKS + 1) / USUAL_POINTS)))
 
 
 def strongest(affinity: Array, weigh: WeighSides, start: int, end: int) -> Change:
@@ -69,9 +71,9 @@ def strongest(affinity: Array, weigh: WeighSides, start: int, end: int) -> Chang
     return Change(point, float(found.max() - _RATIO_WEIGHT * np.clip(log10_lr, -_LARGEST_RATIO, _LARGEST_RATIO)))
 
 
-def find_changes(affinity: Array, weigh: WeighSides, lowered: float = 0) -> list[Change]:
+def find_changes(affinity: Array, weigh: WeighSides, base: float = THRESHOLD) -> list[Change]:
     """The strongest point, and then the same on each side of it. Each further search raises the threshold."""
-    needed, stretches = threshold(len(affinity)) - lowered, [(0, len(affinity))]
+    needed, stretches = threshold(len(affinity), base), [(0, len(affinity))]
     changes: list[Change] = []
     while stretches:
         start, end = stretches.pop()
