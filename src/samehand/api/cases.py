@@ -17,6 +17,7 @@ from samehand.jobs import explore as exploring
 from samehand.jobs import scan as scanning
 from samehand.jobs import screen as screening
 from samehand.jobs import verify as verifying
+from samehand.jobs.explore.results import Exploration
 from samehand.jobs.verify import Verification
 from samehand.reading.checks import checked_if_built
 from samehand.reading.corpus import merged
@@ -174,7 +175,7 @@ def explore(
     culling: float = 0.0,
     sample: int | None = None,
     **options: Unpack[CaseOptions],
-) -> exploring.Exploration:
+) -> Exploration:
     """Measure how alike a corpus's texts are, and group them by probable author. It needs no labels.
 
     Parameters
