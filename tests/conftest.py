@@ -1,5 +1,6 @@
 import json
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -30,7 +31,8 @@ def refusal(*arguments):
     """The one message of a command that must exit 2."""
     result = run(*arguments)
     assert (result.exit_code, result.stdout) == (2, "")
-    (message,) = result.stderr.strip().splitlines()
+    # A slow machine may print progress first.
+    (message,) = (line for line in result.stderr.strip().splitlines() if not re.fullmatch(r"[\w ]+: [\d/]+", line))
     return message
 
 

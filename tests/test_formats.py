@@ -162,7 +162,7 @@ def test_an_empty_file_among_good_ones_is_named_and_the_next_call_works(tmp_path
     (tmp_path / "good.TXT").write_text(SAME.read_text())
     found = run_json("verify", OTHER, tmp_path)
     assert codes(found) - {"different_kinds"} == {"skipped_file"}
-    assert "blank.txt" in found["warnings"][0]["message"]
+    assert "blank.txt" in found["warnings"][-1]["message"]
 
 
 @pytest.mark.parametrize("path", ESSAYS, ids=lambda path: path.name)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from samehand.api.inputs import CorpusLike, Location, as_corpus, as_language, as_trained
 from samehand.api.model import Model
 from samehand.core.errors import InputError
+from samehand.core.output import require_writable
 from samehand.evaluation.folds import DEFAULT_FOLDS
 from samehand.methods import make_method
 from samehand.models.builtin import builtin_model
@@ -165,6 +166,8 @@ def validate(
     >>> cllr = samehand.validate("greek-train", "differential", folds=10).measures.cllr
     """
     read = as_corpus(corpus)
+    if export:
+        require_writable(Path(export) / "pairs.jsonl")
     if (trained := as_trained(model, language)) is None:
         chosen = make_method(method, jobs, {"seed": seed, **settings})
         result = validating.cross_validate(read, chosen, folds, as_language(language))
