@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import overload
 
 from samehand.core.errors import InputError
+from samehand.core.output import note_input
 from samehand.core.problems import Problem
 from samehand.reading.answers import find_truth, read_authors, read_truth
 from samehand.reading.files import MAX_FILE_BYTES, parse_json, reading_from
@@ -54,6 +55,8 @@ class PairsFile(Sequence[Problem]):
         self.path = path
         self.keep: object = None
         """Whatever must live as long as the file is read, such as an unpacked archive."""
+        # It is read lazily, and an output must not replace it before then.
+        note_input(self.path)
 
     def lines(self, offset: int = 0, number: int = 1) -> Iterator[PairLine]:
         with reading_from(self.path), self.path.open("rb") as file:
