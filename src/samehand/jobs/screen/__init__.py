@@ -8,7 +8,7 @@ import numpy as np
 
 from samehand.casework.case import require_authors
 from samehand.casework.reasons import Reasons
-from samehand.casework.references import ENOUGH_AUTHORS, as_reference
+from samehand.casework.references import ENOUGH_AUTHORS, OWN_COHORT, as_reference
 from samehand.casework.request import Request, Run
 from samehand.casework.summaries import corpus_summaries, model_summary
 from samehand.casework.weighing import longest_pieces
@@ -107,7 +107,7 @@ def screen(
     own = as_reference(corpus, sorted(group.current + group.earlier, key=lambda document: document.text))
     serial = replace(request, jobs=1)
     prepared = serial.prepare(language) if request.reference else serial.prepare_on_own(own, language, validate=False)
-    model, limit = prepared.model, cap_of([notice for notice in prepared.notices if notice.code == "own_cohort"])
+    model, limit = prepared.model, cap_of([notice for notice in prepared.notices if notice is OWN_COHORT])
     judged, remarks = _judged(model, group, request)
     judged.sort(key=lambda each: (each.error_rate, each.score, each.document.text))
     rows = [_checked(each, group, limit, flag_rate) for each in judged]
