@@ -17,6 +17,10 @@ def ratio(top: Array, bottom: Array | float) -> Array:
     return np.asarray(top / np.where(bottom == 0, np.inf, bottom))
 
 
+def unit(rows: Array) -> Array:
+    return np.asarray(rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-6))
+
+
 def spans(starts: Array, lengths: Array) -> Array:
     """The ranges ``start .. start + length``, one after another."""
     before = np.cumsum(lengths) - lengths

@@ -10,7 +10,7 @@ from typing import Self
 
 import numpy as np
 
-from samehand.core.arrays import Array, ratio
+from samehand.core.arrays import Array, ratio, unit
 from samehand.scoring.cosines import unit_rows
 from samehand.scoring.feature_weights import group_means, learn_weights
 from samehand.scoring.steadiness import distance_from
@@ -153,6 +153,12 @@ class KindSpace:
         """Before any shrinking."""
         blocks = (counts[rows] for rows in _blocks(len(counts)))
         return np.concatenate([self._to_vectors(self._surprises(block, self.blend_of(block))) for block in blocks])
+
+    def shrunk_vectors(self, counts: Array) -> Array:
+        """Unit vectors whose products are the likeness."""
+        vectors, axes = self.vectors(counts), unit(self.directions.astype(np.float32))
+        vectors -= (vectors @ axes.T * (1 - np.sqrt(self.kept)).astype(np.float32)) @ axes
+        return unit(vectors)
 
     def locate(self, counts: Array, blend: Array | None = None) -> Located:
         blend = self.blend_of(counts) if blend is None else blend

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
-from samehand.core.arrays import Array, ratio
+from samehand.core.arrays import Array, ratio, unit
 from samehand.core.progress import track
-from samehand.jobs.explore.likeness import style_vectors, unit, within_corpus
+from samehand.jobs.explore.likeness import style_vectors, within_corpus
 from samehand.scoring.kind_space import KindSpace
 from samehand.text.tokens import tokenise
 from samehand.text.views import Vocabulary

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from samehand.core.arrays import Array
+from samehand.core.arrays import Array, unit
 from samehand.scoring.kind_space import KindSpace
 from samehand.scoring.style_space import Embedding
 from samehand.text.views import Vocabulary
@@ -11,17 +11,11 @@ from samehand.text.views import Vocabulary
 _RIDGE, _RIDGE_TEXTS = 3.0, 100
 
 
-def unit(rows: Array) -> Array:
-    return np.asarray(rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-6))
-
-
 def style_vectors(counts: Array, vocabulary: Vocabulary, space: KindSpace | None) -> Array:
     """Unit vectors. In a model's space, their products are its likeness, which no other text affects."""
     if space is None:
         return Embedding.fit(counts, vocabulary).apply(counts, vocabulary)
-    vectors, axes = space.vectors(counts), unit(space.directions.astype(np.float32))
-    vectors -= (vectors @ axes.T * (1 - np.sqrt(space.kept)).astype(np.float32)) @ axes
-    return unit(vectors)
+    return space.shrunk_vectors(counts)
 
 
 def within_corpus(vectors: Array) -> Array:

@@ -41,8 +41,7 @@ class Space:
     def place(self, counts: Array) -> Array:
         if isinstance(self.measure, Embedding):
             return self.measure.apply(counts, self.vocabulary)
-        vectors, axes = self.measure.vectors(counts), _unit(self.measure.directions.astype(np.float32))
-        return _unit(vectors - (vectors @ axes.T * (1 - np.sqrt(self.measure.kept)).astype(np.float32)) @ axes)
+        return self.measure.shrunk_vectors(counts)
 
 
 @dataclass
@@ -94,10 +93,6 @@ class Profiles:
             for at in range(0, len(blocks), _BLOCKS_AT_ONCE)
         ]
         return np.asarray((np.concatenate(scores) - self.others) / self.gap)
-
-
-def _unit(rows: Array) -> Array:
-    return np.asarray(rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-6))
 
 
 def _solved(gram: Array, targets: Array) -> Array:
