@@ -1,4 +1,4 @@
-"""Exploring, against Cosine Delta: python -m benchmarks.exploring [fit] [nearest] [groups] [speed] [cases]
+"""Exploring, against Cosine Delta: python -m benchmarks.exploring [fit] [nearest] [groups] [small] [speed] [cases]
 
 `fit` rewrites the rule for grouping, from corpora that no other table uses.
 """
@@ -170,6 +170,34 @@ def groups():
     )
 
 
+def small():
+    """What the rule says of groups in small corpora, before `trusted` withholds any of it."""
+    rule, found = rule_for(True), []
+    for name, words in ((name, words) for name, sizes in TUNING.items() for words in sizes):
+        own, rng = pieces(name, words), seeded(name, words)
+        for texts, writers in ((n, k) for n in (3, 5, 7, 9, 12, 16) for k in (1, 2, 2, 3, 4, n) * 2):
+            kept = np.isin(own.authors, rng.permutation(np.unique(own.authors))[:writers]) & (own.turns == 0)
+            if kept.sum() < texts:
+                continue
+            rows = np.sort(rng.permutation(np.flatnonzero(kept))[:texts])
+            said, same = rule.probabilities(*evidence(own, rows, True)), own.authors[rows, None] == own.authors[rows]
+            numbers = cut(1 - said, 1 - rule.threshold)
+            for number in np.flatnonzero(np.bincount(numbers) > 1):
+                pairs = np.triu(np.outer(numbers == number, numbers == number), 1)
+                found.append((texts, words < 1000, said[pairs].mean(), same[pairs].mean()))
+    texts, short, said, true = np.array(found).T
+    print_table(
+        ["texts", "under 1,000 words", "said above", "groups", "said", "true"],
+        (
+            [str(sizes), str(is_short), least, int(chosen.sum()), said[chosen].mean(), true[chosen].mean()]
+            for sizes in ((3, 5), (7, 9), (12, 16))
+            for is_short in (True, False)
+            for least in (0, 0.9)
+            if (chosen := np.isin(texts, sizes) & (short == is_short) & (said > least)).any()
+        ),
+    )
+
+
 def speed():
     """The corpora have too few books, so each text is a writer's sentences, drawn at random and shuffled."""
     works, rng = list(model_and_works("en-novels-refcor")[1].values()), np.random.default_rng(0)
@@ -204,5 +232,5 @@ def cases():
 
 
 if __name__ == "__main__":
-    for table in sys.argv[1:] or ("nearest", "groups", "speed", "cases"):
-        {"fit": fit, "nearest": nearest, "groups": groups, "speed": speed, "cases": cases}[table]()
+    for table in sys.argv[1:] or ("nearest", "groups", "small", "speed", "cases"):
+        {"fit": fit, "nearest": nearest, "groups": groups, "small": small, "speed": speed, "cases": cases}[table]()

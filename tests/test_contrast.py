@@ -1,5 +1,6 @@
 """Contrast, against hand calculations and plain counting."""
 
+import csv
 import json
 import math
 import random
@@ -8,6 +9,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
+import samehand
 from samehand.casework.request import Request
 from samehand.core.errors import InputError
 from samehand.core.problems import Document
@@ -154,3 +156,30 @@ def test_users_text_stays_text_in_every_view():
     assert "\x1b" not in shown.text()
     assert '\n"\'="' in csv_text(*shown.csv)
     assert json.loads(json.dumps(shown.json, allow_nan=False))["second"]["name"] == "bob"
+
+
+def test_a_play_is_one_text_unless_a_speaker_is_chosen():
+    play = "\n".join(f"{name}: {prose(at, 50)}" for at, name in enumerate(["Ann", "Bob"] * 5))
+    assert samehand.contrast(play, prose(1), language="eu").first.words == 510
+    assert samehand.contrast(play, prose(1), language="eu", author="Ann").first.words == 250
+
+
+def test_a_row_with_no_author_is_not_the_chosen_writers(tmp_path):
+    (table := tmp_path / "t.csv").write_text(f"author,text\nann,{prose(1)}\n,{prose(2)}\nbob,{prose(3)}\n")
+    result = samehand.contrast(table, table, author="ann", known_author="bob", language="eu")
+    assert (result.first.words, result.second.words) == (1000, 1000)
+
+
+def test_a_folder_of_one_file_has_its_own_name_and_idle_options_are_named(tmp_path):
+    for seed, name in enumerate(("ann", "bob")):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / f"{seed}.txt").write_text(prose(seed))
+    result = samehand.contrast(tmp_path / "ann", tmp_path / "bob" / "1.txt", language="eu", kind="essay")
+    assert (result.first.name, result.second.name) == ("ann", "1.txt")
+    assert "options_unused" in {warning.code for warning in result.warnings}
+
+
+def test_a_small_p_value_is_not_rounded_to_nothing():
+    result = run([prose(1, habit="whilst")], [prose(2)])
+    row = next(csv.DictReader(csv_text(*report(result).csv).splitlines()))
+    assert 0 < float(row["p_value"]) < 1e-6

@@ -1,26 +1,30 @@
+import csv
 from collections import Counter
 from dataclasses import replace
 from functools import cache
 from itertools import combinations
+from pathlib import Path
 from statistics import mean, stdev
 
 import numpy as np
 import pytest
 from scipy.spatial.distance import cosine, pdist, squareform
 
+import samehand
 from samehand import Corpus, Document
 from samehand.casework.request import Request
 from samehand.core.errors import InputError
 from samehand.jobs.explore import Choices, explore
 from samehand.jobs.explore.axes import scaling
-from samehand.jobs.explore.groups import group, strays
+from samehand.jobs.explore.groups import group, names_someone, strays, trusted
 from samehand.jobs.explore.likeness import style_vectors
 from samehand.jobs.explore.measures import MEASURES
-from samehand.jobs.explore.results import Branch, Join
+from samehand.jobs.explore.results import Branch, Group, Join
 from samehand.jobs.explore.selection import MOST_TEXTS, labels_of
 from samehand.jobs.explore.trees import consensus, subset_trees
 from samehand.models.builtin import builtin_model
 from samehand.models.trained import load_model
+from samehand.report.jobs.explore import report
 from tests.conftest import codes
 from tests.writers import text_by
 
@@ -127,6 +131,65 @@ def test_two_labels_that_share_a_group_have_no_strays():
     assert [each.authors for each in groups] == [{"a": 3, "b": 2}]
     assert groups[0].probability == pytest.approx((4 * 0.9 + 6 * 0.6) / 10)
     assert strays(groups, chances, documents) == []
+
+
+@pytest.mark.parametrize("label", ["unknown", "Anon.", "?", "[Anonymous]", "NA", "disputed"])
+def test_a_placeholder_is_neither_an_author_nor_a_stray(label):
+    documents = [Document(str(at), str(at), name) for at, name in enumerate(["a", "a", label, label, label, "b"])]
+    together = np.equal.outer(list("xxxyyy"), list("xxxyyy"))
+    chances = np.where(together, 0.9, 0.1)
+    assert strays(group(chances, 0.5, documents), chances, documents) == []
+    result = explored([replace(d, author=label) if at in (0, 3) else d for at, d in enumerate(DOCUMENTS)])
+    assert report(result).json["finding"].endswith("The labels name 4 authors.")
+
+
+def test_names_like_placeholders_are_names():
+    assert all(map(names_someone, ["Na", "Anona", "Anon 123", "Noneman", "李"]))
+
+
+@pytest.mark.parametrize(
+    ("size", "short", "kept"),
+    [
+        (2, True, [None, None]),
+        (2, False, [0.95, None]),
+        (4, True, [None, None]),
+        (3, False, [0.95, 0.8]),
+        (5, True, [0.95, 0.8]),
+    ],
+)
+def test_few_texts_get_no_probability(size, short, kept):
+    groups = [Group(1, [0] * size, {}, 0.95), Group(2, [0] * size, {}, 0.8)]
+    assert [each.probability for each in trusted(groups, short)] == kept
+
+
+def test_five_short_essays_in_two_voices_are_not_called_one_writers():
+    paths = sorted((Path(__file__).parent.parent / "examples").glob("*/*.txt"))
+    shown = report(explored([Document(path.read_text("utf-8"), path.name) for path in paths]))
+    assert "too few to say" in shown.json["finding"]
+    assert "cannot say" in shown.text()
+
+
+@pytest.mark.parametrize("header", ["author", "notes"])
+@pytest.mark.parametrize("given", ["texts.csv", "."])
+def test_rows_with_no_author_are_explored(tmp_path, header, given):
+    authors = ["ann", "", "bob", ""]
+    with (tmp_path / "texts.csv").open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows([[header, "text"], *zip(authors, (d.text for d in DOCUMENTS), strict=False)])
+    result = samehand.explore(tmp_path / given, language="en")
+    expected = [name if header == "author" else "" for name in authors]
+    assert sorted(text.author or "" for text in result.texts) == sorted(expected)
+    assert "skipped_file" not in codes(result)
+
+
+def test_a_loose_file_is_explored_and_a_listed_one_only_once(tmp_path):
+    names = ["ann/a.txt", "bob/b.txt", "bob/c.txt", "loose.txt", "README.md"]
+    for name, document in zip(names, DOCUMENTS, strict=False):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(document.text, "utf-8")
+    for _ in range(2):
+        found = [(Path(text.path).stem, text.author) for text in samehand.explore(tmp_path, language="en").texts]
+        assert sorted(found) == [("a", "ann"), ("b", "bob"), ("c", "bob"), ("loose", None)]
+        (tmp_path / "list.csv").write_text("author,path\nann,ann/a.txt\n,loose.txt\n")
 
 
 def test_consensus_keeps_the_branches_of_a_majority():

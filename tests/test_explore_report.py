@@ -69,8 +69,9 @@ def lettering(svg):
 
 def test_newick_has_lengths_supports_and_quoted_names():
     files = exports(three(["O'Neil_1", "b (2): x;", "c\nd"]))
-    assert files["dendrogram.nwk"] == "('c\\nd':3,('O''Neil_1':1,'b (2): x;':1):2);\n"
-    assert files["consensus.nwk"] == "('c\\nd',('O''Neil_1','b (2): x;')75);\n"
+    assert files["dendrogram.nwk"] == "('c\\nd':3,('O\u2019Neil_1':1,'b (2): x;':1):2);\n"
+    assert files["consensus.nwk"] == "('c\\nd',('O\u2019Neil_1','b (2): x;')75);\n"
+    assert exports(three(["Brontë_Emma", "b-2", "c"]))["consensus.nwk"] == "(c,(Brontë_Emma,b-2)75);\n"
 
 
 def test_a_tree_deeper_than_pythons_stack_is_written():
@@ -84,11 +85,11 @@ def test_a_tree_deeper_than_pythons_stack_is_written():
 def test_matrices_are_square_precise_and_hold_no_formula():
     files = exports(three(["=1+1", 'b,"é"', "c"]))
     header, *rows = csv.reader(io.StringIO(files["distances.csv"]), quoting=csv.QUOTE_NONNUMERIC)
-    assert header == ["", "'=1+1", 'b,"é"', "c"]
+    assert header == ["explored_text", "'=1+1", 'b,"é"', "c"]
     assert [row[0] for row in rows] == header[1:]
     assert [row[1:] for row in rows] == [[0, 1, 4], [1, 0, 3], [4, 3, 0]]
     header, *rows = csv.reader(io.StringIO(files["frequencies.csv"]), quoting=csv.QUOTE_NONNUMERIC)
-    assert header == ["", "the", "'="]
+    assert header == ["explored_text", "the", "'="]
     assert rows[1][1] == pytest.approx(1 / 70_000, rel=1e-7)
 
 

@@ -64,11 +64,31 @@ def test_a_report_in_an_input_folder_is_written_again(case):
     assert earlier[0] != Path("authors/bob/r.html").read_bytes()
 
 
-def test_results_among_texts_are_not_writing(case):
+@pytest.mark.parametrize(
+    "line",
+    [
+        "scan essay.html authors/bob",
+        "attribute essay.html authors",
+        "screen authors",
+        "contrast authors/ann authors/bob",
+        "explore authors --export authors/bob/tables",
+    ],
+)
+def test_results_among_texts_are_not_writing(case, line):
     before = run_json("text", "authors/bob")["texts"]
     for _ in range(2):
-        assert run("scan", SAME, "authors/bob", "--csv", "authors/bob/r.csv").exit_code == 0
+        assert run(*line.split(), "--csv", "authors/bob/r.csv").exit_code == 0
     assert run_json("text", "authors/bob")["texts"] == before
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("distances.csv", '"","a"\n"a",0\n'), ("map.svg", "<svg></svg>"), ("consensus.nwk", "(a note, of mine)")],
+)
+def test_an_export_spares_other_files_of_its_names(case, name, content):
+    Path("authors", name).write_text(content)
+    assert "overwrit" in refusal("explore", "authors", "--export", "authors")
+    assert Path("authors", name).read_text() == content
 
 
 def test_results_that_a_spreadsheet_saved_again_are_no_corpus(case):

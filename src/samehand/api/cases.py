@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
+from pathlib import Path
 from typing import Unpack
 
 from samehand.api.inputs import CorpusLike, Location, as_corpus, as_language, as_trained
@@ -20,7 +21,7 @@ from samehand.jobs import verify as verifying
 from samehand.jobs.explore.results import Exploration
 from samehand.jobs.verify import Verification
 from samehand.reading.checks import checked_if_built
-from samehand.reading.corpus import merged
+from samehand.reading.corpus import OpenReader, merged
 from samehand.reading.documents import Reader
 from samehand.reading.messages import Period
 from samehand.reading.sides import Choice, Side
@@ -203,7 +204,7 @@ def explore(
     >>> result = samehand.explore("authors")
     >>> groups = [(text.path, text.group) for text in result.texts]
     """
-    job = _Job(options)
+    job = _Job(options, OpenReader)
     return exploring.explore(job.corpus(corpus), job.request(), exploring.Choices(measure, words, culling, sample))
 
 
@@ -226,8 +227,9 @@ def contrast(first: Side, second: Side, **options: Unpack[CaseOptions]) -> contr
     --------
     >>> result = samehand.contrast(Path("authors/ann"), Path("authors/bob"))
     """
-    job = _Job(options)
-    result = contrasting.contrast(job.side(first, "questioned"), job.side(second, "known"), job.request())
+    job = _Job(options, OpenReader)
+    folders = [Path(s).resolve().name if isinstance(s, PathLike) and Path(s).is_dir() else "" for s in (first, second)]
+    result = contrasting.contrast(job.side(first, "questioned"), job.side(second, "known"), job.request(), folders)
     result.warnings += job.notices()
     return result
 
@@ -235,11 +237,12 @@ def contrast(first: Side, second: Side, **options: Unpack[CaseOptions]) -> contr
 @dataclass
 class _Job:
     options: CaseOptions
+    reading: type[Reader] = Reader
 
     def __post_init__(self) -> None:
         if unknown := self.options.keys() - OFFERS.keys():
             raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
-        self.reader = Reader(self.options.get("encoding"), self.options.get("keep_all", False))
+        self.reader = self.reading(self.options.get("encoding"), self.options.get("keep_all", False))
         period = Period.of(self.options.get("since"), self.options.get("until"))
         self.choice = Choice(self.options.get("author"), self.options.get("known_author"), period)
 

@@ -80,7 +80,7 @@ def screen(
 
 
 def explore(
-    corpus: o.CorpusPath,
+    corpus: Annotated[Path, Argument(metavar="CORPUS", help="A folder, zip or table of texts. Authors are optional.")],
     measure: Annotated[str, Option(metavar="NAME", help=f"One of: {', '.join(MEASURES)}.")] = "likeness",
     words: Annotated[int | None, Option(metavar="N", help="How many of the commonest words to use.")] = None,
     culling: Annotated[
@@ -102,7 +102,7 @@ def explore(
 
 def contrast(
     first: Annotated[Path, Argument(metavar="A", help="A file or folder.")],
-    second: Annotated[Path, Argument(metavar="B")],
+    second: Annotated[Path, Argument(metavar="B", help="Another, to set against it.")],
     **options: Any,
 ) -> object:
     """List the words and patterns that A prefers and avoids, against B."""

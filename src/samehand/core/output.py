@@ -10,11 +10,16 @@ from pathlib import Path
 
 from samehand.core.errors import InputError
 
+# Every table of results has one of these columns. It is never read as texts, even when a spreadsheet saved it again.
+MATRIX_CORNER = "explored_text"
+RESULT_COLUMNS = ("log10_lr", "lies_with", "preferred_by", MATRIX_CORNER)
 # How each kind of file that samehand writes begins. Having been read does not save one from a newer of its kind.
 _PRODUCTS = {
     "report": rb'\s*<!doctype html>\s*<html lang="[\w-]+">\s*<head>\s*(<meta [^>]*>\s*)*'
     rb"""<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">""",
-    "results": rb'\xef\xbb\xbf("\w+",)*"log10_lr"',
+    "results": rb'(\xef\xbb\xbf)?("\w+",)*"(%b)"' % "|".join(RESULT_COLUMNS).encode(),
+    "tree": rb"\({512}|\(+('[^'\n]*'|[^\s(),:;']+)(:[\d.e+-]+)?,\S",
+    "figure": rb'<svg xmlns="[^"]*" [^>]*role="img" font-family="[^"]*"><title>',
     "model": rb"(?s)PK\x03\x04.{26}manifest\.json",
     "search": rb'\{"signature": ',
     "answers": rb'\S+ \d[.e][\de-]+\r?\n|\{"id": "[^\n]*", "value": ',
@@ -40,18 +45,20 @@ def forget_inputs() -> None:
     _inputs.clear()
 
 
-def _product_kind(path: Path) -> str | None:
+def product_kind(path: Path) -> str | None:
     """Which of samehand's own kinds of file this is, if any."""
-    with suppress(OSError), path.open("rb") as file:
-        head = file.read(_HEAD_BYTES)
-        return next((kind for kind, start in _PRODUCTS.items() if re.match(start, head)), None)
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                head = file.read(_HEAD_BYTES)
+            return next((kind for kind, start in _PRODUCTS.items() if re.match(start, head)), None)
     return None
 
 
 def _spare_input(path: Path, draft: Path | None = None) -> None:
     if path.is_file() and _identity(path) in _inputs:
-        kind = _product_kind(path)
-        if kind is None or (draft and _product_kind(draft) != kind):
+        kind = product_kind(path)
+        if kind is None or (draft and product_kind(draft) != kind):
             raise InputError(f"{path}: is one of the inputs, which the output would overwrite. Choose another name.")
 
 

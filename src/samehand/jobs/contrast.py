@@ -122,7 +122,10 @@ class _Side:
         ]
 
 
-def contrast(first: list[Document], second: list[Document], request: Request) -> Contrast:
+def contrast(
+    first: list[Document], second: list[Document], request: Request, folders: Sequence[str] = ("", "")
+) -> Contrast:
+    """``folders`` names each set that was given as a folder."""
     every = [*first, *second]
     language = request.model.language if request.model else request.language or detect_language(texts_of(every))
     notices = reading_notices(every, limits=False)
@@ -139,9 +142,14 @@ def contrast(first: list[Document], second: list[Document], request: Request) ->
     markers, significant = _markers(sides, shapes, kinds)
     ours, theirs = (
         TextSet(name, len(side.documents), side.usage.words, side.usage.segments)
-        for name, side in zip(_names(first, second), sides, strict=True)
+        for name, side in zip(_names(first, second, folders), sides, strict=True)
     )
     notices += _doubts(sets, [ours, theirs], language)
+    if request.reference or request.excluded or request.kind:
+        message = (
+            "The sets are compared only with each other, so --reference, --exclude-author and --kind change nothing."
+        )
+        notices.append(Notice("options_unused", message))
     files = [*file_summaries(first, "first"), *file_summaries(second, "second")]
     population = Population("each other, with no model")
     return Contrast(
@@ -223,8 +231,8 @@ def _markers(sides: list[_Side], shapes: Array, kinds: Array) -> tuple[list[Mark
     return sorted(markers, key=lambda m: (-m.keyness, m.text)), int((p_values < SIGNIFICANCE).sum())
 
 
-def _names(first: Sequence[Document], second: Sequence[Document]) -> list[str]:
-    """Each set's author, or else its file or folder, or else A and B."""
+def _names(first: Sequence[Document], second: Sequence[Document], folders: Sequence[str]) -> list[str]:
+    """Each set's author, or else its folder or file, or else A and B."""
 
     def author(side: Sequence[Document]) -> str:
         return (side[0].author or "") if len({document.author for document in side}) == 1 else ""
@@ -234,7 +242,9 @@ def _names(first: Sequence[Document], second: Sequence[Document]) -> list[str]:
         parts = [level[0] for level in takewhile(lambda level: len(set(level)) == 1, levels)]
         return parts[-1] if parts and all(document.sha256 for document in side) else ""
 
-    choices = ([name(first), name(second)] for name in (author, place))
+    places = [place(first), place(second)]
+    given = [folder or found for folder, found in zip(folders, places, strict=True)]
+    choices = [author(first), author(second)], given, places
     return next((names for names in choices if all(names) and names[0] != names[1]), ["A", "B"])
 
 

@@ -1,11 +1,12 @@
 """Recognises a corpus by its content."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePath
 
 from samehand.core.errors import InputError
 from samehand.core.notices import Notice
+from samehand.core.output import product_kind
 from samehand.core.problems import Corpus, Document
 from samehand.reading.archives import Allowance, is_archive, unpack
 from samehand.reading.authorship import RECEIPT, UNLABELLED, assign, layout_of, receipts, reconcile
@@ -13,13 +14,27 @@ from samehand.reading.documents import Reader
 from samehand.reading.folders import entries
 from samehand.reading.pairs import PAIRS_FILE, PairsFile, holds_pairs
 from samehand.reading.pan import is_pan_folder, read_pan
-from samehand.reading.tables import TABLE_SUFFIXES
+from samehand.reading.tables import TABLE_SUFFIXES, Row
+
+
+class OpenReader(Reader):
+    """For jobs that describe texts whoever wrote them: none needs an author, and a play is one text."""
+
+    def _rows(self, rows: list[Row], table: Document) -> Iterator[Document]:
+        # On one side of a case, such a row would be pooled with the chosen writer's.
+        return super()._rows(rows if self.transcripts else [r._replace(author=r.author or None) for r in rows], table)
+
+    def _turns(self, document: Document) -> list[Document]:
+        return super()._turns(document) if self.speaker else [document]
 
 
 def read_corpus(path: Path, reader: Reader) -> Corpus:
     reader = replace(reader, skipped={})
     corpus = _from_archive(path, reader) if is_archive(path) else _read(path, reader)
     corpus.skipped |= reader.skipped
+    if isinstance(reader, OpenReader):
+        # An export is seven files, and no text is lost with them.
+        corpus.skipped = {n: why for n, why in corpus.skipped.items() if not product_kind(Path(n))}
     if doubtful := sorted({document.author or "" for document in corpus.documents if document.doubt}):
         message = f"These authors may be mixed up: {', '.join(doubtful[:10])}. Check them with `samehand corpus`."
         corpus.notices.append(Notice("doubtful_authors", message))
@@ -62,17 +77,22 @@ def _from_file(path: Path, reader: Reader) -> Corpus:
     if not is_table and documents[0].author is None:
         raise InputError(f"{path}: is one text, not a corpus. Give a folder, a zip, or a table with authors.")
     labelled = [document for document in documents if document.author is not None]
-    if labelled:
+    if labelled and not isinstance(reader, OpenReader):
         reader.skipped.update({document.place: "has no author." for document in documents if document.author is None})
+        documents = labelled
     form = "chat" if not is_table else "table" if labelled else UNLABELLED
-    return Corpus(str(path), form, documents=reconcile(labelled or documents))
+    return Corpus(str(path), form, documents=reconcile(documents))
 
 
 def _from_folder(folder: Path, reader: Reader) -> Corpus:
     found = reader.folder(folder)
     listed = {document.name for document in found if document.author is not None}
+    # A table's row with no author is not the work of the folder that the table lies in.
+    rows = [d for d in found if isinstance(reader, OpenReader) and d.line and not d.author and d.name in listed]
     # A table that lies among the files that it lists says whose they are.
     found = [document for document in found if document.author is not None or document.name not in listed]
+    # And where it does not say, a file that it lists is still one text.
+    found = list({(d.place, d.text) if d.author is None else at: d for at, d in enumerate(found)}.values())
     notes = receipts([*(document.name for document in found if document.author is None), *reader.skipped])
     reader.skipped.update(dict.fromkeys(sorted(notes), RECEIPT))
     found = [document for document in found if document.name not in notes]
@@ -81,13 +101,14 @@ def _from_folder(folder: Path, reader: Reader) -> Corpus:
     form = layout.form if loose else "table"
     documents: list[Document] = []
     for document in assign(found, layout):
-        if document.author is None and (form != UNLABELLED or listed):
+        wanted = isinstance(reader, OpenReader) and PurePath(document.name).stem.lower() != "readme"
+        if document.author is None and (form != UNLABELLED or listed) and not wanted:
             reader.skipped[document.name] = "nothing says who wrote it. Move it to its author's folder, or rename it."
         else:
             documents.append(document)
     owners = {name: claim.author for name in reader.skipped if (claim := layout.claim(name))}
     form = "table" if form == UNLABELLED and listed else form
-    return Corpus(str(folder), form, documents=documents, skipped_authors=owners)
+    return Corpus(str(folder), form, documents=documents + rows, skipped_authors=owners)
 
 
 def named_by_file(corpus: Corpus) -> Corpus:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from samehand.core.errors import InputError
+from samehand.core.output import RESULT_COLUMNS
 from samehand.reading.files import MAX_FILE_BYTES, decode, parse_json
 from samehand.reading.workbooks import read_sheets
 
@@ -58,8 +59,8 @@ def read_table(data: bytes, name: str, encoding: str | None) -> list[Row]:
 def _columns(header: list[str]) -> dict[str, int] | None:
     """The position of each column that is there, or None if this is not the header."""
     names = [re.sub(r"[\s_]+", " ", cell).strip().casefold() for cell in header]
-    if "log10 lr" in names:
-        raise InputError("is a table of samehand's results, with a column log10_lr. Give the texts themselves.")
+    if own := [column for column in RESULT_COLUMNS if column.replace("_", " ") in names]:
+        raise InputError(f"is a table of samehand's results, with a column {own[0]}. Give the texts themselves.")
     found = {role: next((n for n in options if n in names), None) for role, options in COLUMNS.items()}
     if twice := [name for name in found.values() if name and names.count(name) > 1]:
         raise InputError(f"has two columns called {twice[0]!r}. Rename one.")

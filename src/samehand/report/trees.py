@@ -1,5 +1,6 @@
 """Trees of texts, in one form for drawing and for Newick. Nothing recurses, since a tree may be as deep as wide."""
 
+import re
 from dataclasses import dataclass
 from typing import Self
 
@@ -47,8 +48,9 @@ class Tree:
         return order
 
     def newick(self) -> str:
-        """Names are always quoted, since a bare underscore is read as a space."""
-        written = {at: "'" + cell_text(label).replace("'", "''") + "'" for at, label in enumerate(self.labels)}
+        """R's ape keeps the quotes around a name and loses one with a doubled quote, so both are avoided."""
+        names = (cell_text(label).replace("'", "\N{RIGHT SINGLE QUOTATION MARK}") for label in self.labels)
+        written = {at: name if re.fullmatch(r"[\w.-]+", name) else f"'{name}'" for at, name in enumerate(names)}
         for node in range(len(self.labels), len(self.children)):
             inside = ",".join(
                 written.pop(child) + f":{self.heights[node] - self.heights[child]:.6g}" * (self.supports is None)

@@ -16,7 +16,7 @@ from samehand.core.progress import track
 from samehand.core.results import Population
 from samehand.jobs.explore.axes import axis, common_habits, common_words, scaling
 from samehand.jobs.explore.frequencies import commonest_words, spellings, survives
-from samehand.jobs.explore.groups import group, strays
+from samehand.jobs.explore.groups import FEW_TEXTS, group, strays, trusted
 from samehand.jobs.explore.kinship import kinship, rule_for
 from samehand.jobs.explore.likeness import style_vectors, within_corpus
 from samehand.jobs.explore.measures import LIKENESS, MEASURES
@@ -37,7 +37,6 @@ from samehand.text.views import Vocabulary
 WORDS, MOST_WORDS = 500, 5000
 # Between the lengths at which `python -m benchmarks.exploring groups` finds poor groups and fair ones.
 _SHORT_WORDS = 1000
-_FEW_TEXTS = 6
 # Enough to find a corpus's frequent features.
 _CHOOSING_TEXTS, _CHOOSING_CHARACTERS = 200, 30_000
 _LARGE_GROUP = 6
@@ -90,7 +89,9 @@ def explore(corpus: Corpus, request: Request, choices: Choices) -> Exploration:
     codes, frequencies = commonest_words(tallies, choices.words or WORDS, choices.culling)
     features = spellings(codes, frequencies, texts, language)
     probabilities, threshold = kinship(texts, counts, words, vocabulary, space), rule_for(space is not None).threshold
-    groups = group(probabilities, threshold, documents)
+    groups = trusted(
+        group(probabilities, threshold, documents), bool(np.median(words) < scaled(_SHORT_WORDS, language))
+    )
 
     if choices.measure == LIKENESS:
         used = _chosen(counts, vocabulary, choices)
@@ -173,8 +174,8 @@ def _limits(words: Array, language: str, request: Request, choices: Choices, fea
     said = {
         "short_texts": short
         and f"{short:,} of the {len(words):,} texts have under {least:,} {length_unit(language)}. Such texts often lie "
-        "apart from their author's others, so there may be fewer hands than groups.",
-        "few_texts": len(words) < _FEW_TEXTS
+        "apart from their author's others, or with another's, so the groups do not count the hands.",
+        "few_texts": len(words) < FEW_TEXTS
         and f"{len(words)} texts say little about how writers differ, so the groups are a rough guide. "
         "Add texts of the same kind, or weigh two of them with verify.",
         "fewer_words": features < (choices.words or 0)

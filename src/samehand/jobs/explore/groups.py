@@ -1,13 +1,29 @@
 """Groups by probable author, and the texts whose labels disagree with them."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from samehand.core.arrays import Array
 from samehand.core.problems import Document
 from samehand.jobs.explore.results import Group, Stray
+
+# In smaller corpora the probabilities are too high, but for the surest of long texts:
+# `python -m benchmarks.exploring small`.
+FEW_TEXTS, _FEW_SHORT_TEXTS, _SURE = 6, 10, 0.9
+_NO_NAME = re.compile(
+    r"[\W_]*+(?:(?-i:NA)|n/a|none|null|anon|an[oó]n[iy]m\w*|anoniem|(?:author )?unknown(?: author)?|unattributed"
+    r"|uncertain|disputed|questioned|unbekannt|inconnu|desconocido|desconhecido|sconosciuto|onbekend|unsigned)?[\W_]*",
+    re.IGNORECASE,
+)
+
+
+def names_someone(label: str | None) -> bool:
+    """Texts labelled "unknown" or "?" are not thereby one writer's."""
+    return not _NO_NAME.fullmatch(label or "")
 
 
 def cut(distances: Array, height: float, method: str = "average") -> Array:
@@ -34,6 +50,15 @@ def group(probabilities: Array, threshold: float, documents: Sequence[Document])
     ]
 
 
+def trusted(groups: Sequence[Group], short: bool) -> list[Group]:
+    """Without the probabilities that so few texts cannot support."""
+    if sum(len(each.texts) for each in groups) >= (_FEW_SHORT_TEXTS if short else FEW_TEXTS):
+        return list(groups)
+    return [
+        each if not short and (each.probability or 0) > _SURE else replace(each, probability=None) for each in groups
+    ]
+
+
 def strays(groups: Sequence[Group], probabilities: Array, documents: Sequence[Document]) -> list[Stray]:
     """Texts in a group where another label has most texts, and nearer to those than to their own label's others.
 
@@ -41,11 +66,12 @@ def strays(groups: Sequence[Group], probabilities: Array, documents: Sequence[Do
     """
     labels, found = np.array([document.author for document in documents], object), []
     for each in groups:
+        named = {label: texts for label, texts in each.authors.items() if names_someone(label)}
+        host = next(iter(named), None)
+        if host is None or each.probability is None or 2 * named[host] <= sum(named.values()):
+            continue
         for at in each.texts:
-            if (author := documents[at].author) is None:
-                continue
-            host = next(iter(each.authors))
-            if 2 * each.authors[host] <= sum(each.authors.values()) or author == host:
+            if (author := documents[at].author) is None or author == host or author not in named:
                 continue
             own = [other for other in np.flatnonzero(labels == author) if other != at]
             theirs = float(probabilities[at, [other for other in each.texts if labels[other] == host]].mean())

@@ -67,7 +67,7 @@ class Group:
     authors: dict[str, int]
     """How many of its texts carry each label, commonest first."""
     probability: float | None
-    """That two of its texts are by one author, on average. None for a single text."""
+    """That two of its texts are by one author, on average. None for one text, or where the corpus is too small."""
 
 
 @dataclass

@@ -1,6 +1,7 @@
 """The report on a contrast."""
 
 from dataclasses import replace
+from decimal import Decimal
 from pathlib import PurePath
 
 from samehand.jobs.contrast import LEAST_USES, SIGNIFICANCE, Contrast, Marker
@@ -140,14 +141,24 @@ def _plot(result: Contrast, order: str) -> tuple[str, str, str]:
 
 def _spreadsheet(result: Contrast) -> Table:
     uses = [(role, name) for name in ("count", "per_10000", "segment_share", "texts") for role in _ROLES]
-    figures = ["zeta", "log_ratio", "log_likelihood", "keyness", "p_value"]
+    figures = ["zeta", "log_ratio", "log_likelihood", "keyness"]
     rows: list[list[object]] = [
         [
             *(m.text, m.kind, getattr(result, m.preferred_by).name),
             *(getattr(getattr(m, role), name) for role, name in uses),
             *(getattr(m, name) for name in figures),
+            # A float would be rounded to 0.
+            Decimal(f"{m.p_value:.4g}"),
             "{0.before}[{0.match}]{0.after}".format(m.examples[0]),
         ]
         for m in result.markers
     ]
-    return ["text", "kind", "preferred_by", *(f"{role}_{name}" for role, name in uses), *figures, "example"], rows
+    return [
+        "text",
+        "kind",
+        "preferred_by",
+        *(f"{role}_{name}" for role, name in uses),
+        *figures,
+        "p_value",
+        "example",
+    ], rows

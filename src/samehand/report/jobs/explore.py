@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from decimal import Decimal
 
+from samehand.core.output import MATRIX_CORNER
+from samehand.jobs.explore.groups import names_someone
 from samehand.jobs.explore.results import Exploration, Group, Loading
 from samehand.report import plain, wording
 from samehand.report.html.drawing import Mark, shortened
@@ -74,18 +76,25 @@ def _matrix(labels: list[str], columns: list[str], values: Iterable[Iterable[flo
     """For R, so with no byte-order mark, and with more digits than a spreadsheet gets."""
     rows = ([label, *(Decimal(f"{v:.8g}") for v in row)] for label, row in zip(labels, values, strict=True))
     # The header goes in as a row, since it is users' text too.
-    return csv_text([], [["", *columns], *rows]).removeprefix("\ufeff\r\n")
+    return csv_text([], [[MATRIX_CORNER, *columns], *rows]).removeprefix("\ufeff\r\n")
 
 
 def _finding(result: Exploration) -> str:
     sizes = [len(group.texts) for group in result.groups]
-    authors, alone = {text.author for text in result.texts if text.author}, sizes.count(1)
+    authors, alone = {text.author for text in result.texts if names_someone(text.author)}, sizes.count(1)
     if alone == len(sizes):
         finding = f"No two of the {alone:,} texts are alike enough to be grouped as one writer's."
+    elif len(sizes) == 1:
+        finding = f"Style does not tell the {sizes[0]:,} texts apart. That does not show that they have one writer"
+        finding += ": they are too few to say." if result.groups[0].probability is None else "."
     else:
         some = f"{len(result.texts) - alone:,} of " * bool(alone)
         groups = count(len(sizes) - alone, "group")
-        finding = f"By style, {some}the {len(result.texts):,} texts fall into {groups} of probable authorship."
+        finding = f"By style, {some}the {len(result.texts):,} texts fall into {groups}"
+        rough = any(group.probability is None and len(group.texts) > 1 for group in result.groups)
+        finding += (
+            ", but they are too few to say that a group is one writer's." if rough else " of probable authorship."
+        )
         if alone:
             finding += f" {count(alone, 'text')} could not be grouped, which need not mean another writer."
     if authors:
@@ -130,13 +139,14 @@ def _groups(result: Exploration, *, in_full: bool = True) -> Table:
         labels = [result.texts[at].label for at in group.texts]
         if in_full:
             return ", ".join(labels)
-        if not group.authors:
-            return _some([shortened(label, 30) for label in labels])
-        unlabelled = [result.texts[at].label for at in group.texts if not result.texts[at].author]
-        return _some([*(f"{name} ({texts})" for name, texts in group.authors.items()), *unlabelled])
+        named = [f"{name} ({texts})" for name, texts in group.authors.items() if names_someone(name)]
+        unnamed = [result.texts[at].label for at in group.texts if not names_someone(result.texts[at].author)]
+        return _some([*named, *(shortened(label, 40) for label in unnamed)])
 
     rows: list[list[object]] = [
-        [g.number, len(g.texts), _chance(g.probability), members(g)] for g in result.groups if g.probability is not None
+        [g.number, len(g.texts), "cannot say" if g.probability is None else _chance(g.probability), members(g)]
+        for g in result.groups
+        if len(g.texts) > 1
     ]
     return ["group", "texts", "chance that two share an author", "members"], rows
 
