@@ -93,3 +93,10 @@ def test_explore_and_contrast_have_routes(client):
     assert "<svg" in explored["report"]
     contrasted = client.post("/api/contrast", json={"first": files[2:], "second": files[1:2], "report": True}).json()
     assert "the" in contrasted["csv"]
+
+
+def test_explore_keeps_a_row_that_has_no_author(client):
+    texts = [path.read_text() for path in (SAME, OTHER, *sorted(KNOWN.iterdir()))]
+    rows = [json.dumps({"author": author, "text": text}) for author, text in zip(["", *"baaa"], texts, strict=True)]
+    explored = client.post("/api/explore", json={"texts": {"name": "texts.jsonl", "text": "\n".join(rows)}}).json()
+    assert sorted(text["author"] or "" for text in explored["texts"]) == ["", "a", "a", "a", "b"]

@@ -1,7 +1,7 @@
 """The jobs that the page and the JSON routes offer."""
 
 from abc import abstractmethod
-from typing import Any, cast
+from typing import Any, ClassVar, cast
 
 from pydantic import ConfigDict, Field, create_model
 
@@ -9,6 +9,7 @@ from samehand import api
 from samehand.api.options import OFFERS, speaker
 from samehand.core.notices import skipped_notices
 from samehand.core.problems import Document
+from samehand.reading.corpus import OpenReader
 from samehand.reading.documents import Reader
 from samehand.report.jobs import report_on
 from samehand.report.jobs.base import Report
@@ -26,10 +27,12 @@ _Options = create_model("_Options", __config__=ConfigDict(extra="forbid"), refer
 
 
 class Job(_Options):  # type: ignore[misc, valid-type]
+    reading: ClassVar[type[Reader]] = Reader
+
     report: bool = False
 
     def run(self, model: api.Model | None) -> dict[str, Any]:
-        reader = Reader(keep_all=self.keep_all)
+        reader = self.reading(keep_all=self.keep_all)
         reference = read_uploaded_corpus(self.reference, "reference", reader) if self.reference else None
         result = self._answer(reader, {**self._options(), "model": model, "reference": reference, "jobs": 1})
         result.warnings += skipped_notices(reader.skipped)
@@ -103,6 +106,8 @@ class Screen(Job):
 
 
 class Explore(Job):
+    reading = OpenReader
+
     texts: Uploads
     measure: str = "likeness"
     words: int | None = None
@@ -117,6 +122,8 @@ class Explore(Job):
 
 
 class Contrast(Job):
+    reading = OpenReader
+
     first: Uploads
     second: Uploads
 
