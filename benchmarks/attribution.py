@@ -4,6 +4,7 @@ It scores line-ups as `attribute` does, but by matrix and without the limits tha
 """
 
 import argparse
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -16,19 +17,22 @@ from benchmarks.measuring import print_table
 from benchmarks.models import Quarters
 from samehand.jobs.attribute import kind_space, odds
 from samehand.jobs.attribute.lineup import Lineup, Space, cut, cut_works, piece_words
+from samehand.scoring.kind_space import VIEWS
 from samehand.text.tokens import count_words
+from samehand.text.views import LEAST_TEXTS, Vocabulary
 from training.data import data_folder
 
 # Each corpus with the quarter model that scores it. The first lacks all books, and the second all news.
 NO_BOOKS, NO_NEWS = 2, 3
 TESTS = {"en-novels-refcor": NO_BOOKS, "en-news-c50": NO_NEWS}
 TUNING = {
-    **dict.fromkeys(("de-novels-refcor", "fr-novels-refcor")),
+    **dict.fromkeys(("de-novels-refcor", "fr-novels-refcor", "pl-novels-eltec", "es-reviews-muchocine")),
     **dict.fromkeys(("en-books-gutenberg-nonfiction", "en-blogs-bac", "en-articles-opensourcecom"), NO_BOOKS),
     **dict.fromkeys(("en-technical-peps", "en-student-ics314"), NO_BOOKS),
 }
-MOST_TUNING_AUTHORS, MOST_TUNING_WORKS, MOST_TUNING_CHARACTERS = 24, 8, 30_000
-DRAWS = {2: 14, 3: 7, 5: 6, 10: 4, 19: 3}
+MOST_TUNING_AUTHORS, MOST_TUNING_WORKS, MOST_TUNING_CHARACTERS = 45, 8, 30_000
+WIDER = 3
+DRAWS = {2: 14, 3: 7, 5: 6, 10: 5, 19: 6, 36: 2}
 ABSENT_IN_TURNS = 5
 NAMING = ["first is right", "right one named", "wrong one named", "absent: someone named"]
 
@@ -45,21 +49,37 @@ def typical_piece(texts, language):
     return piece_words(int(np.median([count_words([text], language) for text in texts])), language)
 
 
+def narrowed(space, known, others):
+    """The features that ``known`` alone would choose, taken from a wider count so that no text is read twice."""
+    counts, wide = np.vstack([work.counts for works in known for work in works]), space.vocabulary
+    worth = np.sqrt(counts).sum(axis=0) * ((counts > 0).sum(axis=0) >= LEAST_TEXTS)
+    chosen = [
+        np.argsort(-worth[place], kind="stable")[: min(view.size, np.count_nonzero(worth[place]))]
+        for view, place in zip(VIEWS, wide.slices, strict=True)
+    ]
+    columns = np.concatenate([place.start + at for place, at in zip(wide.slices, chosen, strict=True)])
+    vocabulary = replace(wide, codes=[codes[at] for codes, at in zip(wide.codes, chosen, strict=True)])
+    *known, others = ([replace(work, counts=work.counts[:, columns]) for work in works] for works in (*known, others))
+    return Space(vocabulary, space.kinds), known, others
+
+
 def tuning_lineups(name):
     """Line-ups of many sizes, with one or more known works each. Truth is -1 for an absent author."""
     language, rng = name[:2], np.random.default_rng(0)
     writers = [[d.text[:MOST_TUNING_CHARACTERS] for d in works[:MOST_TUNING_WORKS]] for works in read(name)]
-    writers = [texts for texts in writers if len(texts) > 2][:MOST_TUNING_AUTHORS]
+    writers = sorted((texts for texts in writers if len(texts) > 2), key=len, reverse=True)[:MOST_TUNING_AUTHORS]
     words = typical_piece([text for texts in writers for text in texts], language)
     writers = [works for texts in writers if len(works := cut_works(texts, words, language, len(writers))) > 1]
-    space = Space.of([works[0] for works in writers], language, space_of(TUNING[name]))
+    pieces = ["\n\n".join(piece) for works in writers for work in works for piece in work]
+    wide = Vocabulary.choose([replace(view, size=WIDER * view.size) for view in VIEWS], pieces, language)
+    space = Space(wide, space_of(TUNING[name]))
     measured = [space.measure(works) for works in writers]
     for size in (size for size, draws in DRAWS.items() for _ in range(draws) if size < len(measured)):
         drawn = [[measured[at][w] for w in rng.permutation(len(measured[at]))] for at in rng.permutation(len(measured))]
         most = rng.choice([1, 2, 7], p=[0.25, 0.25, 0.5])
-        absent = [work for works in drawn[size:] for work in works[:3]][: max(size, 6)]
-        candidates = drawn[:size]
-        lineup = Lineup.of(space, [works[1:][:most] for works in candidates], [w[0] for w in candidates] + absent)
+        absent = [work for turn in range(4) for works in drawn[size:] for work in works[turn:][:1]][: max(size, 8)]
+        known, present = [works[1:][:most] for works in drawn[:size]], [works[0] for works in drawn[:size]]
+        lineup = Lineup.of(*narrowed(space, known, present + absent))
         yield odds.Scale.of(lineup), lineup.cosines, np.array([*range(size), *[-1] * len(absent)])
 
 
@@ -78,14 +98,11 @@ def fit(lineups):
     return np.append(presence.coef_, presence.intercept_).round(2).tolist(), author.round(2).tolist()
 
 
-def naming(lineups, least=0):
+def naming(lineups):
     truth = np.concatenate([truth for *_, truth in lineups])
     first = np.concatenate([cosines.argmax(axis=1) for _, cosines, _ in lineups])
     said = np.concatenate(
-        [
-            odds.named(scale.probabilities(cosines), round(least, 2) or odds.NAMED_FROM[odds.band_of(cosines.shape[1])])
-            for scale, cosines, _ in lineups
-        ]
+        [odds.named(scale.probabilities(cosines), scale.named_from()) for scale, cosines, _ in lineups]
     )
     here = truth >= 0
     found = (first == truth)[here], (said == truth)[here], ((said != truth) & (said >= 0))[here], said[~here] >= 0
@@ -112,12 +129,12 @@ def tune():
     bands = {band: [each for each in every if odds.band_of(each[1].shape[1]) == band] for band in odds.WEIGHTS}
     odds.WEIGHTS.update({band: fit(lineups) for band, lineups in bands.items()})
     print("WEIGHTS =", odds.WEIGHTS)
-    grid = (
-        [band, least, *naming(bands[band], least)]
-        for band in bands
-        for least in (odds.NAMED_FROM[band] + step / 100 for step in (-5, -1, 0, 5))
-    )
-    print_table(["candidates from", "named from", *NAMING], grid)
+    grid = []
+    for band, chosen in odds.NAMED_FROM.items():
+        for step in (-5, -1, 5, 0):
+            odds.NAMED_FROM[band] = round(chosen + step / 100, 2)
+            grid.append([band, odds.NAMED_FROM[band], *naming(bands[band])])
+    print_table(["candidates from", "named from", *NAMING], sorted(grid))
     print_table(["corpus", *NAMING], ([name, *naming(lineups)] for name, lineups in found.items() if lineups))
     reliability(every)
 

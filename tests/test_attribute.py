@@ -7,14 +7,15 @@ from itertools import product
 import numpy as np
 import pytest
 from lxml import html
+from sklearn.linear_model import Ridge
 
 import samehand
 from samehand import Corpus, Document
 from samehand.casework.request import Request
 from samehand.core.errors import InputError
 from samehand.jobs.attribute import attribute
-from samehand.jobs.attribute.lineup import cosines_to_centres
-from samehand.jobs.attribute.odds import Scale, named
+from samehand.jobs.attribute.lineup import Lineup, Trials, cosines_to_centres
+from samehand.jobs.attribute.odds import NAMED_FROM, Scale, named
 from samehand.reading.authorship import reconcile
 from samehand.report.jobs.attribute import report
 from tests import writers
@@ -55,6 +56,31 @@ def test_more_text_does_not_favour_a_candidate():
     assert 2 <= sum(gap > 0 for gap in gaps) <= 4
 
 
+@pytest.mark.parametrize("author", [2, 6, 9])
+def test_twins_share_the_probability_even_when_the_text_leans_to_one(author):
+    documents = [Document(text_by(author, work, 60), str(work), "ab"[work % 2]) for work in range(12)]
+    twins = Corpus("twins", "list", documents=documents)
+    first = samehand.attribute(text_by(author, 99, 60), twins, jobs=1, prior_none=0).candidates[0]
+    assert first.score > 1.5
+    assert 0.5 < first.probability < 0.75
+
+
+@pytest.mark.parametrize("size", [2, 3, 10])
+def test_a_long_lead_counts_only_if_held_out_works_tell_the_two_apart(size):
+    def share_of_first(twins):
+        authors = np.repeat(range(size), 10)
+        cosines = 0.3 * np.eye(size)[authors]
+        if twins:
+            cosines[:20, :2] = np.tile([[0.05, -0.05], [-0.05, 0.05]], (10, 1))
+        asked = np.array([[0.4, *[0] * (size - 1)]]) + 0.01 * np.eye(size)[1]
+        absent = Trials(np.zeros(0, int), np.zeros((0, size)))
+        lineup = Lineup(asked, Trials(authors, cosines), absent, np.zeros(size, bool))
+        return Scale.of(lineup).probabilities(asked, 0)[0, 0]
+
+    assert share_of_first(twins=True) < 0.6
+    assert share_of_first(twins=False) > 0.97
+
+
 def test_attribute_uses_words_that_only_the_candidates_have():
     """All six write alike, with the same letters, but for invented words that no built-in model has."""
     rng = np.random.default_rng(0)
@@ -86,19 +112,34 @@ def test_cosines_match_the_same_sums_done_on_features():
     whitening = np.linalg.cholesky(np.linalg.inv(within.T @ within + 0.1 * np.eye(7)))
     sides = [(side - means[:3].mean(axis=0)) @ whitening for side in (rows[10:], means[:3])]
     asked, centres = (side / np.linalg.norm(side, axis=1, keepdims=True) for side in sides)
+    apart = Ridge(alpha=0.3, fit_intercept=False).fit(centres, np.eye(3)).coef_
     found = cosines_to_centres(rows @ rows.T, np.arange(10), authors, 3, np.array([10, 11]), np.zeros(4))
-    assert found == pytest.approx(asked @ centres.T)
+    assert found == pytest.approx(asked @ apart.T / np.linalg.norm(apart, axis=1))
 
 
 @pytest.mark.parametrize("size", [2, 4, 20])
 def test_probabilities_add_up_and_follow_the_order_the_prior_and_a_cap(size):
-    cosines, scale = np.random.default_rng(size).normal(0, 0.15, (50, size)), Scale(0.06, [3, 1, 0.5, 0])
+    cosines = np.random.default_rng(size).normal(0, 0.15, (50, size))
+    scale = Scale(0.06, [3, 1, 0.5, 0], np.zeros(size), np.full((size, size), 0.3), np.zeros((0, size)))
     low, high = (scale.probabilities(cosines, prior) for prior in (0.1, 0.6))
     assert low.sum(axis=1) == pytest.approx(1)
     assert (np.argsort(low[:, :-1]) == np.argsort(cosines)).all()
     assert (high[:, -1] > low[:, -1]).all()
     assert not scale.probabilities(cosines, 0)[:, -1].any()
     assert scale.probabilities(cosines, 0.4, cap=0)[0] == pytest.approx([*[0.6 / size] * size, 0.4])
+
+
+def test_naming_takes_more_where_strangers_pass_for_candidates():
+    def scale_with(lookalikes):
+        strangers = np.random.default_rng(0).normal(0, 0.03, (1000, 10))
+        strangers[:lookalikes, 0] = np.linspace(0.1, 0.2, lookalikes)
+        return Scale(0.05, [3, 1.5, 0.5, 0], np.zeros(10), np.zeros((10, 10)), strangers)
+
+    easy, hard = scale_with(0), scale_with(300)
+    assert easy.named_from() == hard.named_from(prior_none=0) == NAMED_FROM[8]
+    at_least, at_own = (named(hard.probabilities(hard.strangers), each.named_from()) >= 0 for each in (easy, hard))
+    assert at_least.mean() > 0.2
+    assert 0.06 < at_own.mean() < 0.13
 
 
 def test_naming_goes_by_the_percentage_shown():

@@ -23,7 +23,7 @@ from samehand.evaluation.scale import strength, supports
 from samehand.jobs.attribute.habits import Habit, separating_habits
 from samehand.jobs.attribute.held_out import HeldOut
 from samehand.jobs.attribute.lineup import Lineup, Space, Work, cut, cut_works, piece_words
-from samehand.jobs.attribute.odds import NAMED_FROM, PRIOR_NONE, Scale, band_of, named
+from samehand.jobs.attribute.odds import PRIOR_NONE, Scale, named
 from samehand.models.builtin import builtin_languages, builtin_model
 from samehand.models.trained import Trained
 from samehand.reading.corpus import named_by_file
@@ -172,7 +172,7 @@ def attribute(
     doubts = [*flaws, *(notice for notice in kinds if notice.code == "different_kinds")]
     cap = min(cap_of(doubts), limit_of(candidates.works[names[order[0]]]))
     probabilities, scores = scale.probabilities(lineup.cosines, prior_none, cap), scale.scores(lineup.cosines[0])
-    least, ranked = NAMED_FROM[band_of(len(names))], []
+    least, ranked = scale.named_from(prior_none), []
     for at in order:
         own = candidates.works[names[at]]
         ratio = float(np.clip(limited(weighed[names[at]].log10_lr, warnings), -limit_of(own), limit_of(own)))

@@ -23,6 +23,8 @@ _FOLDS = 5
 _PARTS_OF_AN_ONLY_WORK = 3
 # 0.5 and 2 named the right author less often on the corpora of: python -m benchmarks.attribution --tune
 _RIDGE = 0.1
+# 1 and 3 did so too.
+_RIDGE_AMONG_CANDIDATES = 0.3
 
 Piece = list[str]
 Work = list[Piece]
@@ -181,7 +183,7 @@ def noise_of_means(likeness: Array, authors: Array, works: Array) -> Array:
 
 
 def cosines_to_centres(likeness: Array, known: Array, authors: Array, size: int, asked: Array, noise: Array) -> Array:
-    """Each asked row's cosine with the mean of each of the first ``size`` authors, seen from the mean of those means.
+    """Each asked row's cosine with what sets each of the first ``size`` authors' means apart from the other means.
 
     Directions along which one author's pieces vary are shrunk first: within-class covariance normalisation
     (Hatch, Kajarekar and Stolcke 2006), solved on the matrix of likenesses.
@@ -200,7 +202,8 @@ def cosines_to_centres(likeness: Array, known: Array, authors: Array, size: int,
     across = across - (among @ origin)[:, None]
     sides = deviations(np.hstack([across, among @ centres.T]))
     solved = np.linalg.solve(deviations(deviations(among).T) + _RIDGE * np.eye(len(known)), sides)
-    lengths = ((centres @ among) * centres).sum(axis=1)
+    between = centres @ among @ centres.T
+    lengths = np.diag(between)
     squares = np.append(own, lengths) - (sides * solved).sum(axis=0)
     norms, count = np.sqrt(np.maximum(squares, 1e-6)), len(asked)
     products = (centres @ across).T - sides[:, :count].T @ solved[:, count:]
@@ -208,5 +211,15 @@ def cosines_to_centres(likeness: Array, known: Array, authors: Array, size: int,
     drag = noise[present < size] / len(centres)
     products += (drag - drag.mean()) * norms[count:] ** 2 / np.maximum(lengths, 1e-6)
     found = np.full((count, size), -np.inf)
-    found[:, present[present < size]] = products / norms[:count, None] / norms[count:]
+    overlaps = (between - sides[:, count:].T @ solved[:, count:]) / norms[count:, None] / norms[count:]
+    found[:, present[present < size]] = products / norms[:count, None] / norms[count:] @ _set_apart(overlaps)
     return found
+
+
+def _set_apart(overlaps: Array) -> Array:
+    """For each candidate, a column that mixes the means by ridge regression of one against the rest, to length 1.
+
+    A stranger who shares a period or a subject with several candidates is then close to none of them.
+    """
+    mixes = np.linalg.inv(overlaps + _RIDGE_AMONG_CANDIDATES * np.eye(len(overlaps)))
+    return np.asarray(mixes / np.sqrt(np.maximum(np.diag(mixes @ overlaps @ mixes), 1e-6)))

@@ -10,18 +10,26 @@ from samehand.jobs.attribute.lineup import Lineup
 
 PRIOR_NONE = 0.25
 # Both tables are for line-ups from each size up, and come from: python -m benchmarks.attribution --tune
-# The probability from which a candidate is named: the lowest that names an absent author at most 8% of the time.
-NAMED_FROM = {2: 0.87, 3: 0.83, 8: 0.68}
+# The least probability from which a candidate is named: the lowest, from 0.6 up, that names an absent author at most
+# 8% of the time.
+NAMED_FROM = {2: 0.84, 3: 0.8, 8: 0.6}
 # The weights of `signs_of_presence`, and those of `signs_of_author`.
 WEIGHTS: dict[int, tuple[list[float], list[float]]] = {
-    2: ([0.27, 0.54, 0.52, -0.38, 0.0, 0.0, 0.61, -0.1, -1.23], [1.17, 0.03]),
-    3: ([1.4, 0.1, 0.77, -0.45, -0.85, 0.48, 0.75, 0.97, -2.85], [1.45, 0.1]),
-    8: ([1.58, 0.39, 2.06, -0.45, -0.68, 0.49, 1.14, 0.04, -2.03], [2.23, 0.0]),
+    2: ([0.21, 0.43, 1.32, 0.0, -0.38, 0.0, 0.0, 0.71, -0.19, -1.06], [1.04, 0.0]),
+    3: ([1.23, 0.13, 0.54, -0.24, -0.19, -0.14, -0.1, 0.2, -0.45, -1.19], [1.17, 0.18]),
+    8: ([1.57, 0.46, 1.36, -0.74, -0.35, -0.94, 1.0, 0.85, 0.34, -3.0], [2.27, 0.0]),
 }
+# A line-up's own strangers raise that threshold, halfway once there are this many trials of them.
+_STRANGERS_NAMED, _WORTH_IN_STRANGERS = 0.08, 30
 # The tuning cases are too few to vouch for longer odds than about 100 to 1.
 _LEFT_TO_THE_PRIOR = 0.01
 # Stands in where few works can be held out. A guess.
 _USUAL_SPREAD, _WORTH_IN_WORKS = 0.06, 4
+# The probability beforehand that two candidates write alike. A guess, on the safe side.
+_PRIOR_ALIKE = 0.2
+# How far a work's score for its author is above that for another, in round figures from the tuning corpora: the mean
+# and variance over pairs of writers, and the variance of one trial, tripled since trials share their works.
+_USUAL_MARGIN, _MARGINS_VARY, _TRIALS_VARY = 3.5, 2.25, 6
 
 
 def band_of(candidates: int) -> int:
@@ -36,6 +44,12 @@ class Scale:
     """Of a work's cosines with those who did not write it."""
     usual: list[float]
     """The true author's score, the first's score and lead when the author is absent, and the share with one work."""
+    standing: Array
+    """How far above the usual each candidate's own works score."""
+    alike: Array
+    """For each two candidates, the probability that only chance tells their works apart."""
+    strangers: Array
+    """The cosines of known works whose author was taken out."""
 
     @classmethod
     def of(cls, lineup: Lineup) -> Self:
@@ -43,9 +57,11 @@ class Scale:
         own = trials.authors[:, None] == np.arange(len(lineup.in_parts))
         variance = trials.cosines[~own].var() if len(own) else 0
         pooled = (len(own) * variance + _WORTH_IN_WORKS * _USUAL_SPREAD**2) / (len(own) + _WORTH_IN_WORKS)
-        scale = cls(float(np.sqrt(pooled)), [])
+        scale = cls(float(np.sqrt(pooled)), [], np.zeros(0), np.zeros(0), lineup.absent.cosines)
         seen = scale.scores(trials.cosines[own]), *_first_and_lead(scale.scores(lineup.absent.cosines)), lineup.in_parts
         scale.usual = [float(values.mean()) if len(values) else 0.0 for values in seen]
+        scale.standing = (seen[0] - scale.usual[0]) @ own / (own.sum(axis=0) + _WORTH_IN_WORKS)
+        scale.alike = _alike(own.T @ (seen[0][:, None] - scale.scores(trials.cosines)), own.sum(axis=0))
         return scale
 
     def scores(self, cosines: Array) -> Array:
@@ -54,11 +70,20 @@ class Scale:
 
     def signs_of_presence(self, cosines: Array) -> Array:
         constants = np.tile([*self.usual, np.log(cosines.shape[1]), 1], (len(cosines), 1))
-        return np.column_stack([*_first_and_lead(self.scores(cosines)), cosines.max(axis=1), constants])
+        standing = self.standing[cosines.argmax(axis=1)]
+        return np.column_stack([*_first_and_lead(self.scores(cosines)), cosines.max(axis=1), standing, constants])
 
     def signs_of_author(self, cosines: Array) -> Array:
         """Shape (texts, candidates, 2). A lead is worth more where the known works are easy to tell apart."""
         return np.asarray(self.scores(cosines)[..., None] * [1, np.clip(self.usual[0], 0, 5)])
+
+    def evened(self, shares: Array) -> Array:
+        """The first two share equally, as far as they write alike."""
+        rows, (second, first) = np.arange(len(shares)), np.argsort(shares, axis=1)[:, -2:].T
+        moved, evened = self.alike[first, second] * (shares[rows, first] - shares[rows, second]) / 2, shares.copy()
+        evened[rows, first] -= moved
+        evened[rows, second] += moved
+        return evened
 
     def probabilities(self, cosines: Array, prior_none: float = PRIOR_NONE, cap: float = np.inf) -> Array:
         """Shape (texts, candidates + 1), with none of them last. No likelihood is over 10**cap times another."""
@@ -66,18 +91,37 @@ class Scale:
         there = np.isfinite(cosines)
         size = there.sum(axis=1, keepdims=True)
         logits = np.where(there, self.signs_of_author(np.where(there, cosines, 0)) @ author, -np.inf)
-        shares = np.exp(logits - logits.max(axis=1, keepdims=True))
-        ratios = np.exp(self.signs_of_presence(cosines) @ presence)[:, None] * size * _normalised(shares)
+        shares = self.evened(_normalised(np.exp(logits - logits.max(axis=1, keepdims=True))))
+        ratios = np.exp(self.signs_of_presence(cosines) @ presence)[:, None] * size * shares
         likelihoods = np.column_stack([ratios, np.ones(len(ratios))])
         likelihoods = np.maximum(likelihoods, likelihoods.max(axis=1, keepdims=True) / 10**cap)
         prior = np.column_stack([there * (1 - prior_none) / size, np.full(len(ratios), prior_none)])
         return np.asarray((1 - _LEFT_TO_THE_PRIOR) * _normalised(prior * likelihoods) + _LEFT_TO_THE_PRIOR * prior)
+
+    def named_from(self, prior_none: float = PRIOR_NONE) -> float:
+        """Higher where the candidates pass for each other, as colleagues on one subject do."""
+        trials, size = self.strangers.shape
+        least = NAMED_FROM[band_of(size)]
+        if not trials or not prior_none:
+            return least
+        reached = np.quantile(self.probabilities(self.strangers)[:, :-1].max(axis=1), 1 - _STRANGERS_NAMED)
+        return round(float(least + max(0, reached - least) * trials / (trials + _WORTH_IN_STRANGERS)), 2)
 
 
 def named(probabilities: Array, least: float) -> Array:
     """Each row's named candidate, or -1. It goes by the whole percentage, which is what a reader sees."""
     own = probabilities[:, :-1]
     return np.where(own.max(axis=1).round(2) >= least, own.argmax(axis=1), -1)
+
+
+def _alike(margins: Array, works: Array) -> Array:
+    """Bayes's rule on two normal models of a pair's mean margin. ``margins`` sums each row's held-out ``works``."""
+    trials = np.maximum(works[:, None] + works, 1e-6)
+    # Scores add up to about 0, so in a small line-up one's gain is the other's loss.
+    mean, by_chance = (margins + margins.T) / trials, _TRIALS_VARY * len(works) / (len(works) - 1) / trials
+    if_apart = by_chance + _MARGINS_VARY
+    for_alike = np.log(if_apart / by_chance) + (mean - _USUAL_MARGIN) ** 2 / if_apart - mean.clip(0) ** 2 / by_chance
+    return np.asarray((1 + np.tanh((np.log(_PRIOR_ALIKE / (1 - _PRIOR_ALIKE)) + for_alike / 2) / 2)) / 2)
 
 
 def _first_and_lead(scores: Array) -> tuple[Array, Array]:
