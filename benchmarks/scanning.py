@@ -6,9 +6,9 @@
 
 import argparse
 import pickle
-from dataclasses import astuple, replace
-from functools import cache
-from itertools import pairwise, product
+from dataclasses import astuple
+from functools import cache, partial
+from itertools import product
 from unittest.mock import patch
 
 import numpy as np
@@ -20,18 +20,24 @@ from samehand.casework.references import as_reference
 from samehand.casework.request import Request
 from samehand.core.problems import Corpus, Document
 from samehand.jobs.scan.blocks import Blocks, block_offsets
+from samehand.jobs.scan.breaks import break_odds
 from samehand.jobs.scan.candidates import BLOCK_WORDS, Profiles
 from samehand.jobs.scan.changes import OWN_COHORT_THRESHOLD, SHARPNESS, THRESHOLD, find_changes, ranges_of
-from samehand.jobs.scan.stretches import NO_ONE, Settings, divide, evidence_of, joins_of
+from samehand.jobs.scan.division import MOST_WRONG
+from samehand.jobs.scan.stretches import NO_ONE, Course, Settings
 from samehand.text.tokens import tokenise
 from training.data import data_folder
 
 TUNING = ["de-novels", "fr-novels", "es-novels", "it-novels"]
 TEST = [f"en-novels-refcor {quarter}" for quarter in (0, 1, 3)]
 UNMODELLED_TUNING, UNMODELLED_TEST = ["en-novels-eltec"], ["en-novels-refcor"]
+# Whole books, for a model that has none. A name that ends in "openings" cuts them to the length of the other novels.
+BOOKS_TUNING, BOOKS_TEST = ["en-books-gutenberg openings", "en-books-gutenberg"], ["en-books-refcor"]
+OPENING_CHARACTERS = 32_000
 CASES, UNMODELLED_CASES = 34, 20
-CANDIDATE_SETS, SPLICES_A_SET = 3, 6
+CANDIDATE_SETS, BOOK_SETS, SPLICES_A_SET = 3, 9, 6
 NEAR_WORDS = 500
+RANGES = ["ranges with a join", "median width"]
 LOWEST_THRESHOLD = 3
 
 
@@ -49,6 +55,11 @@ def writers_of(name):
     if name in TUNING:
         model, works = model_and_works(name)
         texts = list(works.values())
+    elif name in BOOKS_TUNING + BOOKS_TEST:
+        model, end = english_quarters().model(2), OPENING_CHARACTERS if name.endswith("openings") else None
+        # Conrad is in a case that is only reported.
+        folders = sorted(each for each in data_folder().glob(f"authors/{name.split()[0]}/*") if each.name != "conrad")
+        texts = [[path.read_text("utf-8")[:end] for path in sorted(folder.iterdir())] for folder in folders]
     else:
         corpus, quarter = name.split()
         quarters, folders = english_quarters(), sorted(data_folder().glob(f"authors/{corpus}/*"))
@@ -119,10 +130,14 @@ def plain_row(cases, threshold=THRESHOLD, sharpness=SHARPNESS):
     return [len(near), *(f"{np.mean(each):.1%}" for each in shares), round(np.median(widths))]
 
 
-def candidate_cases(model, writers, rng):
-    """Five parts from works that are held out. In every third splice, two parts are by someone who is no candidate."""
+def candidate_cases(name):
+    """Five parts from works that are held out. In every third splice, two parts are by someone who is no candidate.
+
+    Last come unspliced texts, one by each candidate.
+    """
+    (model, writers), rng, other_rng = writers_of(name), np.random.default_rng(0), np.random.default_rng(1)
     cases, several = [], [at for at, works in enumerate(writers) if len(works) > 1]
-    for _ in range(CANDIDATE_SETS if len(several) >= 5 else 0):
+    for _ in range((BOOK_SETS if "books" in name else CANDIDATE_SETS) * (len(several) >= 5)):
         five = rng.permutation(several)[:5].tolist()
         absent = [work for at, works in enumerate(writers) if at not in five for work in works]
         held = [writers[at][rng.integers(len(writers[at]))] for at in five]
@@ -133,29 +148,52 @@ def candidate_cases(model, writers, rng):
             order[[1, 3]] = NO_ONE if number >= SPLICES_A_SET else order[[1, 3]]
             works = [absent[rng.integers(len(absent))] if at == NO_ONE else held[at] for at in order]
             texts, lengths = zip(*(excerpt(work, 1000, 3000, rng) for work in works), strict=True)
-            tokens = tokenise(" ".join(texts), model.language)
-            offsets = block_offsets(tokens, BLOCK_WORDS)
-            standing = profiles.standing([tokens.excerpt(*span) for span in pairwise(offsets)])
-            cases.append((np.resize(np.repeat(order, lengths), tokens.words), offsets, standing, profiles.separation))
+            cases.append(candidate_case(" ".join(texts), np.repeat(order, lengths), profiles))
+        cases += [candidate_case(excerpt(held[at], 4000, 6000, other_rng)[0], [at], profiles) for at in range(5)]
     return cases
 
 
+def candidate_case(text, truth, profiles):
+    tokens = tokenise(text, profiles.space.vocabulary.language)
+    offsets = block_offsets(tokens, BLOCK_WORDS)
+    standing = cache(partial(profiles.standing, tokens, offsets))
+    course = Course(
+        lambda spans: standing(tuple(spans)), break_odds(tokens, offsets), np.full(len(offsets) - 1, NO_ONE)
+    )
+    return np.resize(truth, tokens.words), offsets, course, profiles.trial
+
+
 def candidate_row(cases, settings):
-    given, named, held, widths, found = [], [], [], [], []
-    for truth, offsets, standing, separation in cases:
-        evidence = evidence_of(standing, separation, settings)
-        parts = divide(evidence, settings)
+    given, named, held, widths, found, split, alike = [], [], [], [], [], [], []
+    for truth, offsets, course, trial in cases:
+        parts = course.divide(settings)
         said = np.repeat([part.author for part in parts], [offsets[part.end] - offsets[part.start] for part in parts])
+        joins, marked = np.flatnonzero(np.diff(truth)) + 1, course.joins(parts, offsets)
         if NO_ONE in truth:
             named.append((said[truth == NO_ONE] != NO_ONE).mean())
-            continue
-        given.append([(said == truth).sum(), ((said != truth) & (said != NO_ONE)).sum(), (said == NO_ONE).sum()])
-        joins, marked = np.flatnonzero(np.diff(truth)) + 1, joins_of(evidence, parts, offsets, settings)
-        held += [((earliest <= joins) & (joins <= latest)).any() for _, _, (earliest, latest) in marked]
-        widths += [latest - earliest for _, _, (earliest, latest) in marked]
-        found += [any(abs(offset - join) <= NEAR_WORDS for offset, _, _ in marked) for join in joins]
-    shares = [*np.sum(given, axis=0) / np.sum(given), np.mean(named), np.mean(found), np.mean(held)]
-    return [len(given), *(f"{share:.1%}" for share in shares), round(np.median(widths))]
+        elif not len(joins):
+            split.append([len(parts) > 1, len(set(said) - {NO_ONE}) > 1])
+        else:
+            given.append([(said == truth).sum(), ((said != truth) & (said != NO_ONE)).sum(), (said == NO_ONE).sum()])
+            alike.append(trial.wrong > MOST_WRONG * trial.stretches)
+            held += [((earliest <= joins) & (joins <= latest)).any() for _, _, (earliest, latest) in marked]
+            widths += [latest - earliest for _, _, (earliest, latest) in marked]
+            found += [any(abs(offset - join) <= NEAR_WORDS for offset, _, _ in marked) for join in joins]
+    given, alike = np.array(given), np.array(alike)
+    shares = [*given.sum(axis=0) / given.sum(), np.mean(named), *np.mean(split, axis=0), np.mean(found), np.mean(held)]
+    wrong = [f"{each[:, 1].sum() / max(1, each.sum()):.1%} in {len(each)}" for each in (given[alike], given[~alike])]
+    return [len(given), *(f"{share:.1%}" for share in shares), round(np.median(widths)), *wrong]
+
+
+def print_candidates(tune):
+    grid = [Settings(), *(Settings(9, *each) for each in product((0.07, 0.08, 0.1), (0.01, 0.02)) if tune)]
+    rows = []
+    for names in [TUNING, *zip(BOOKS_TUNING)] if tune else [TEST, BOOKS_TEST]:
+        cases = [case for name in names for case in candidate_cases(name)]
+        rows += [[names[0], str(astuple(each)), *candidate_row(cases, each)] for each in grid]
+    header = ["writers", "settings", "splices", "right", "wrong", "no one", "a stranger's words named"]
+    header += ["unspliced with a change", "with two names", "joins found", *RANGES, "wrong if warned", "if not"]
+    print_table(header, rows)
 
 
 def main() -> None:
@@ -163,24 +201,17 @@ def main() -> None:
     parser.add_argument("part", choices=["changes", "candidates", "unmodelled"])
     parser.add_argument("--tune", action="store_true", help="try the settings on other writers")
     arguments = parser.parse_args()
-    analyse = candidate_cases if arguments.part == "candidates" else plain_cases
-    tuning, test = (UNMODELLED_TUNING, UNMODELLED_TEST) if arguments.part == "unmodelled" else (TUNING, TEST)
-    cases = [case for name in (tuning if arguments.tune else test) for case in kept(analyse, name)]
-    ranges = ["ranges with a join", "median width"]
-    if analyse is plain_cases:
-        base = OWN_COHORT_THRESHOLD if arguments.part == "unmodelled" else THRESHOLD
-        tried = [(base, SHARPNESS)]
-        if arguments.tune:
-            tried = [(at, SHARPNESS) for at in range(LOWEST_THRESHOLD, 11)] + [(base, at) for at in (0.7, 1, 1.5)]
-        header = ["threshold", "sharpness", "splices", "joins found", "a change elsewhere", "unspliced with a change"]
-        print_table([*header, *ranges], [[*each, *plain_row(cases, *each)] for each in tried])
+    if arguments.part == "candidates":
+        print_candidates(arguments.tune)
         return
-    grid = [Settings()]
+    tuning, test = (UNMODELLED_TUNING, UNMODELLED_TEST) if arguments.part == "unmodelled" else (TUNING, TEST)
+    cases = [case for name in (tuning if arguments.tune else test) for case in kept(plain_cases, name)]
+    base = OWN_COHORT_THRESHOLD if arguments.part == "unmodelled" else THRESHOLD
+    tried = [(base, SHARPNESS)]
     if arguments.tune:
-        grid += [Settings(*each) for each in product((4, 6, 9, 12), (0.3, 0.4, 0.5, 0.6))]
-        grid += [replace(grid[0], lead=at) for at in (2, 8)] + [replace(grid[0], sharpness=at) for at in (0.25, 0.5)]
-    header = ["settings", "splices", "right", "wrong", "no one", "a stranger's words named", "joins found"]
-    print_table([*header, *ranges], [[str(astuple(each)), *candidate_row(cases, each)] for each in grid])
+        tried = [(at, SHARPNESS) for at in range(LOWEST_THRESHOLD, 11)] + [(base, at) for at in (0.7, 1, 1.5)]
+    header = ["threshold", "sharpness", "splices", "joins found", "a change elsewhere", "unspliced with a change"]
+    print_table([*header, *RANGES], [[*each, *plain_row(cases, *each)] for each in tried])
 
 
 if __name__ == "__main__":

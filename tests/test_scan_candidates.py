@@ -10,9 +10,11 @@ from lxml import html
 import samehand
 from samehand.core.problems import Corpus, Document
 from samehand.jobs.scan import Window
+from samehand.jobs.scan.breaks import break_chances, passage_fits
+from samehand.jobs.scan.candidates import Trial
 from samehand.jobs.scan.known import by_seeming_author
 from samehand.jobs.scan.ranges import likely_range
-from samehand.jobs.scan.stretches import NO_ONE, Settings, best_path, divide
+from samehand.jobs.scan.stretches import NO_ONE, Course, Settings, best_path
 from samehand.report.jobs.scan import report
 from samehand.text.tokens import count_words
 from tests.conftest import refusal, run_json
@@ -40,18 +42,61 @@ def write_folders(folder, texts):
 
 
 def test_the_path_is_the_best_of_all():
+    costs = np.array([9, 1.5, 0.2, 3, 1, 2])
+
     def worth(evidence, path):
-        return evidence[range(6), path].sum() - 1.5 * np.count_nonzero(np.diff(path))
+        return evidence[range(6), path].sum() - costs[1:] @ (np.diff(path) != 0)
 
     for evidence in np.random.default_rng(0).normal(0, 2, (10, 6, 3)):
         best = max(worth(evidence, path) for path in product(range(3), repeat=6))
-        assert worth(evidence, best_path(evidence, 1.5)) == pytest.approx(best)
+        assert worth(evidence, best_path(evidence, costs)) == pytest.approx(best)
+
+
+def parts_of(standings, breaks=()):
+    """Ten blocks of each standing."""
+    blocks = np.repeat(standings, 10, axis=0)
+    odds = np.where(np.isin(range(len(blocks) + 1), breaks), 5, -20)
+    course = Course(
+        lambda spans: np.array([blocks[slice(*span)].mean(axis=0) for span in spans]),
+        odds,
+        np.full(len(blocks), NO_ONE),
+    )
+    return course.divide(Settings())
 
 
 def test_a_tie_and_a_stranger_go_to_no_one():
-    evidence = np.repeat([[3, -3, -3, 0], [-3, 3, -3, 0], [-3, -3, 3, 0], [-3, -3, -3, 0]], 10, axis=0)
-    assert [part.author for part in divide(evidence, Settings())] == [0, 1, 2, NO_ONE]
-    assert divide(np.tile([3, 2.9, 0], (10, 1)), Settings()) == [(0, 10, NO_ONE)]
+    assert parts_of([[0.2, 0, 0], [0, 0.2, 0]]) == [(0, 10, 0), (10, 20, 1)]
+    assert parts_of([[0.2, 0.199, 0]]) == [(0, 10, NO_ONE)]
+    # The stranger is closest to the same candidate, so only the break in the words sets them apart.
+    assert parts_of([[0.2, 0, 0], [0.03, 0, 0]], [10]) == [(0, 10, 0), (10, 20, NO_ONE)]
+    assert parts_of([[0.2, 0, 0], [0.2, 0, 0]], [10]) == [(0, 20, 0)]
+
+
+def test_a_passage_fit_worked_by_hand():
+    # Each word is half of the text. In "b b", the second has the chance (1 + 30,000 / 2) / 30,001.
+    fits = passage_fits(np.array([7, 8, 8, 7]), np.array([0, 1, 3, 4]))
+    assert fits[1, :2] == pytest.approx(np.log([30002 / 30001, 30000 / 30001]))
+    assert fits[1, 2] == -np.inf
+
+
+def test_break_chances_are_those_of_all_cuttings():
+    fits, totals = np.random.default_rng(0).normal(0, 2, (5, 5)), np.zeros(6)
+    for inner in product([0, 1], repeat=4):
+        cuts = np.flatnonzero([1, *inner, 1])
+        totals[cuts] += np.exp(sum(fits[start, end - start - 1] for start, end in pairwise(cuts)))
+    assert break_chances(fits) == pytest.approx(totals / totals[0])
+
+
+def test_the_headline_says_how_far_to_trust_the_names(model_file):
+    works = works_of(3, 4)
+    result = samehand.scan(PARTS[0], candidates=corpus_of(works), model=model_file, jobs=1)
+    assert (result.trial.wrong, result.trial.whole_works) == (0, True)
+    result.trial = Trial(8, 1, False)
+    assert "1 of 8 held-out" in report(result).json["finding"]
+    assert "flatters" in report(result).json["finding"]
+    twins = {"ann": works["writer3"], "bob": [text_by(3, work, 90) for work in (4, 5, 6)], "cy": works["writer4"]}
+    result = samehand.scan(PARTS[0], candidates=corpus_of(twins), model=model_file, jobs=1)
+    assert "hard to tell apart" in report(result).json["finding"]
 
 
 def test_ranges_worked_by_hand():
@@ -112,6 +157,8 @@ def test_one_candidate_is_refused(tmp_path):
     [
         (["k/ann/a.txt", "k/bob/b.txt"], ["ann", "bob"]),
         (["k/Ann_One.txt", "k/Bob_Two.txt"], ["Ann", "Bob"]),
+        (["k/Ann_essays/a.txt", "k/Ann_letters/b.txt"], []),
+        (["k/Ann_essays/a.txt", "k/Bob_essays/b.txt"], ["Ann", "Bob"]),
         (["k/2020/a.txt", "k/2021/b.txt"], []),
         (["k/a.txt", "k/old/b.txt"], []),
         (["k/essay_1.txt", "k/letter_2.txt"], []),

@@ -17,6 +17,7 @@ from samehand.core.notices import Notice
 from samehand.core.problems import Corpus, Document, Problem
 from samehand.core.results import Population
 from samehand.jobs.scan.blocks import Blocks
+from samehand.jobs.scan.candidates import Trial
 from samehand.jobs.scan.changes import BLOCK_WORDS, LEAST_BLOCKS, OWN_COHORT_THRESHOLD, THRESHOLD, threshold
 from samehand.jobs.scan.division import Division, Share, Stretch, divided, usable_works
 from samehand.jobs.scan.known import question
@@ -63,6 +64,7 @@ class Scan:
     """The passages that are also among a candidate's texts."""
     candidates: list[Share] = field(default_factory=list)
     can_find_changes: bool = True
+    trial: Trial | None = None
 
 
 def scan(document: list[Document], known: list[Document], request: Request, candidates: Corpus | None = None) -> Scan:
@@ -153,6 +155,7 @@ def scan(document: list[Document], known: list[Document], request: Request, cand
         samples=division.samples,
         candidates=division.shares,
         can_find_changes=can_find_changes,
+        trial=division.trial,
     )
 
 

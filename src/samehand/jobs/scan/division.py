@@ -1,6 +1,7 @@
 """Says which candidate wrote which stretch of a document."""
 
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -12,9 +13,10 @@ from samehand.core.names import same_person
 from samehand.core.notices import Notice
 from samehand.core.problems import Corpus, Document
 from samehand.jobs.scan.blocks import block_offsets
-from samehand.jobs.scan.candidates import BLOCK_WORDS, SAMPLE_WORDS, Profiles
+from samehand.jobs.scan.breaks import break_odds
+from samehand.jobs.scan.candidates import BLOCK_WORDS, SAMPLE_WORDS, Profiles, Trial
 from samehand.jobs.scan.ranges import ChangePoint, change_points
-from samehand.jobs.scan.stretches import NO_ONE, Settings, divide, evidence_of, joins_of, runs_of
+from samehand.jobs.scan.stretches import NO_ONE, Course, Settings, runs_of
 from samehand.models.trained import Trained
 from samehand.reading.remarks import corpus_notices
 from samehand.text.language import length_unit, other_language, scaled
@@ -22,8 +24,8 @@ from samehand.text.repeats import SHINGLE_WORDS, shingles, shingles_in_order
 from samehand.text.tokens import Tokens, count_words
 
 MOST_CANDIDATES = 100
-# Between two sets of tuning writers: near 1.1 a quarter of the words went to the wrong one, and near 1.8 a tenth.
-_CLEAR_SEPARATION = 1.5
+# The share of a trial's stretches that may be wrong. The benchmark reports line-ups on each side of it.
+MOST_WRONG = 0.2
 # Guesses: when a candidate has little text, and when a text is the document itself.
 _AMPLE_WORDS = 5000
 _WHOLE_DOCUMENT = 0.95
@@ -51,6 +53,7 @@ class Division:
     samples: list[Stretch] = field(default_factory=list)
     shares: list[Share] = field(default_factory=list)
     points: list[ChangePoint] = field(default_factory=list)
+    trial: Trial | None = None
 
 
 def usable_works(corpus: Corpus, tokens: Tokens, notices: list[Notice]) -> dict[str, list[Document]]:
@@ -83,14 +86,13 @@ def usable_works(corpus: Corpus, tokens: Tokens, notices: list[Notice]) -> dict[
 
 def divided(tokens: Tokens, works: dict[str, list[Document]], model: Trained, notices: list[Notice]) -> Division:
     """``notices`` are the job's so far, and are added to."""
-    names, texts, settings = list(works), list(map(texts_of, works.values())), Settings()
+    names, texts = list(works), list(map(texts_of, works.values()))
     offsets, profiles = block_offsets(tokens, BLOCK_WORDS), Profiles.fit(texts, model)
     given = _sampled(tokens, offsets, texts)
-    standing = profiles.standing([tokens.excerpt(*span) for span in pairwise(offsets)])
     # The candidates' texts calibrate this, so the limits on the model's ratios do not apply.
-    evidence = evidence_of(standing, profiles.separation, settings, given)
-    parts = divide(evidence, settings)
-    points = change_points(tokens, joins_of(evidence, parts, offsets, settings))
+    course = Course(partial(profiles.standing, tokens, offsets), break_odds(tokens, offsets), given)
+    parts = course.divide(Settings())
+    points = change_points(tokens, course.joins(parts, offsets))
     bounds = pairwise([0, *(point.offset for point in points), tokens.words])
     stretches = [
         Stretch(*span, None if part.author == NO_ONE else names[part.author])
@@ -109,7 +111,7 @@ def divided(tokens: Tokens, works: dict[str, list[Document]], model: Trained, no
         for name, own in zip(names, texts, strict=True)
     ]
     notices += _doubts(shares, profiles, model)
-    return Division(stretches, samples, sorted(shares, key=lambda share: -share.words), points)
+    return Division(stretches, samples, sorted(shares, key=lambda share: -share.words), points, profiles.trial)
 
 
 def _words(stretches: list[Stretch], author: str) -> int:
@@ -136,7 +138,7 @@ def _doubts(shares: list[Share], profiles: Profiles, model: Trained) -> list[Not
     if short := [share.author for share in shares if share.known_words < ample]:
         message = f"There are under {ample:,} {unit} by {', '.join(short)}, so their stretches may be missed."
         notices.append(Notice("short_text", message))
-    if profiles.separation < _CLEAR_SEPARATION:
+    if profiles.trial.wrong > MOST_WRONG * profiles.trial.stretches:
         message = "The candidates' own texts are hard to tell apart. More works by each would help."
         notices.append(Notice("candidates_alike", message))
     if inside := [s.author for s in shares if any(same_person(s.author, known) for known in model.card.writers)]:

@@ -20,8 +20,8 @@ def by_seeming_author(known: list[Document]) -> dict[str, list[Document]]:
     """By stated author, subfolder or Author_Title name. Empty unless every text has one, and they differ."""
     paths = [PurePath(document.name).parts for document in known]
     depth = next((at for at, parts in enumerate(zip(*paths, strict=False)) if len(set(parts)) > 1), 0)
-    folders = [path[depth] if len(path) > depth + 1 else "" for path in paths]
-    prefixes = [path[-1].split("_")[0] if path and re.match(r"[^\W\d_]+_\D", path[-1]) else "" for path in paths]
+    folders = [_prefix(path[depth]) or path[depth] if len(path) > depth + 1 else "" for path in paths]
+    prefixes = [_prefix(path[-1]) if path else "" for path in paths]
     for names in ([document.author or "" for document in known], folders, prefixes):
         if all(names) and len(set(names)) > 1 and not all(name[:4].isdigit() for name in names):
             groups: dict[str, list[Document]] = {}
@@ -29,6 +29,10 @@ def by_seeming_author(known: list[Document]) -> dict[str, list[Document]]:
                 groups.setdefault(name, []).append(document)
             return dict(sorted(groups.items()))
     return {}
+
+
+def _prefix(name: str) -> str:
+    return name.split("_")[0] if re.match(r"[^\W\d_]+_\D", name) else ""
 
 
 def question(known: list[Document], model: Trained) -> Notice | None:
@@ -41,6 +45,7 @@ def question(known: list[Document], model: Trained) -> Notice | None:
     names = ", ".join(list(groups)[:_MOST_COMPARED]) + ", ..." * (len(groups) > _MOST_COMPARED)
     message = (
         f"Are the known texts by several people ({names})? They were not pooled, and were not used. If so, give them "
-        "as --candidates. If they are one person's, put them in one folder, with names that begin alike."
+        "as --candidates. To pool them as one person's, begin the names of those folders or files with one word and "
+        f"an underscore: {', '.join(f'Writer_{name}' for name in list(groups)[:2])}."
     )
     return Notice("several_known_authors", message)

@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 
 from samehand.jobs.scan import KNOWN_TEXTS, Scan
+from samehand.jobs.scan.candidates import Trial
 from samehand.report import wording
 from samehand.report.html import charts
 from samehand.report.html.charts import Axis, Chart, Series
@@ -58,6 +59,8 @@ def _finding(result: Scan) -> str:
     unit = length_unit(result.language)
     whole = f"{result.words:,} {unit}"
     said = [_shares(result, whole)] if result.candidates else []
+    if result.trial and any(share.words > share.sample_words for share in result.candidates):
+        said.append(_trust(result.trial))
     if any(notice.code == "candidates_alike" for notice in result.warnings):
         said.append("These candidates are hard to tell apart, so much of the text may go to the wrong one.")
     away = sum(window.log10_lr < 0 for window in result.windows)
@@ -101,6 +104,13 @@ def _shares(result: Scan, whole: str) -> str:
         parts.append(f"{_percent(left, judged)} to {NO_ONE}")
     listed = f"{', '.join(parts[:-1])} and {parts[-1]}" if len(parts) > 1 else parts[0]
     return f"Of {whole}, the style gives {listed}. A writer who is not a candidate is often taken for one."
+
+
+def _trust(trial: Trial) -> str:
+    outcome = f"{trial.wrong} of {trial.stretches} held-out stretches of their own were closest to the wrong candidate"
+    if trial.whole_works:
+        return f"In a trial, {outcome}."
+    return f"In a trial, {outcome}, but that flatters the names, since not every candidate has a work to spare."
 
 
 def _percent(part: int, whole: int) -> str:
