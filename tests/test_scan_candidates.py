@@ -92,7 +92,7 @@ def test_the_headline_says_how_far_to_trust_the_names(model_file):
     result = samehand.scan(PARTS[0], candidates=corpus_of(works), model=model_file, jobs=1)
     assert (result.trial.wrong, result.trial.whole_works) == (0, True)
     result.trial = Trial(8, 1, False)
-    assert "1 of 8 held-out" in report(result).json["finding"]
+    assert "1 of 8 went astray" in report(result).json["finding"]
     assert "flatters" in report(result).json["finding"]
     twins = {"ann": works["writer3"], "bob": [text_by(3, work, 90) for work in (4, 5, 6)], "cy": works["writer4"]}
     result = samehand.scan(PARTS[0], candidates=corpus_of(twins), model=model_file, jobs=1)

@@ -15,6 +15,11 @@ from samehand.report.wording import left_out_lines, ratio_text
 from samehand.text.language import length_unit
 
 _MOST_IN_A_HEADLINE = 5
+# python -m benchmarks.scanning candidates
+_ERRORS = (
+    "In tests on novels about one word in ten went to the wrong candidate. A writer who is not a candidate is often "
+    "taken for one."
+)
 _CAVEAT = "A change of style can also be a change of subject, speaker or genre, or a long quotation."
 
 
@@ -103,14 +108,12 @@ def _shares(result: Scan, whole: str) -> str:
     if left := judged - sum(words for words, _ in named):
         parts.append(f"{_percent(left, judged)} to {NO_ONE}")
     listed = f"{', '.join(parts[:-1])} and {parts[-1]}" if len(parts) > 1 else parts[0]
-    return f"Of {whole}, the style gives {listed}. A writer who is not a candidate is often taken for one."
+    return f"Of {whole}, the style gives {listed}. {_ERRORS}"
 
 
 def _trust(trial: Trial) -> str:
-    outcome = f"{trial.wrong} of {trial.stretches} held-out stretches of their own were closest to the wrong candidate"
-    if trial.whole_works:
-        return f"In a trial, {outcome}."
-    return f"In a trial, {outcome}, but that flatters the names, since not every candidate has a work to spare."
+    doubt = "a new text can do much worse" if trial.whole_works else "that flatters them, as some have too few works"
+    return f"Of these candidates' own held-out stretches, {trial.wrong} of {trial.stretches} went astray, but {doubt}."
 
 
 def _percent(part: int, whole: int) -> str:
