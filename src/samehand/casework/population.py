@@ -31,6 +31,8 @@ class Prepared:
     model: Trained
     population: Population
     notices: list[Notice] = field(default_factory=list)
+    reference: Reference | None = None
+    """The texts of the user's reference that are in use."""
 
 
 def prepare(
@@ -141,7 +143,7 @@ def _referenced(
     notices += _own_author_notices(model, case.texts if case else ())
     validated = validated_on(model, texts, case, notices) if validate else None
     rates = validated.calibrated.record.error_rates() if validated else None
-    return Prepared(validated or model, Population(source, rates), notices)
+    return Prepared(validated or model, Population(source, rates), notices, texts)
 
 
 def _in_new_language(
