@@ -43,6 +43,14 @@ def texts_of(documents: Sequence[Document]) -> list[str]:
     return [document.text for document in documents]
 
 
+def by_file(documents: Sequence[Document]) -> dict[str, list[Document]]:
+    """A chat or a mailbox is one file of many documents."""
+    files: dict[str, list[Document]] = {}
+    for document in documents:
+        files.setdefault(document.name, []).append(document)
+    return files
+
+
 def names_of(documents: Sequence[Document]) -> str:
     names = list(dict.fromkeys(document.name for document in documents))
     return ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from samehand.casework.case import names_of, texts_of
+from samehand.casework.case import by_file, names_of, texts_of
 from samehand.casework.weighing import Pieces, in_pieces, weigh_cases
 from samehand.core.notices import NEITHER_AT_MOST, WEAK_AT_MOST, Notice, cap_of
 from samehand.core.problems import Document
@@ -72,9 +72,7 @@ def limited(log10_lr: float, notices: Sequence[Notice]) -> float:
 
 def disagreement_notices(model: Trained, known: Sequence[Document]) -> list[Notice]:
     """Weigh each of the longer known files against the rest."""
-    files: dict[str, list[Document]] = {}
-    for document in known:
-        files.setdefault(document.name, []).append(document)
+    files = by_file(known)
     words = {name: count_words(texts_of(parts), model.language) for name, parts in files.items()}
     least = scaled(SHORT_WORDS // 2, model.language)
     checked = [name for name in sorted(files, key=lambda n: -words[n]) if words[name] >= least]

@@ -7,6 +7,7 @@ from pathlib import Path
 from samehand.casework.doubts import old_prose_notices
 from samehand.casework.forms import form_of, in_its_form, left_aside
 from samehand.casework.references import ENOUGH_AUTHORS, LEAST_TEXTS, is_like, usable_texts, validated_on
+from samehand.casework.validation import Trials
 from samehand.core.errors import InputError, unknown_choice
 from samehand.core.names import same_person
 from samehand.core.notices import WEAK_AT_MOST, Notice
@@ -33,6 +34,8 @@ class Prepared:
     notices: list[Notice] = field(default_factory=list)
     reference: Reference | None = None
     """The texts of the user's reference that are in use."""
+    trials: Trials | None = None
+    """Those behind the model's record, if it was validated on the reference."""
 
 
 def prepare(
@@ -46,6 +49,7 @@ def prepare(
     case: Problem | None = None,
     kind: str = "",
     validate: bool = True,
+    whole_case: bool = False,
     chooses_features: bool = False,
 ) -> Prepared:
     """``own_texts`` and their authors are taken out of the reference.
@@ -63,7 +67,7 @@ def prepare(
         model, kind = _of_kind(model, kind)
     if reference is not None and borrowed:
         model = _in_new_language(model, texts, language, reference.source, sides, notices)
-        return _referenced(model, texts, reference, case, notices, validate, "")
+        return _referenced(model, texts, reference, case, notices, validate, whole_case, "")
     alone, remarks = in_its_form(model, sides, kind)
     if excluded:
         alone = alone.changed(lambda method: method.with_reference(Reference([], excluded=excluded)))
@@ -73,7 +77,7 @@ def prepare(
         texts.blend = _is_small(texts) and formed.method.roster is not None
         referenced = _on_reference(formed, texts)
         if texts.blend or case is None or is_like(referenced, texts, case, formed):
-            return _referenced(referenced, texts, reference, case, notices + said, validate, own)
+            return _referenced(referenced, texts, reference, case, notices + said, validate, whole_case, own)
         message = (
             "The reference seems to be of another kind than these texts, and beside it they would look alike anyway. "
             "It was not used. Give other people's texts of the case's own kind."
@@ -130,6 +134,7 @@ def _referenced(
     case: Problem | None,
     notices: list[Notice],
     validate: bool,
+    whole_case: bool,
     own: str,
 ) -> Prepared:
     source = f"{len(texts.texts)} texts of the reference {Path(corpus.source).name}"
@@ -141,9 +146,10 @@ def _referenced(
         notices.append(_small_notice(texts, effect))
         source += f", blended with {own}" * texts.blend
     notices += _own_author_notices(model, case.texts if case else ())
-    validated = validated_on(model, texts, case, notices) if validate else None
-    rates = validated.calibrated.record.error_rates() if validated else None
-    return Prepared(validated or model, Population(source, rates), notices, texts)
+    if not validate or not (validated := validated_on(model, texts, case, notices, whole_case=whole_case)):
+        return Prepared(model, Population(source), notices, texts)
+    model, trials = validated
+    return Prepared(model, Population(source, model.calibrated.record.error_rates()), notices, texts, trials)
 
 
 def _in_new_language(

@@ -5,10 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from samehand.casework.validation import Trials
 from samehand.core.arrays import Array
 from samehand.core.errors import InputError
 from samehand.core.names import same_person
-from samehand.core.notices import Notice
+from samehand.core.notices import NEITHER_AT_MOST, Notice
 from samehand.core.problems import Corpus, Document, Problem
 from samehand.evaluation.calibrated import Calibrated
 from samehand.evaluation.calibration import Calibration
@@ -41,7 +42,7 @@ OWN_COHORT = Notice(
     "With no model or reference, these few texts could be set only against each other. That can order them and show "
     "changes, but supports neither one author nor two, so ratios stay between 1/2 and 2. Ten or more texts by other "
     "people, as a reference, would help.",
-    0.3,
+    NEITHER_AT_MOST,
 )
 
 
@@ -116,12 +117,14 @@ def is_like(model: Trained, reference: Reference, case: Problem, alone: Trained 
     return offset <= _DOUBTFUL_OFFSET or supports(float(alone.weigh([case]).log10_lrs[0])) == "same"
 
 
-def validated_on(model: Trained, reference: Reference, case: Problem | None, notices: list[Notice]) -> Trained | None:
-    """The model with its calibration adjusted to the reference's authors, if there are enough of them."""
-    works: dict[str, list[str]] = {}
-    for text, author in zip(reference.texts, reference.authors, strict=True):
-        if author is not None:
-            works.setdefault(author, []).append(text)
+def validated_on(
+    model: Trained, reference: Reference, case: Problem | None, notices: list[Notice], *, whole_case: bool = False
+) -> tuple[Trained, Trials] | None:
+    """The model with its calibration adjusted to the reference's authors, if there are enough of them.
+
+    ``whole_case`` says that the case is all that will be weighed, and not a sample, so the trials match it closely.
+    """
+    works = reference.works
     if sum(len(set(texts)) > 1 for texts in works.values()) < ENOUGH_AUTHORS:
         message = (
             f"The reference has fewer than {ENOUGH_AUTHORS} named authors with two or more texts, so the "
@@ -129,14 +132,15 @@ def validated_on(model: Trained, reference: Reference, case: Problem | None, not
         )
         notices.append(Notice("reference_not_validated", message))
         return None
-    if case is None or model.calibrated.longest is None:
+    if case is None or (model.calibrated.longest is None and not whole_case):
         return adjusted_to(model, draw_from(works, model.language, seed=0))
-    questioned, known = np.minimum(word_counts([case], model.language)[0], model.calibrated.longest).tolist()
+    longest = model.calibrated.longest or model.calibrated.record.longest
+    questioned, known = np.minimum(word_counts([case], model.language)[0], longest).tolist()
     most = max(60, _MOST_VALIDATED_WORDS // (questioned + known))
-    return adjusted_to(model, draw_from(works, model.language, 0, Lengths((questioned,), (known,)), most))
+    return adjusted_to(model, draw_from(works, model.language, 0, Lengths((questioned,), (known,), whole_case), most))
 
 
-def adjusted_to(model: Trained, cases: Sequence[Problem]) -> Trained:
+def adjusted_to(model: Trained, cases: Sequence[Problem]) -> tuple[Trained, Trials]:
     """The model with its calibration fitted to these cases, validated on them, and bounded by their authors."""
     (judged, context), truth, before = model.judge(cases), truth_of(cases), model.calibrated
     pairs = author_groups(cases, model.language).of_problem
@@ -144,8 +148,10 @@ def adjusted_to(model: Trained, cases: Sequence[Problem]) -> Trained:
     members = [name for name in ADJUSTABLE if set(ADJUSTABLE) <= context.signs.keys()]
 
     def fit(rows: Array) -> Calibration:
+        if len(set(truth[rows])) < 2:
+            return start
         authors = len(np.unique(pairs[rows, 1]))
         return start.adjusted(judged.scores[rows], context.at(rows), truth[rows], authors, members)
 
-    adjusted = Calibrated.cross_fit(fit, judged.scores, context, truth, pairs, across=before.across)
-    return replace(model, calibrated=replace(adjusted, longest=before.longest))
+    adjusted = Calibrated.cross_fit(fit, judged.scores, context, truth, pairs, across=before.across, strictly=True)
+    return replace(model, calibrated=replace(adjusted, longest=before.longest)), Trials(cases, judged.scores, pairs)

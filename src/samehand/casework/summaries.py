@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from samehand.casework.case import by_file
 from samehand.core.problems import Corpus, Document
 from samehand.core.version import __version__
 from samehand.models.trained import Trained
@@ -23,9 +24,6 @@ def model_summary(model: Trained) -> dict[str, Any]:
 
 
 def file_summaries(documents: Sequence[Document], role: str) -> list[dict[str, Any]]:
-    files: dict[str, list[Document]] = {}
-    for document in documents:
-        files.setdefault(document.name, []).append(document)
     return [
         {
             "role": role,
@@ -34,7 +32,7 @@ def file_summaries(documents: Sequence[Document], role: str) -> list[dict[str, A
             "left_out": left_out_of(parts),
             "flaws": flaw_codes(parts),
         }
-        for name, parts in files.items()
+        for name, parts in by_file(documents).items()
     ]
 
 

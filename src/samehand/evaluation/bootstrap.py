@@ -23,6 +23,22 @@ def interval(values: Array) -> tuple[float, float]:
     return float(low), float(high)
 
 
+def cllr_interval(truth: Array, log10_lrs: Array, pairs: Array) -> tuple[float, float]:
+    """From resampling writers, since one person's cases are not independent. ``pairs`` numbers each case's two.
+
+    A case counts as often as its writer was drawn, or as the product for two writers.
+    """
+    writers, places = np.unique(pairs, return_inverse=True)
+    first, second = places.reshape(-1, 2).T
+    drawn = np.random.default_rng(0).multinomial(len(writers), np.full(len(writers), 1 / len(writers)), RESAMPLES)
+    weights = drawn[:, second] * np.where(first == second, 1, drawn[:, first])
+    costs = np.logaddexp2(0, np.where(truth, -1, 1) * log10_lrs * np.log2(10))
+    classes = np.column_stack([truth, ~truth]).astype(float)
+    counts, sums = weights @ classes, weights @ (classes * costs[:, None])
+    has_both = counts.all(axis=1)
+    return interval((sums[has_both] / counts[has_both]).mean(axis=1))
+
+
 def wilson(rate: float, count: int) -> tuple[float, float]:
     """The 95% interval for a share that rests on ``count`` independent cases. Wilson (1927)."""
     pull = 1.96**2 / max(count, 1)

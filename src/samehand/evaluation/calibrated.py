@@ -91,13 +91,16 @@ class Calibrated:
         pairs: Array,
         cap: float = np.inf,
         across: AcrossKinds | None = None,
+        *,
+        strictly: bool = False,
     ) -> Self:
         """``fit`` learns from the cases at given positions, and ``pairs`` numbers each case's two authors.
 
         No ratio in the record comes from a fit that saw its case, nor, where folds allow, either author.
+        ``strictly`` keeps authors apart regardless, so ``fit`` may be given few cases or none.
         """
         ratios = np.zeros(len(truth))
-        for known, unseen in _covering_splits(pairs, truth):
+        for known, unseen in (_strict_splits if strictly else _covering_splits)(pairs, truth):
             ratios[unseen] = fit(known).unbounded(scores[unseen], context.at(unseen))
         ratios = across.mixed(ratios, context) if across else ratios
         record = Record(ratios, truth, context.words, len(np.unique(pairs[:, 1])), pairs[:, 1])
@@ -138,6 +141,17 @@ def _near(record: Record, knot: float) -> Record:
     """The cases within a factor of two of this log2 length, or else the nearest."""
     distance = np.abs(_log_length(record.words) - knot)
     return record.at(distance <= max(1, np.sort(distance)[:_LEAST_FOR_A_BOUND][-1]))
+
+
+def _strict_splits(pairs: Array, truth: Array) -> Iterator[Split]:
+    """Folds by author, and then one for each pair of authors that those cannot test."""
+    untested = np.ones(len(truth), bool)
+    for train, test in deal_folds(pairs, truth).splits if min(truth.sum(), (~truth).sum()) > 1 else []:
+        if not np.isin(pairs[train], pairs[test]).any():
+            untested[test] = False
+            yield train, test
+    for pair in np.unique(pairs[untested], axis=0):
+        yield np.flatnonzero(~np.isin(pairs, pair).any(axis=1)), np.flatnonzero(untested & (pairs == pair).all(axis=1))
 
 
 def _covering_splits(pairs: Array, truth: Array) -> Iterator[Split]:

@@ -7,11 +7,15 @@ import numpy as np
 
 from samehand.casework.case import Case, build_case, require_words, texts_of
 from samehand.casework.doubts import disagreement_notices, kind_notices, length_notices, limited
+from samehand.casework.exhibits import Reweighing, deciding_notices, exhibit_notices
+from samehand.casework.lineup import line_up, lineup_notices
 from samehand.casework.reasons import Reasons
 from samehand.casework.request import Request
 from samehand.casework.summaries import corpus_summaries, file_summaries, model_summary
+from samehand.casework.validation import Trials, reach_notices, trial_table, validation_summary
 from samehand.casework.weighing import Pieces, in_pieces, weigh_cases
 from samehand.core.notices import Notice, cap_of
+from samehand.core.outcome import Outcome
 from samehand.core.problems import Document, Problem
 from samehand.core.results import Misleading, Population, Words
 from samehand.evaluation.record import Record
@@ -29,11 +33,16 @@ class WeighedCase:
     reasons: Reasons | None
     request: Request
     validation: Record
-    """The validation cases of this kind and about this length."""
+    """The trials on a labelled reference, or else the model's own cases of this kind and about this length."""
+    drawn: Trials | None = None
+
+    def trials(self) -> tuple[list[str], list[list[object]]]:
+        """A header, and a row for each case in ``validation``."""
+        return trial_table(self.validation, self.drawn, self.request.reference, self.case.language)
 
 
 @dataclass
-class Verification:
+class Verification(Outcome):
     """The evidence in one case, as `verify` returns it.
 
     Attributes
@@ -72,6 +81,15 @@ class Verification:
         What the texts were taken for, if the model tells kinds apart.
     at_bound : bool
         Whether the ratio is the most that validation, or a warning, allows for such a case.
+    exhibits : list of dict
+        Each questioned file's ``name``, ``words``, ``sha256`` and own ``log10_lr``, or None and the ``reason``.
+    without_known : list of dict
+        The same for each of several known files, with the ratio that the case gets without it.
+    validation : dict or None
+        The trials behind the ratio: their ``source`` ("reference" or "model"), ``cases``, ``writers``, ``words``,
+        ``auc``, ``cllr`` and ``cllr_interval``. ``case.trials()`` lists them.
+    lineup : dict or None
+        With a labelled reference, the known writer's ``rank`` among ``writers`` for this text, and the ``entries``.
 
     Examples
     --------
@@ -98,6 +116,10 @@ class Verification:
     case: WeighedCase | None = field(default=None, repr=False, compare=False)
     kind: str | None = None
     at_bound: bool = False
+    exhibits: list[dict[str, Any]] = field(default_factory=list)
+    without_known: list[dict[str, Any]] = field(default_factory=list)
+    validation: dict[str, Any] | None = None
+    lineup: dict[str, Any] | None = None
 
 
 def verify(questioned: list[Document], known: list[Document], request: Request, prior: float) -> Verification:
@@ -109,7 +131,7 @@ def verify(questioned: list[Document], known: list[Document], request: Request, 
     require_words(known, "known", language)
     case = build_case(questioned, known, language)
     sides = texts_of(case.questioned), texts_of(case.known)
-    prepared = request.prepare(case.language, texts_of(questioned + known), Problem(*sides))
+    prepared = request.prepare(case.language, texts_of(questioned + known), Problem(*sides), whole_case=True)
     model = prepared.model
     (pieces,) = weigh_cases(model, [in_pieces(model, *sides)])
     words = Words(*(count_words(side, case.language) for side in sides))
@@ -117,11 +139,23 @@ def verify(questioned: list[Document], known: list[Document], request: Request, 
     warnings += [*length_notices(words, language), *prepared.notices]
     if case.comparable:
         warnings += kind_notices(model, [pieces]) + disagreement_notices(model, case.known)
+    compared = case.comparable and cap_of(warnings) > 0
+    parts = Reweighing(questioned, known, language, request, prepared)
+    exhibits = parts.exhibits(limited(pieces.log10_lr, warnings) if compared else None)
+    warnings += exhibit_notices(exhibits)
     log10_lr = limited(pieces.log10_lr, warnings) if case.comparable else 0.0
     bounds = model.calibrated.bounds(pieces.context).mean(axis=1).clip(-cap_of(warnings), cap_of(warnings))
-    validation = model.calibrated.like(pieces.context)
-    compared = case.comparable and cap_of(warnings) > 0
-    reasons = Reasons.of(model, pieces.problems, *sides) if compared else None
+    validation = model.calibrated.record if prepared.trials else model.calibrated.like(pieces.context)
+    without_known = parts.without_known() if compared else []
+    lineup = line_up(model, prepared.reference, *sides, warnings) if compared and prepared.reference else None
+    warnings += deciding_notices(without_known, log10_lr) + lineup_notices(lineup, log10_lr)
+    if compared and prepared.trials:
+        warnings += reach_notices(validation, pieces.context.words[0], language)
+    reasons = (
+        Reasons.of(model, pieces.problems, case.questioned, case.known, prepared.reference, (questioned, known))
+        if compared
+        else None
+    )
     return Verification(
         score=pieces.score,
         log10_lr=log10_lr,
@@ -142,7 +176,11 @@ def verify(questioned: list[Document], known: list[Document], request: Request, 
         ],
         warnings=warnings,
         evidence=reasons.evidence() if reasons else {},
-        case=WeighedCase(case, model, pieces, reasons, request, validation),
+        case=WeighedCase(case, model, pieces, reasons, request, validation, prepared.trials),
         kind=model.calibrated.kind(pieces.context) if compared else None,
         at_bound=compared and bool(np.isclose(bounds, log10_lr).any()),
+        exhibits=exhibits,
+        without_known=without_known,
+        validation=validation_summary(validation, prepared.trials) if compared else None,
+        lineup=lineup,
     )

@@ -11,6 +11,8 @@ from samehand.text.repeats import without_repeats
 from samehand.text.tokens import count_words, tokenise
 
 Works = Mapping[str, Sequence[str]]
+# A questioned side with this share of the words wanted is not topped up with a scrap of another text.
+_NEARLY = 0.85
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,8 @@ class Lengths:
 
     questioned: tuple[int, ...] = (250, 500, 1000, 2000)
     known: tuple[int, ...] = (500, 1000, 2000, 4000)
+    pooled: bool = False
+    """Whether a questioned side is made of several texts where one falls short."""
 
 
 def distinct_works(works: Works, language: str) -> dict[str, list[str]]:
@@ -60,11 +64,30 @@ def draw_problems(
             # Both kinds of problem hold one work back, so that the amount of known text gives nothing away.
             held_back, *rest = (block[name][at] for at in rng.permutation(len(block[name])))
             source = held_back if writer == name else block[writer][rng.integers(len(block[writer]))]
-            questioned = cut([source], int(rng.choice(lengths.questioned)), language, rng)
+            sources, words = [source], int(rng.choice(lengths.questioned))
+            if lengths.pooled:
+                own, rest = _shared_out([held_back, *rest], lengths, language)
+                theirs = [source, *_after(block[writer], source)]
+                sources = own if writer == name else _shared_out(theirs, lengths, language)[0]
+            questioned = cut(sources, words, language, rng)
             known = cut(rest, int(rng.choice(lengths.known)), language, rng)
             id = f"case-{len(problems) + 1:04}"
             problems.append(Problem(questioned, known, writer == name, id, language, (writer, name)))
     return problems
+
+
+def _after(texts: Sequence[str], first: str) -> list[str]:
+    at = texts.index(first)
+    return [*texts[at + 1 :], *texts[:at]]
+
+
+def _shared_out(texts: Sequence[str], lengths: Lengths, language: str) -> tuple[list[str], list[str]]:
+    """A writer's texts for the questioned side and for the known. With too little for both, each gets its share."""
+    questioned, known = max(lengths.questioned), max(lengths.known)
+    words = np.cumsum([count_words([text], language) for text in texts])
+    wanted = _NEARLY * min(questioned, words[-1] * questioned / (questioned + known))
+    count = max(1, min(int(np.searchsorted(words, wanted)) + 1, len(texts) - 1))
+    return list(texts[:count]), list(texts[count:])
 
 
 def cut(texts: Sequence[str], words: int, language: str, rng: "np.random.Generator") -> list[str]:

@@ -42,6 +42,15 @@ class Reference:
     def replaces(self) -> bool:
         return bool(self.texts) and not self.blend
 
+    @property
+    def works(self) -> dict[str, list[str]]:
+        """The texts of each named author."""
+        works: dict[str, list[str]] = {}
+        for text, author in zip(self.texts, self.authors, strict=False):
+            if author is not None:
+                works.setdefault(author, []).append(text)
+        return works
+
 
 @dataclass
 class Roster:

@@ -1,0 +1,141 @@
+"""What stands behind a verification's ratio, in sentences and tables that every view shares."""
+
+from collections.abc import Sequence
+
+from samehand.casework.exhibits import TOO_MUCH_WORK, Part, point_opposite_ways, weighed
+from samehand.evaluation.scale import strength, supports
+from samehand.jobs.verify import Verification
+from samehand.report import plain
+from samehand.report.wording import ratio_text
+from samehand.text.language import length_unit
+
+_MOST_ROWS_IN_A_TERMINAL = 12
+_TOP_OF_LINEUP = 10
+_MOST_NAMED = 8
+
+
+def exhibits_sentence(result: Verification) -> str:
+    if len(result.exhibits) < 2:
+        return ""
+    if not (ranked := weighed(result.exhibits)):
+        return f"None of the {len(result.exhibits):,} questioned files could be weighed alone."
+    found = f"Weighed alone, {_how_many(result.exhibits, 'questioned')} {'give' if len(ranked) > 1 else 'gives'}"
+    found += f" {_spread(ranked)}."
+    if result.misleading.rate is not None:
+        found += f" Together, taken as one person's, all the files give {ratio_text(result.log10_lr)}."
+    return found + " They point opposite ways." * point_opposite_ways(ranked) + _bounded(result.exhibits)
+
+
+def exhibits_table(result: Verification) -> plain.Table:
+    return _parts_table("Questioned file", result.exhibits, result)
+
+
+def without_known_sentence(result: Verification) -> str:
+    if not result.without_known:
+        return ""
+    if not (ranked := weighed(result.without_known)):
+        return f"The case was not weighed without each known file: {result.without_known[0]['reason']}."
+    return (
+        f"Leaving out {_how_many(result.without_known, 'known')}, one at a time, gives {_spread(ranked)}, against "
+        f"{ratio_text(result.log10_lr)} with all of them.{_bounded(result.without_known)}"
+    )
+
+
+def without_known_table(result: Verification) -> plain.Table:
+    return _parts_table("Without known file", result.without_known, result)
+
+
+def validation_sentence(result: Verification) -> str:
+    if not (found := result.validation):
+        return ""
+    unit, words = length_unit(result.language), found["words"]
+    counted = f"{found['cases']:,} trials ({found['same_author_cases']:,} with one author)"
+    lengths = f"a median of {words['questioned']:,} questioned and {words['known']:,} known {unit}"
+    if found["source"] == "reference":
+        (least, most), (least_known, most_known) = found["words_range"].values()
+        opening = (
+            f"The method was tried on {counted} among {found['writers']:,} of the reference's writers, with {lengths} "
+            f"(from {least:,} to {most:,}, and from {least_known:,} to {most_known:,})."
+        )
+    else:
+        kind = f" ({found['kind']})" if found["kind"] else ""
+        opening = (
+            f"The method was not validated on this case's own population. Of the model's own held-out cases, the "
+            f"nearest{kind} are {counted} among {found['writers']:,} writers, with {lengths}."
+        )
+    interval = found["cllr_interval"]
+    doubt = " (95% interval {:.2f} to {:.2f}, from resampling writers)".format(*interval) if interval else ""
+    return (
+        f"{opening} Cllr is {found['cllr']:.2f}{doubt}, where 0 is perfect and 1 is no better than giving no answer. "
+        f"AUC is {found['auc']:.2f}."
+    )
+
+
+def lineup_sentence(result: Verification) -> str:
+    if not (lineup := result.lineup):
+        return ""
+    unit, words, left_out = length_unit(result.language), lineup["words"], lineup["left_out"]
+    part = f"{words['questioned']:,} {unit} of " * (words["questioned"] < result.words.questioned)
+    found = (
+        f"In a line-up with {lineup['writers'] - 1:,} of the reference's writers, the known writer ranks "
+        f"{lineup['rank']:,} of {lineup['writers']:,} for {part}the questioned text. Each was represented by "
+        f"{words['known']:,} {unit}, and they are ranked before their ratios are bounded."
+    )
+    if left_out:
+        more = f" and {len(left_out) - _MOST_NAMED:,} more" * (len(left_out) > _MOST_NAMED)
+        found += f" Left out for having too little text: {', '.join(left_out[:_MOST_NAMED])}{more}."
+    return found
+
+
+def lineup_table(result: Verification) -> plain.Table:
+    """The best fits, and the known writer wherever they come."""
+    entries = result.lineup["entries"] if result.lineup else []
+    return ["Rank", "Writer", "Ratio"], [
+        [entry["rank"], "The known writer" if entry["suspect"] else entry["name"], ratio_text(entry["log10_lr"])]
+        for at, entry in enumerate(entries)
+        if at < _TOP_OF_LINEUP or entry["suspect"]
+    ]
+
+
+def text(result: Verification) -> str:
+    """A model's own cases are left to "How often wrong"."""
+    exhibits, (header, rows) = exhibits_sentence(result), exhibits_table(result)
+    more = len(rows) - _MOST_ROWS_IN_A_TERMINAL
+    table = plain.table(header, rows[:_MOST_ROWS_IN_A_TERMINAL])
+    table += f"\n... and {more:,} more. --json and --report give them all." * (more > 0)
+    on_reference = result.validation is not None and result.validation["source"] == "reference"
+    return plain.sections(
+        plain.paragraph(exhibits),
+        table if weighed(result.exhibits) and exhibits else "",
+        plain.paragraph(without_known_sentence(result)),
+        plain.paragraph(validation_sentence(result) * on_reference),
+        plain.paragraph(lineup_sentence(result)),
+    )
+
+
+def _parts_table(title: str, parts: Sequence[Part], result: Verification) -> plain.Table:
+    return [title, length_unit(result.language).title(), "Ratio", "Support"], [
+        [part["name"], f"{part['words']:,}", *_ratio_cells(part)] for part in parts
+    ]
+
+
+def _ratio_cells(part: Part) -> tuple[str, str]:
+    if (log10_lr := part["log10_lr"]) is None:
+        return "", part["reason"]
+    view = {"same": "one author", "different": "different authors"}.get(supports(log10_lr))
+    return ratio_text(log10_lr), f"{strength(log10_lr)}, for {view}" if view else "neither way"
+
+
+def _how_many(parts: Sequence[Part], side: str) -> str:
+    count = len(weighed(parts))
+    return f"{f'{count:,} of ' * (count < len(parts))}the {len(parts):,} {side} files"
+
+
+def _spread(ranked: Sequence[Part]) -> str:
+    low, high = (ratio_text(ranked[at]["log10_lr"]) for at in (0, -1))
+    return f"a ratio of {low}{' each' * (len(ranked) > 1)}" if low == high else f"ratios from {low} to {high}"
+
+
+def _bounded(parts: Sequence[Part]) -> str:
+    skipped = sum(part["reason"] == TOO_MUCH_WORK for part in parts)
+    return f" To bound the work, the {skipped:,} shortest were not tried." * bool(skipped)
