@@ -11,6 +11,10 @@ from samehand.core.arrays import Array
 from samehand.evaluation.record import Record
 from samehand.report.wording import ratio_text
 
+TIPPETT_READING = (
+    "Each curve shows the share of validation cases that got at least a given ratio. The further apart the curves, "
+    "the better one author is told from two."
+)
 _MOST_POINTS = 400
 
 
@@ -108,12 +112,14 @@ def roc(record: Record, scores: Array) -> Chart:
     )
 
 
-def tippett(record: Record) -> Chart:
-    axis, series = ratio_axis(record.log10_lrs), []
+def tippett(record: Record, log10_lr: float | None = None) -> Chart:
+    """``log10_lr`` is a case to mark."""
+    axis, series = ratio_axis([*record.log10_lrs, log10_lr or 0]), []
+    marks = {0.0: ""} if log10_lr is None else {log10_lr: f"this case: {ratio_text(log10_lr)}"}
     for name, style, values in _kinds(record):
         steps = np.repeat(np.linspace(1, 0, len(values) + 1), 2)
         series.append(Series(name, style, points([axis.low, *np.repeat(np.sort(values), 2), axis.high], steps)))
-    return Chart("Tippett plot", axis, share_axis("cases with at least this ratio"), series, {0: ""})
+    return Chart("Tippett plot", axis, share_axis("cases with at least this ratio"), series, marks)
 
 
 def calibration(record: Record) -> Chart:
