@@ -3,12 +3,19 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from lxml import html
+from scipy.stats import nbinom
 
 import samehand
+from benchmarks.faithfulness import moves
 from samehand import Document, Problem
+from samehand.casework.reasons.others import Writers, at_least
+from samehand.report import reasons
 from samehand.report.html.verification import verification_html
+from samehand.scoring.kind_space import VIEWS
+from samehand.text.grid import Grid
 from samehand.text.tokens import count_words
-from tests.conftest import KNOWN, OTHER, SAME, run
+from samehand.text.views import Vocabulary
+from tests.conftest import FIXTURES, KNOWN, OTHER, SAME, run
 from tests.writers import text_by
 
 HOSTILE = "<script>alert(1)<∕script>{{7*7}}\x1b[31m[bold]"
@@ -21,6 +28,81 @@ def test_contributions_add_up_to_the_score(text):
     result = samehand.verify(text, KNOWN)
     total = result.evidence["baseline"] + sum(view["contribution"] for view in result.evidence["views"])
     assert total == pytest.approx(result.score, abs=1e-4)
+    families = {family["name"]: family["contribution"] for family in result.evidence["families"]}
+    assert sum(families.values()) == pytest.approx(result.score, abs=1e-4)
+    # With no cohort there is nothing to normalise by, so no remainder can hide there.
+    assert families["normalising"] == pytest.approx(0, abs=1e-4)
+    if len(result.pieces) == 1:
+        explanation = result.case.reasons.explanation
+        absent = explanation.vocabulary.count(result.case.pieces.problems[0].texts) == 0
+        assert families["shared avoidance"] == pytest.approx(explanation.terms[absent].sum())
+
+
+def test_families_add_up_with_a_reference_and_for_every_stored_model():
+    others = [
+        Document(text_by(writer, n, 25), f"{writer}-{n}", f"w{writer}") for writer in range(2, 18) for n in (0, 1)
+    ]
+    sides = text_by(1, 0, 30), [text_by(1, 1, 30), text_by(1, 2, 30)]
+    result = samehand.verify(*sides, reference=samehand.Corpus("others", "table", documents=others), language="en")
+    assert sum(each["contribution"] for each in result.evidence["families"]) == pytest.approx(result.score, abs=1e-4)
+    assert {habit["other_writers"]["writers"] for habit in result.evidence["for"]} == {16}
+    for path in sorted(FIXTURES.glob("format-*/*.samehand")):
+        result = samehand.load(path).verify(*sides)
+        families = result.evidence["families"]
+        assert sum(each["contribution"] for each in families) == pytest.approx(result.score, abs=1e-4), path
+        assert reasons.summary(result.evidence)[:40] in " ".join(reasons.text(result.evidence, "words").split())
+
+
+@pytest.mark.parametrize("questioned", [SAME, OTHER], ids=["same", "other"])
+def test_habits_are_repeated_and_share_no_feature(questioned):
+    result = samehand.verify(questioned, KNOWN)
+    evidence, (header, rows) = result.evidence, result.case.reasons.features()
+    assert all(min(habit["counts"].values()) >= 2 and habit["contribution"] > 0 for habit in evidence["for"])
+    assert all(max(habit["counts"].values()) >= 3 and habit["contribution"] < 0 for habit in evidence["against"])
+    rows = [dict(zip(header, row, strict=True)) for row in rows]
+    assert sum(row["contribution"] for row in rows) == pytest.approx(result.score, abs=1e-4)
+    # The table has one habit a feature, so a feature that counted twice would leave a habit short.
+    for habit in evidence["for"] + evidence["against"]:
+        own = sum(row["contribution"] for row in rows if row["listed_habit"] == habit["habit"])
+        assert own == pytest.approx(habit["contribution"])
+    raising = sum(max(row["contribution"], 0) for row in rows if row["view"])
+    share = sum(habit["contribution"] for habit in evidence["for"]) / raising
+    assert f"cover {share:.0%} of the weight" in " ".join(run("verify", questioned, KNOWN).output.split())
+
+
+def test_a_word_takes_the_letters_and_patterns_that_rest_on_it():
+    grid = samehand.verify(SAME, KNOWN).case.reasons.grid
+    names = {at: grid.occurrence(at).name() for at in np.flatnonzero(grid.totals)}
+    the = next(at for at, name in names.items() if name == 'the word "the"')
+    merged = {names[at] for at in grid.resting_on(the)}
+    assert merged >= {'the letters "the"', 'the sequence "of the"', 'the pattern "the [word]"'}
+    assert not merged & {'the word "of"', 'the letters "e"', "commas"}
+
+
+def test_deleting_the_listed_habits_moves_the_score_more_than_deleting_others():
+    random = np.random.default_rng(0)
+    for questioned, side in ((SAME, "for"), (OTHER, "against")):
+        listed, others = moves(samehand.verify(questioned, KNOWN), side, random)
+        assert listed > 3 * others
+
+
+def test_the_share_of_other_writers():
+    assert at_least(3, 2.5, 0.5) == pytest.approx(nbinom.sf(2, 2, 2 / 4.5))
+    vocabulary = samehand.verify(SAME, KNOWN).case.reasons.grid.vocabulary
+    texts = ["so " * uses + "be " * (100 - uses) for uses in (0, 9, 1, 2, 3, 0)]
+    counts = np.array([vocabulary.count([text]) for text in texts])
+    so = int(np.flatnonzero((counts.T == [0, 9, 1, 2, 3, 0]).all(axis=1))[0])
+    # The first writer's second text lies past the length compared.
+    assert Writers(vocabulary, counts, np.array([0, 0, 1, 2, 3, 4])).share(so, 2, 100) == (2 / 5, 5)
+
+
+def test_an_unspaced_script_has_characters_and_no_words():
+    text = "我们的书，他们的笔。我们的家，你们的车。" * 3
+    vocabulary = Vocabulary.choose(VIEWS, [text, text + "好", text + "不"], "zh")
+    grid = Grid([text + "猫，狗。"], vocabulary)
+    names = {grid.occurrence(at).name() for at in np.flatnonzero(grid.totals)}
+    assert {'the character "的"', 'the sequence "我们"'} <= names
+    assert not [name for name in names if "word" in name or "letter" in name]
 
 
 def test_removing_the_top_features_moves_the_score_more_than_random_ones():
@@ -54,10 +136,12 @@ def test_a_habits_rates_and_examples_come_from_the_texts():
 def test_the_report_has_its_sections_in_order_and_loads_nothing(tmp_path):
     run("verify", SAME, KNOWN, "--report", tmp_path / "r.html", "--prior", "0.3")
     page = html.parse(tmp_path / "r.html")
-    starts = ["How strong", "Where this", "The reasons", "The texts", "From what", "What this cannot", "To repeat"]
+    starts = ["How strong", "Where this", "The reasons", "From what", "What this cannot", "To repeat", "The texts"]
     assert all(h.text.startswith(start) for h, start in zip(page.xpath("//h2"), starts, strict=True))
     assert not page.xpath("//script | //*[@src] | //*[@href]")
-    assert page.xpath("//p[@class='text']")[0].text_content().split() == SAME.read_text().split()
+    assert " ".join(p.text_content() for p in page.xpath("//section[1]/p[@class='text']")).split() == (
+        SAME.read_text().split()
+    )
     assert samehand.read_texts(SAME)[0].sha256 in page.getroot().text_content()
     assert "--prior 0.3" in page.getroot().text_content()
 

@@ -64,11 +64,12 @@ class Fused(Method[P]):
         parts = {name: weight * float(scores[name][0]) for name, weight in weights.items()}
         if (features := panel.features(problem)) is None:
             return Explanation(parts, panel.fusion.bias)
-        terms = np.zeros(features[0].size)
+        terms, unsplit = np.zeros(features[0].size), dict(parts)
         for member in panel.members.values():
             for name, own in member.explain(problem).items():
                 terms += weights.get(name, 0) * own
-        return Explanation(parts, panel.fusion.bias, terms, *features)
+                unsplit.pop(name, None)
+        return Explanation(parts, panel.fusion.bias, terms, *features, unsplit)
 
     def _with_reference(self, reference: Reference) -> P:
         return self.fitted_.revised(reference)

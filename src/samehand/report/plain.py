@@ -34,7 +34,7 @@ def isolated(text: str) -> str:
     return text if text.isascii() else regex.sub(_RIGHT_TO_LEFT, "\u2067\\g<0>\u2069", text)
 
 
-def _width(text: str) -> int:
+def width(text: str) -> int:
     """In a terminal's columns."""
     shown = (letter for letter in text if unicodedata.category(letter) not in ("Mn", "Cf"))
     return len(text) if text.isascii() else sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in shown)
@@ -70,14 +70,14 @@ def facts(pairs: dict[str, str]) -> str:
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     cells = [[isolated(cell_text(value)) for value in row] for row in (header, *rows)]
     columns = list(zip(*cells, strict=True))
-    widths = [max(map(_width, column)) for column in columns]
+    widths = [max(map(width, column)) for column in columns]
     right_aligned = numeric_columns(cells[1:])
     numeric = [at in right_aligned for at in range(len(columns))]
     cells.insert(1, ["-" * width for width in widths])
     return "\n".join(
         "  ".join(
-            (cell.rjust if right else cell.ljust)(width + len(cell) - _width(cell))
-            for cell, width, right in zip(row, widths, numeric, strict=True)
+            (cell.rjust if right else cell.ljust)(room + len(cell) - width(cell))
+            for cell, room, right in zip(row, widths, numeric, strict=True)
         ).rstrip()
         for row in cells
     )

@@ -1,7 +1,7 @@
 """A raw score split into parts that add up to it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
@@ -20,6 +20,8 @@ class Explanation:
     vocabulary: Vocabulary | None = None
     usual: Array | None = None
     """Other writers' counts of each feature, in any amount of text."""
+    unsplit: dict[str, float] = field(default_factory=dict)
+    """Where there are terms, what each member that has none adds."""
 
     @classmethod
     def mean(cls, pieces: Sequence[Self]) -> Self:
@@ -27,7 +29,8 @@ class Explanation:
         parts = {name: float(np.mean([piece.parts[name] for piece in pieces])) for name in first.parts}
         terms = [piece.terms for piece in pieces if piece.terms is not None]
         baseline = float(np.mean([piece.baseline for piece in pieces]))
-        return cls(parts, baseline, np.mean(terms, axis=0) if terms else None, first.vocabulary, first.usual)
+        unsplit = {name: float(np.mean([piece.unsplit[name] for piece in pieces])) for name in first.unsplit}
+        return cls(parts, baseline, np.mean(terms, axis=0) if terms else None, first.vocabulary, first.usual, unsplit)
 
     def by_view(self) -> Self:
         """Each view's part is the sum of its terms, and an equal share of what normalising adds."""

@@ -1,8 +1,10 @@
 """Says in a reader's words what an n-gram is, from a place where it occurs."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+import regex
 
 from samehand.core.arrays import Array
 from samehand.text.symbols import TAG_CODES, symbols
@@ -12,7 +14,7 @@ from samehand.text.views import View
 
 _MARKS = {",": "commas", ".": "full stops", ";": "semicolons", ":": "colons", "!": "exclamation marks"}
 _MARKS |= {"?": "question marks", '"': "quotation marks", "'": "single quotes", "-": "dashes and hyphens"}
-_MARKS |= {"(": "brackets", ")": "brackets", "...": "ellipses", "/": "slashes", "&": "ampersands"}
+_MARKS |= {"(": "opening brackets", ")": "closing brackets", "...": "ellipses", "/": "slashes", "&": "ampersands"}
 _TAGS = {"ADJ": "adjective", "ADP": "preposition", "ADV": "adverb", "INTJ": "interjection", "NOUN": "noun"}
 _TAGS |= {"NUM": "number", "PROPN": "name", "VERB": "verb"}
 _SHAPES = {Kind.LOWER: "word", Kind.CAPITALISED: "Word", Kind.UPPER: "WORD", Kind.NUMBER: "123"}
@@ -22,7 +24,7 @@ _PLAIN_SHAPES = {
     "WORD": "words in capitals",
     "123": "numbers",
 }
-_CONTEXT_CHARACTERS = 28
+UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー]")
 
 
 @dataclass
@@ -42,41 +44,72 @@ class Occurrence:
         """In the characters of the normalised text."""
         if self.view.source == "characters":
             return self.start, self.start + self.length
-        return int(self.tokens.starts[self.start]), int(self.tokens.ends[self.start + self.length - 1])
+        return self._token_span
 
-    def example(self) -> dict[str, str]:
-        (start, end), line = self.span(), self.tokens.text
-        before, after = line[max(0, start - _CONTEXT_CHARACTERS) : start], line[end : end + _CONTEXT_CHARACTERS]
-        whole = before.partition(" ")[2] if start > _CONTEXT_CHARACTERS else before, after.rpartition(" ")[0]
-        return {"before": whole[0] or before, "match": line[start:end], "after": whole[1] or after}
+    @cached_property
+    def _token_span(self) -> tuple[int, int]:
+        records = self.tokens.records[: self.start + self.length]
+        end = int(records["length"].sum()) + np.count_nonzero(records["spaced"])
+        own = records[self.start :]
+        return int(end - int(own["length"].sum()) - np.count_nonzero(own["spaced"][1:])), int(end)
+
+    @property
+    def written(self) -> str:
+        return self.tokens.text[slice(*self.span())]
 
     def name(self) -> str:
-        written = self.tokens.text[slice(*self.span())]
+        written = self.written
         if written in _MARKS:
             return _MARKS[written]
         if self.view.source == "characters":
-            return f'the {"letters" if written.strip().isalpha() else "characters"} "{written}"'
-        pattern = self._pattern()
+            return _letters_name(written)
+        pattern, unspaced = self._pattern(), bool(UNSPACED.search(written))
         if self.view.source == "shape":
-            return _PLAIN_SHAPES.get(pattern, f'the layout "{pattern}"')
-        if pattern == "[word]":
-            return "less common words"
+            spaced = self.tokens.records["spaced"][self.start]
+            if pattern in _PLAIN_SHAPES:
+                return _PLAIN_SHAPES[pattern] + (" after a space" if spaced else " with no space before")
+            usual = spaced == (written[0].isalnum() and not UNSPACED.match(written))
+            return f'the layout "{pattern}"' + (
+                "" if usual else " after a space" if spaced else " with no space before"
+            )
+        if pattern in ("[word]", "[character]"):
+            return f"less common {pattern[1:-1]}s"
         if self.length == 1 and pattern[0] == "[" and pattern[-1] == "]":
             return f"{pattern[1:-1]}s"
-        is_word = self.length == 1 and pattern[0].isalnum()
-        return f'the {"word" if is_word else "pattern" if "[" in pattern else "sequence"} "{pattern}"'
+        if self.length == 1:
+            return f'the {"character" if unspaced else "word" if pattern[0].isalnum() else "mark"} "{pattern}"'
+        return f'the {"pattern" if "[" in pattern else "sequence"} "{pattern}"'
 
     def _pattern(self) -> str:
-        tokens, found = self.tokens, symbols(self.text, self.language, self.view.source, self.kept)
-        starts, ends, parts = tokens.starts, tokens.ends, []
-        for at in range(self.start, self.start + self.length):
-            form = tokens.text[starts[at] : ends[at]].lower()
-            if self.view.source == "shape":
-                form = _SHAPES.get(tokens.kinds[at], form)
-            elif found[at] != tokens.codes[at]:
-                tag = np.flatnonzero(found[at] == TAG_CODES)
-                form = f"[{_TAGS.get(TAGS[tag[0]], 'other word') if len(tag) else 'word'}]"
-            parts.append(
-                " " * bool(tokens.records["spaced"][at]) + ("I" if form == "i" and self.language == "en" else form)
+        tokens, place = self.tokens, self.span()[0]
+        parts: list[str] = []
+        window = slice(self.start, self.start + self.length)
+        if self.view.source == "masked":
+            # Without reading the whole text again for each name.
+            found = np.where(
+                np.isin(tokens.codes[window], self.kept) | ~tokens.is_word[window], tokens.codes[window], 0
             )
-        return "".join(parts).strip()
+        elif self.view.needs_tags:
+            found = symbols(self.text, self.language, self.view.source, self.kept)[window]
+        else:
+            found = tokens.codes[window]
+        for record, symbol in zip(tokens.records[window], found, strict=True):
+            spaced = bool(parts) and bool(record["spaced"])
+            form = tokens.text[place + spaced : (place := place + spaced + int(record["length"]))].lower()
+            unit = "character" if UNSPACED.match(form) else "word"
+            if self.view.source == "shape":
+                form = "[character]" if unit == "character" else _SHAPES.get(record["kind"], form)
+            elif symbol != record["code"]:
+                tag = np.flatnonzero(symbol == TAG_CODES)
+                form = f"[{_TAGS.get(TAGS[tag[0]], f'other {unit}') if len(tag) else unit}]"
+            parts.append(" " * spaced + ("I" if form == "i" and self.language == "en" else form))
+        return "".join(parts)
+
+
+def _letters_name(written: str) -> str:
+    letters = written.strip()
+    if not letters.isalpha() or UNSPACED.search(letters):
+        return f'the characters "{written}"'
+    if written == f" {letters}":
+        return f'the beginning "{letters}" after a space'
+    return f'the ending "{letters}" before a space' if written == f"{letters} " else f'the letters "{written}"'

@@ -11,9 +11,10 @@ import numpy as np
 from samehand.casework.doubts import kind_notices, limited
 from samehand.casework.forms import form_of, in_its_form
 from samehand.casework.reasons import Reasons
+from samehand.casework.reasons.others import Writers
 from samehand.casework.weighing import in_pieces, weigh_cases
 from samehand.core.arrays import Array
-from samehand.core.problems import Document, Problem
+from samehand.core.problems import Document
 from samehand.jobs.screen.honest import Honest
 from samehand.jobs.screen.lineup import Likenesses, Lineup
 from samehand.methods.general import General
@@ -142,7 +143,7 @@ def _lined_up(
             names[others[at].argmax()],
             float(rivals[at]),
             [],
-            partial(_reasons, likenesses, document.text, used[at], lineup.scales[at, stated[at]], float(own[at])),
+            partial(_reasons, likenesses, document, used[at], lineup.scales[at, stated[at]], float(own[at])),
         )
         for at, document in enumerate(documents)
     ]
@@ -167,9 +168,19 @@ def _expected_score(model: Trained, words: Array) -> float:
     return _CLASS_GAIN + float(2**0.5 * NormalDist().inv_cdf(min(max(auc, 0.6), 0.99)))
 
 
-def _reasons(likenesses: Likenesses, text: str, known: list[str], scale: float, score: float) -> Reasons:
-    explanation = likenesses.explanation(scale * likenesses.by_feature(text, known), score)
-    return Reasons(explanation, [Problem(text, known)], [text], known)
+def _reasons(likenesses: Likenesses, document: Document, known: list[str], scale: float, score: float) -> Reasons:
+    explanation = likenesses.explanation(scale * likenesses.by_feature(document.text, known), score)
+    read = likenesses.documents
+    others = [each for text, each in sorted(read.items()) if each.author != document.author and text != document.text]
+    counts = np.array([likenesses.vocabulary.count([each.text]) for each in others])
+    writers = Writers(likenesses.vocabulary, counts, np.array([each.author or "" for each in others]))
+    # A text that a classmate handed in too must not be shown under the classmate's file.
+    own = [read[t] if read[t].author == document.author else each for t, each in zip(known, _named(known), strict=True)]
+    return Reasons(explanation, [document], own, writers, "class")
+
+
+def _named(known: Sequence[str]) -> list[Document]:
+    return [Document(text, f"known text {number}") for number, text in enumerate(known, 1)]
 
 
 def by_model(
@@ -207,5 +218,5 @@ def _weighed(model: Trained, document: Document, works: Mapping[str, list[str]],
         rival[1] if rival else None,
         limited(rival[0].log10_lr, doubts) if rival else 0.0,
         notes,
-        partial(Reasons.of, reader, own.problems, [document.text], known),
+        partial(Reasons.of, reader, own.problems, [document], _named(known)),
     )

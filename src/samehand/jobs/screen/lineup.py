@@ -30,6 +30,7 @@ class Likenesses:
         assignments = {d.text: d.assignment or "" for d in sorted(documents, key=lambda d: d.assignment or "")}
         self.rows = {text: at for at, text in enumerate(sorted(assignments))}
         self.vocabulary = vocabulary
+        self.documents = {document.text: document for document in documents}
         counts = np.array([vocabulary.count([text]) for text in self.rows])
         self._usual = counts.sum(axis=0)
         own = Embedding.fit(counts, vocabulary).apply(counts, vocabulary)

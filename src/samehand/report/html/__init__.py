@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from samehand.core.version import __version__
 from samehand.reading.remarks import NOTES
-from samehand.report import wording
+from samehand.report import reasons, wording
 from samehand.report.plain import cell_text, harmless, isolated, numeric_columns
 from samehand.text.language import length_unit
 
@@ -33,6 +33,7 @@ def _environment() -> "Environment":
     # For a passage whose element takes its direction from the text.
     environment.filters["passage"] = lambda text: escape(harmless(text))
     environment.globals |= {"wording": wording, "notes": NOTES, "length_unit": length_unit}
+    environment.globals["reason_wording"] = reasons
     return environment
 
 

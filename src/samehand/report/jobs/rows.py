@@ -8,12 +8,11 @@ from typing import Any
 
 from samehand.core.errors import InputError
 from samehand.jobs.screen import Checked, Screening, habits_of
-from samehand.report import plain, wording
+from samehand.report import plain, reasons, wording
 from samehand.report.html import charts
 from samehand.report.html.charts import Axis, Chart, Series
 from samehand.text.language import length_unit
 
-_HABITS_SHOWN = 5
 _MOST_TICKS = 6
 
 
@@ -23,13 +22,11 @@ class Opened:
     facts: dict[str, str]
     habits: dict[str, list[dict[str, Any]]]
     unit: str
+    evidence: dict[str, Any]
 
     def text(self) -> str:
-        habits = (
-            plain.bullets(wording.HABIT_TITLES[side], (wording.habit_text(habit, self.unit) for habit in found))
-            for side, found in self.habits.items()
-        )
-        return plain.sections(f"{plain.paragraph(self.title)}\n{plain.facts(self.facts)}", *habits)
+        heading = f"{plain.paragraph(self.title)}\n{plain.facts(self.facts)}"
+        return plain.sections(heading, reasons.text(self.evidence, self.unit))
 
 
 def open_row(result: Screening, row: int, *, examples: bool = True) -> Opened:
@@ -42,11 +39,9 @@ def open_row(result: Screening, row: int, *, examples: bool = True) -> Opened:
         "Length": f"{text.words:,} {unit}, against {text.known_words:,} known",
     }
     evidence = habits_of(result, text)
-    habits = {
-        side: [habit if examples else habit | {"examples": {}} for habit in evidence.get(side, [])[:_HABITS_SHOWN]]
-        for side in ("against", "for")
-    }
-    return Opened(f"{text.author}: {text.path}", facts, habits, unit)
+    unquoted: dict[str, Any] = {} if examples else {"examples": {}, "lines": []}
+    habits = {side: [habit | unquoted for habit in evidence[side]] for side in ("against", "for")}
+    return Opened(f"{text.author}: {text.path}", facts, habits, unit, evidence | habits)
 
 
 def rows_named(result: Screening, names: Sequence[str]) -> list[int]:

@@ -1,0 +1,114 @@
+"""Where each of a vocabulary's features occurs in some texts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from samehand.core.arrays import Array, look_up, spans
+from samehand.text.naming import Occurrence
+from samehand.text.tokens import tokenise
+from samehand.text.views import View, Vocabulary
+
+
+@dataclass
+class Layers:
+    """A row for each view and length of n-gram, and a column for each token, or each character."""
+
+    views: list[View]
+    lengths: Array
+    features: Array
+    """One more than the number of the feature that starts there, and 0 for none."""
+
+    def overlapping(self, places: Array) -> Array:
+        """The entries of every n-gram that includes one of these sorted places."""
+        near = np.unique((places[:, None] - np.arange(self.lengths.max(initial=1))).clip(0))
+        gaps = places[np.searchsorted(places, near)] - near
+        return np.asarray(self.features[:, near][gaps < self.lengths[:, None]])
+
+
+class Grid:
+    """The texts lie end to end, as the vocabulary reads them. No n-gram spans two."""
+
+    def __init__(self, texts: Sequence[str], vocabulary: Vocabulary) -> None:
+        self.vocabulary = vocabulary
+        self.texts = [vocabulary.as_read(text) for text in texts]
+        self.tokens = [tokenise(text, vocabulary.language) for text in self.texts]
+        self.first_tokens = np.cumsum([0, *(len(each.records) for each in self.tokens)])
+        self.first_characters = np.cumsum([0, *(len(each.text) for each in self.tokens)])
+        self.records = np.concatenate([each.records for each in self.tokens])
+        self.ends = np.concatenate([t.ends + at for t, at in zip(self.tokens, self.first_characters, strict=False)])
+        self.starts = self.ends - self.records["length"]
+        self.layers = self._layers(False), self._layers(True)
+        # For each feature: whether it is of characters, its row, and its last place or -1.
+        self.levels, self.rows, self.places = np.zeros((3, vocabulary.size), int) - [[0], [0], [1]]
+        self.lengths = np.ones(vocabulary.size, int)
+        for level, layers in enumerate(self.layers):
+            for row, entries in enumerate(layers.features):
+                last = np.full(vocabulary.size + 1, -1)
+                np.maximum.at(last, entries, np.arange(len(entries)))
+                found = np.flatnonzero(last[1:] >= 0)
+                self.levels[found], self.rows[found], self.places[found] = level, row, last[1:][found]
+                self.lengths[found] = layers.lengths[row]
+
+    def _firsts(self, level: int) -> Array:
+        return self.first_characters if level else self.first_tokens
+
+    def _layers(self, of_characters: bool) -> Layers:
+        vocabulary, firsts = self.vocabulary, self._firsts(of_characters)
+        views, lengths, rows = [], [], []
+        for view, place, codes in zip(vocabulary.views, vocabulary.slices, vocabulary.codes, strict=True):
+            if (view.source == "characters") != of_characters:
+                continue
+            numbers = np.arange(place.start + 1, place.stop + 1, dtype=np.min_scalar_type(vocabulary.size))
+            own = np.zeros((view.longest - view.shortest + 1, firsts[-1]), numbers.dtype)
+            for text, first in zip(self.texts, firsts, strict=False):
+                for row, grams in zip(own, view.ngrams(text, vocabulary.language, vocabulary.kept), strict=True):
+                    row[first : first + len(grams)] = look_up(codes, numbers, grams)
+            views += [view] * len(own)
+            lengths += range(view.shortest, view.longest + 1)
+            rows.append(own)
+        return Layers(views, np.array(lengths, int), np.vstack(rows) if rows else np.zeros((0, firsts[-1]), int))
+
+    def counts(self, first_text: int, end_text: int) -> Array:
+        total = np.zeros(self.vocabulary.size + 1, int)
+        for level, layers in enumerate(self.layers):
+            start, end = self._firsts(level)[[first_text, end_text]]
+            for entries in layers.features:
+                total += np.bincount(entries[start:end], minlength=len(total))
+        return total[1:]
+
+    @cached_property
+    def totals(self) -> Array:
+        return self.counts(0, len(self.texts))
+
+    def occurrence(self, feature: int) -> Occurrence:
+        level, place = self.levels[feature], self.places[feature]
+        text = int(np.searchsorted(self._firsts(level), place, side="right")) - 1
+        view, start = self.layers[level].views[self.rows[feature]], int(place - self._firsts(level)[text])
+        language, kept = self.vocabulary.language, self.vocabulary.kept
+        return Occurrence(view, self.texts[text], language, kept, start, int(self.lengths[feature]))
+
+    def _spans(self, feature: int) -> tuple[Array, Array]:
+        level, length = self.levels[feature], self.lengths[feature]
+        places = np.flatnonzero(self.layers[level].features[self.rows[feature]] == feature + 1)
+        return (places, places + length) if level else (self.starts[places], self.ends[places + length - 1])
+
+    def uses(self, feature: int) -> Array:
+        """A row for each: the text's number, and the start and end in the characters of its tokens' line."""
+        starts, ends = self._spans(feature)
+        texts = np.searchsorted(self.first_characters, starts, side="right") - 1
+        return np.column_stack([texts, starts - self.first_characters[texts], ends - self.first_characters[texts]])
+
+    def tokens_under(self, feature: int) -> Array:
+        starts, ends = self._spans(feature)
+        first, end = np.searchsorted(self.ends, starts, side="right"), np.searchsorted(self.starts, ends)
+        return np.unique(spans(first, end - first))
+
+    def resting_on(self, feature: int) -> Array:
+        """The features most of whose occurrences overlap this one's, itself among them."""
+        starts, ends = self._spans(feature)
+        covered = self.tokens_under(feature), np.unique(spans(starts, ends - starts))
+        entries = np.concatenate([layers.overlapping(at) for layers, at in zip(self.layers, covered, strict=True)])
+        return np.flatnonzero(2 * np.bincount(entries, minlength=len(self.totals) + 1)[1:] > self.totals)
