@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from samehand.casework.doubts import limited
-from samehand.casework.references import ENOUGH_AUTHORS
+from samehand.casework.references import ENOUGH_AUTHORS, in_this_process
 from samehand.casework.weighing import longest_pieces
 from samehand.core.notices import Notice
 from samehand.core.problems import Problem
@@ -46,7 +46,8 @@ def line_up(
         return cut([sorted(texts)[at] for at in rng.permutation(len(texts))], size, language, rng)
 
     asked = sample(questioned, most_questioned) if count_words(questioned, language) > most_questioned else questioned
-    found = model.weigh([Problem(asked, sample(texts, words)) for texts in (known, *(works[name] for name in names))])
+    problems = [Problem(asked, sample(texts, words)) for texts in (known, *(works[name] for name in names))]
+    found = in_this_process(model).weigh(problems)
     entries = [
         {
             # A tie counts against whoever is being ranked.

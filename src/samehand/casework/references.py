@@ -140,9 +140,14 @@ def validated_on(
     return adjusted_to(model, draw_from(works, model.language, 0, Lengths((questioned,), (known,), whole_case), most))
 
 
+def in_this_process(model: Trained) -> Trained:
+    """A built-in model scores a reference's texts, which are already counted here, sooner than workers can start."""
+    return model.with_jobs(1) if model.card.built_in else model
+
+
 def adjusted_to(model: Trained, cases: Sequence[Problem]) -> tuple[Trained, Trials]:
     """The model with its calibration fitted to these cases, validated on them, and bounded by their authors."""
-    (judged, context), truth, before = model.judge(cases), truth_of(cases), model.calibrated
+    (judged, context), truth, before = in_this_process(model).judge(cases), truth_of(cases), model.calibrated
     pairs = author_groups(cases, model.language).of_problem
     start = replace(before.calibration, ceiling=None)
     members = [name for name in ADJUSTABLE if set(ADJUSTABLE) <= context.signs.keys()]
