@@ -136,6 +136,13 @@ def test_the_conclusion_names_an_exhibit_that_disagrees(referenced):
     exhibits = [each | {"log10_lr": ratio} for each, ratio in zip(referenced.exhibits, (1, 0.5, -1), strict=True)]
     conclusion = section(read(with_ratio(referenced, 0.6, exhibits=exhibits)), "Conclusion")
     assert "Taken alone, q2.txt supports the second proposition (ratio 1/10)." in conclusion
+    assert conclusion.startswith("If one person wrote all the questioned texts, the findings give weak support")
+
+
+@pytest.mark.parametrize(("cllr", "said"), [(0.96, True), (0.4, False)])
+def test_poor_validation_reaches_the_conclusion(plain, cllr, said):
+    document = read(replace(plain, validation=plain.validation | {"cllr": cllr}))
+    assert ("little usable evidence" in section(document, "Conclusion")) == said
 
 
 def test_nothing_compared_claims_no_method_or_support():
@@ -198,5 +205,5 @@ def test_libreoffice_numbers_the_pages_and_paragraphs(referenced, tmp_path):
     printed = subprocess.check_output(["pdftotext", "-layout", tmp_path / "s.pdf", "-"], encoding="utf-8")
     pages = printed.split("\f")[:-1]
     assert all(f"Page {at} of {len(pages)}" in page for at, page in enumerate(pages, 1))
-    assert re.search(r"6\s+Conclusion\s+6\.1\s+The findings", printed)
+    assert re.search(r"6\s+Conclusion\s+6\.1\s+If one person", printed)
     assert re.search(r"^\s*Appendix A", printed, re.MULTILINE)

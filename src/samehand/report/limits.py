@@ -21,6 +21,8 @@ _BY_DIRECTION = {
 }
 # A card speaks of every use of its model. These cautions of its are made above, by a warning, or for other cases.
 _GENERAL = ("Essays on a set topic", "Across two kinds", "A writer who disguises", "It knows only old", "No model")
+# Where the models' cards draw the line.
+_WEAK_CLLR = 0.9
 _WEAK_ON = "It gives little usable evidence"
 # How a card's names for corpora show their kind, where they do not contain its name.
 _SIGNS_OF_KIND = {
@@ -49,20 +51,29 @@ def bounds_sentence(result: Verification) -> str:
 
 def bound_sentence(result: Verification) -> str:
     if limited_by_warning(result):
-        return "The ratio is held at this value by a warning, because validation does not cover such a case."
+        return "The ratio is held at this value by a warning."
     return "That is the bound for such a case: the evidence may be stronger than can be shown." * result.at_bound
+
+
+def weak_validation_sentence(result: Verification) -> str:
+    if not result.validation or (cllr := result.validation["cllr"]) <= _WEAK_CLLR:
+        return ""
+    return (
+        f"On the validation cases nearest to this one the method gave little usable evidence (Cllr {cllr:.2f}), so "
+        "the ratio deserves caution."
+    )
 
 
 def limits(result: Verification) -> list[str]:
     if not was_compared(result) or result.case is None:
         return []
-    found = [_BY_DIRECTION[result.supports], _TAKEN_ON_TRUST]
+    found = [weak_validation_sentence(result), _BY_DIRECTION[result.supports], _TAKEN_ON_TRUST]
     if all(notice.code != "different_kinds" for notice in result.warnings):
         found.append(_ONE_KIND)
     if not result.population.error_rates:
         cautions = (_for_kind(caution, result.kind) for caution in result.case.model.card.cautions)
         found += [f"About this model: {caution}" for caution in cautions if caution]
-    return found
+    return list(filter(None, found))
 
 
 def _for_kind(caution: str, kind: str | None) -> str:

@@ -93,7 +93,7 @@ def distribution(record: Record, log10_lr: float) -> Chart:
         series.append(Series(name, style, points(np.repeat(edges, 2), [0, *np.repeat(shares, 2), 0]), "area"))
     top = math.ceil(10 * max(y for each in series for _, y in each.points)) / 10
     heights = Axis("share of cases", 0, top, {share: f"{share:.0%}" for share in (0, top / 2, top)})
-    return Chart("Validation cases of about this length", axis, heights, series, {log10_lr: "this case"})
+    return Chart("Validation cases nearest in length", axis, heights, series, {log10_lr: "this case"})
 
 
 def roc(record: Record, scores: Array) -> Chart:

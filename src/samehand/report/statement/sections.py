@@ -199,7 +199,7 @@ class Statement:
             return
         someone = "someone else" + " from the relevant population" * self._used_reference()
         likelier, other = (someone, self.writer) if result.supports == "different" else (self.writer, someone)
-        favoured, rival = f"{likelier} wrote {self.texts}", f"{other} did"
+        favoured, rival = f"{likelier} wrote {'them' if self.several else self.texts}", f"{other} did"
         ratio = wording.ratio_text(result.log10_lr)
         if result.supports == "neither":
             verdict = f"The findings support neither the proposition that {favoured} nor the proposition that {rival}."
@@ -211,23 +211,27 @@ class Statement:
             )
             first, second = ("first", "second") if result.supports == "same" else ("second", "first")
             size = (
-                f"They are assessed as about {wording.ratio_text(abs(result.log10_lr))} times as probable if the "
+                f"The findings are about {wording.ratio_text(abs(result.log10_lr))} times as probable if the "
                 f"{first} proposition is true as if the {second} is."
             )
+        if self.several:
+            verdict = f"If one person wrote all the questioned texts, t{verdict[1:]}"
+        if apart := self._exhibits_apart():
+            verdict += " That does not hold for each text alone."
         word.paragraph(Strong(verdict), f" {size} {limits.bound_sentence(result)}".rstrip())
+        word.paragraph(apart)
         if not self._used_reference():
             word.paragraph(
                 "“Someone else” here is a writer like the model's own, not one from the relevant population."
             )
-        word.paragraph(self._of_exhibits())
+        word.paragraph(limits.weak_validation_sentence(result))
         word.paragraph(limits.NOT_A_PROBABILITY, self._posterior())
         if result.warnings:
             word.paragraph("This conclusion must be read with the warnings under Limits.")
 
-    def _of_exhibits(self) -> str:
+    def _exhibits_apart(self) -> str:
         if not self.several:
             return ""
-        said = "This conclusion is about the questioned texts together, and assumes that one person wrote them all."
         views = {"same": "supports the first proposition", "different": "supports the second proposition"}
         apart = [
             f"{exhibit['name']} {views.get(supports(exhibit['log10_lr']), 'supports neither')} "
@@ -236,10 +240,10 @@ class Statement:
             if exhibit["log10_lr"] is not None and supports(exhibit["log10_lr"]) != self.result.supports
         ]
         if not apart:
-            return said
+            return ""
         more = len(apart) - _MOST_EXHIBITS_NAMED
         named = "; ".join(apart[:_MOST_EXHIBITS_NAMED]) + f"; and {more} more differ, as the findings show" * (more > 0)
-        return f"{said} It does not hold for each of them. Taken alone, {named}."
+        return f"Taken alone, {named}."
 
     def _posterior(self) -> str:
         if not self.weighed.request.prior_given:
@@ -269,7 +273,7 @@ class Statement:
         self.word.heading("Declaration")
         declaration = Blank("The declaration or statement of truth that the court or the client requires")
         self.word.paragraph(declaration, with_next=True)
-        rows = [[Strong("Signed"), (Break(), Blank("Signature"))], [Strong("Date"), Blank("Date of signing")]]
+        rows = (Strong("Signed"), (Break(), Blank("Signature"))), (Strong("Date"), Blank("Date of signing"))
         self.word.table("", [], rows, (1, 4))
 
     def _appendices(self) -> None:
@@ -288,12 +292,12 @@ class Statement:
                 "Each use is in bold. The command samehand concordance lists them all.", style="Normal", with_next=True
             )
             for habit in habits:
-                rows = [
+                lines = [
                     [line["side"], Quoted((line["before"], Strong(line["match"]), line["after"])), reasons.place(line)]
                     for line in habit["lines"]
                 ]
-                shown = f" ({len(rows)} of {len(rows) + habit['more_lines']:,})" * bool(habit["more_lines"])
-                word.table(f"Uses of {habit['habit']}{shown}", ["Side", "Use", "Place"], rows, (22, 87, 51))
+                shown = f" ({len(lines)} of {len(lines) + habit['more_lines']:,})" * bool(habit["more_lines"])
+                word.table(f"Uses of {habit['habit']}{shown}", ["Side", "Use", "Place"], lines, (22, 87, 51))
         appendix("To repeat this analysis")
         options = [f"--prior {result.prior:g}"] * self.weighed.request.prior_given
         facts = repeat_facts(result.model, self.weighed.request, *options)
