@@ -18,40 +18,48 @@ from training.data import data_folder
 
 REPORTED = ["en-email-enron", "en-blogs-bac", "en-news-c50", "en-student-ics314", "es-reviews-muchocine"]
 TUNING = ["en-forum-usenet", "en-qa-stackexchange-misc", "en-articles-opensourcecom"]
+# Deleting every use of a habit that the other side also has opens the opposite gap. Levelling stops at equal rates.
+EDITS = {"for": "for", "against": "against", "levelled": "against"}
 CASES, WRITERS, QUESTIONED_WORDS, KNOWN_WORDS, CONTROLS = 12, 40, 500, 1500, 3
 
 
 def score_without(weighed, edits):
-    """Each edit is a feature, and the side (0 or 1) from which its uses are deleted."""
+    """Each edit is a feature, a side (0 or 1), and the share of its uses there to delete."""
     grid, split = weighed.reasons.grid, len(weighed.reasons.questioned)
     texts = [list(tokens.text) for tokens in grid.tokens]
-    for feature, side in edits:
-        for text, start, end in grid.uses(feature):
-            if (text >= split) == side:
-                texts[text][start:end] = [character * (character == " ") for character in texts[text][start:end]]
+    for feature, side, share in edits:
+        uses = grid.uses(feature)
+        uses = uses[(uses[:, 0] >= split) == side]
+        for text, start, end in uses[np.linspace(0, len(uses) - 1, round(share * len(uses))).round().astype(int)]:
+            texts[text][start:end] = [character * (character == " ") for character in texts[text][start:end]]
     edited = ["".join(text) for text in texts]
     return weigh_cases(weighed.model, [in_pieces(weighed.model, edited[:split], edited[split:])])[0].score
 
 
-def moves(result, side, random):
+def moves(result, edit, random):
     """How far deleting one list's habits moves the score as they predict, and how far others move it either way."""
+    side = EDITS[edit]
     weighed, habits = result.case, result.evidence[side]
     grid = weighed.reasons.grid
     questioned = grid.counts(0, len(weighed.reasons.questioned))
     counts = questioned, grid.totals - questioned
     # A shared habit is taken from the questioned text, and a lone one from the side that has it.
-    edits = [(habit["feature"], int(side == "against" and habit["known"] > habit["questioned"])) for habit in habits]
+    edits = []
+    for habit in habits:
+        rates = habit["questioned"], habit["known"]
+        share = 1 - min(rates) / max(rates) if edit == "levelled" else 1
+        edits.append((habit["feature"], int(side == "against" and rates[1] > rates[0]), share))
     unlisted = np.ones(len(questioned), bool)
     unlisted[np.concatenate([habit.members for habit in weighed.reasons.habits])] = False
 
-    def like(feature, at):
+    def like(feature, at, share):
         fit = unlisted & (grid.levels == grid.levels[feature]) & (grid.lengths == grid.lengths[feature])
         fit = np.flatnonzero(fit & (counts[at] > 0))
         gaps = np.abs(np.log(counts[at][fit] / counts[at][feature])) + random.uniform(0, 0.2, len(fit))
-        return fit[gaps.argmin()], at
+        return fit[gaps.argmin()], at, share
 
     before, sign = score_without(weighed, []), 1 if side == "for" else -1
-    others = [before - score_without(weighed, [like(*edit) for edit in edits]) for _ in range(CONTROLS)]
+    others = [before - score_without(weighed, [like(*each) for each in edits]) for _ in range(CONTROLS)]
     return sign * (before - score_without(weighed, edits)), np.abs(others).mean()
 
 
@@ -94,8 +102,8 @@ def errors(shares, *settings):
 
 def row(name, found):
     cells = [name, len(found)]
-    for side in ("for", "against"):
-        listed, others = np.mean([case[side] for case in found if side in case], axis=0)
+    for edit in EDITS:
+        listed, others = np.mean([case[edit] for case in found if edit in case], axis=0)
         cells += [f"{listed:.2f}", f"{others:.2f}", f"{listed / others:.1f}"]
     gaps = 100 * errors([share for case in found for share in case["shares"]])
     cells.append(f"{np.mean([case['coverage'] for case in found]):.0%}")
@@ -114,12 +122,12 @@ def main():
     random, found = np.random.default_rng(0), {}
     for name in REPORTED:
         found[name] = [
-            {side: moves(result, side, random) for side in ("for", "against") if result.evidence[side]}
+            {edit: moves(result, edit, random) for edit, side in EDITS.items() if result.evidence[side]}
             | {"shares": list(counted_shares(result, others)), "coverage": result.evidence["coverage"]["for"]["share"]}
             for result, others in cases_of(name)
         ]
     found["all"] = [case for cases in found.values() for case in cases]
-    header = ["corpus", "cases", "for", "others", "times", "against", "others", "times", "coverage"]
+    header = ["corpus", "cases", *(name for edit in EDITS for name in (edit, "others", "times")), "coverage"]
     print_table([*header, "share error", "90th centile", "bias"], (row(*pair) for pair in found.items() if pair[1]))
 
 

@@ -109,7 +109,7 @@ def test_counts_by_file_and_reference_writer():
     known = [Document("So so.", "t.csv", line=2), Document("No.", "t.csv", line=3)]
     found = samehand.concordance("so", "Also so.", known, reference=samehand.Corpus("r", "table", documents=others))
     assert found.counts == {"questioned": 1, "known": 2, "reference": 3}
-    assert [(t.name, t.count, t.words, t.texts_with) for t in found.by_writer] == [("bo", 3, 93, 2), ("ann", 0, 42, 0)]
+    assert [(t.name, t.count, t.words, t.texts_with) for t in found.by_writer] == [("bo", 3, 99, 2), ("ann", 0, 45, 0)]
     assert (found.by_file[1].texts, found.by_file[1].rate) == (2, pytest.approx(2000 / 3))
     assert [line.row for line in found.lines] == [None, 2, 2]
 

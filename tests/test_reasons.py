@@ -15,7 +15,7 @@ from samehand.scoring.kind_space import VIEWS
 from samehand.text.grid import Grid
 from samehand.text.tokens import count_words
 from samehand.text.views import Vocabulary
-from tests.conftest import FIXTURES, KNOWN, OTHER, SAME, run
+from tests.conftest import FIXTURES, KNOWN, OTHER, ROOT, SAME, run
 from tests.writers import text_by
 
 HOSTILE = "<script>alert(1)<∕script>{{7*7}}\x1b[31m[bold]"
@@ -80,10 +80,11 @@ def test_a_word_takes_the_letters_and_patterns_that_rest_on_it():
 
 
 def test_deleting_the_listed_habits_moves_the_score_more_than_deleting_others():
-    random = np.random.default_rng(0)
-    for questioned, side in ((SAME, "for"), (OTHER, "against")):
-        listed, others = moves(samehand.verify(questioned, KNOWN), side, random)
-        assert listed > 3 * others
+    random, folders = np.random.default_rng(0), (FIXTURES / "voices", ROOT / "examples")
+    cases = [(path, folder / "known") for folder in folders for path in sorted((folder / "questioned").iterdir())]
+    listed, others = np.array([moves(samehand.verify(*case), "for", random) for case in cases]).T
+    assert (listed > others).all()
+    assert np.median(listed / others) > 2
 
 
 def test_the_share_of_other_writers():

@@ -25,7 +25,7 @@ from samehand.core.outcome import Outcome
 from samehand.core.problems import Document, Problem
 from samehand.core.results import Population
 from samehand.reading.remarks import reading_notices
-from samehand.text.language import detect_language
+from samehand.text.language import UNDETERMINED, detect_language
 from samehand.text.normalise import normalise
 from samehand.text.tokens import count_words, tokenise
 
@@ -189,6 +189,8 @@ def _search_for(
                 raise
     texts = texts_of([*questioned, *known])
     language = request.model.language if request.model else request.language or detect_language(texts)
+    if language == UNDETERMINED and request.reference:
+        language = detect_language(texts_of(request.reference.documents))
     if read_as == "regex" or (read_as is None and not named and _PLAINLY_REGEX.search(pattern)):
         return _Search("regex", language, (questioned, known), _regex(pattern))
     return _Search("phrase", language, (questioned, known), _phrase(_quoted(pattern) if named else pattern, language))
@@ -204,7 +206,9 @@ def _habit(pattern: str, questioned: list[Document], known: list[Document], requ
     require_words(known, "known")
     case = build_case(questioned, known, request.language_for(questioned, known))
     sides = texts_of(case.questioned), texts_of(case.known)
-    model = request.prepare(case.language, texts_of(questioned + known), Problem(*sides)).model
+    # Validation is slow, and moves the habits only of a user's model, whose pieces may take their length from it.
+    every, validate = texts_of(questioned + known), request.model is not None
+    model = request.prepare(case.language, every, Problem(*sides), validate=validate).model
     reasons = Reasons.of(model, in_pieces(model, *sides), case.questioned, case.known)
     habits = reasons.habits if case.comparable and cap_of(case.notices) > 0 else []
     # A name copied from a terminal may have direction marks, and one from a word processor curly quotes.

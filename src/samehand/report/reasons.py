@@ -6,6 +6,7 @@ from typing import Any
 
 from samehand.report import plain
 from samehand.report.wording import rate_text
+from samehand.text.naming import UNSPACED
 
 Evidence = Mapping[str, Any]
 TITLES = {"for": "Habits that point to one author", "against": "Habits that point to different authors"}
@@ -96,7 +97,9 @@ def habit_table(evidence: Evidence, side: str, unit: str) -> plain.Table:
 
 def position(line: Evidence) -> str:
     within = [f"{name} {line[name]}" for name in ("row", "message") if line[name] is not None]
-    return ", ".join([*within, *[f"line {line['line']}"] * (not within), f"word {line['word']}"])
+    unspaced = UNSPACED.search(line["before"] + line["match"] + line["after"])
+    last = f"character {line['offset']}" if unspaced else f"word {line['word']}"
+    return ", ".join([*(within or [f"line {line['line']}"]), last])
 
 
 def place(line: Evidence) -> str:

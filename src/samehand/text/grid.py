@@ -57,7 +57,8 @@ class Grid:
 
     def _layers(self, of_characters: bool) -> Layers:
         vocabulary, firsts = self.vocabulary, self._firsts(of_characters)
-        views, lengths, rows = [], [], []
+        views, rows = [], []
+        lengths: list[int] = []
         for view, place, codes in zip(vocabulary.views, vocabulary.slices, vocabulary.codes, strict=True):
             if (view.source == "characters") != of_characters:
                 continue

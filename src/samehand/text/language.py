@@ -44,6 +44,8 @@ class Language:
     abbreviations: str = ""
     function_words: str = ""
     """Words outside the closed classes that say little about topic."""
+    closed_words: str = ""
+    """Rarer words of the closed classes. They serve only to tell a habit from the subject, in the reasons."""
     word_size: int = 1
     """How many tokens say about as much as a word, in a script where each character is one."""
     least_form: str = "written"

@@ -179,7 +179,7 @@ class Reasons:
 
 
 def _spread(uses: Array) -> Array:
-    return uses[np.unique(np.linspace(0, len(uses) - 1, min(len(uses), _LINES_A_SIDE)).round().astype(int))]
+    return uses.take(np.linspace(0, len(uses) - 1, min(len(uses), _LINES_A_SIDE)).round().astype(int), axis=0)
 
 
 def _text_key(document: Document, at: int) -> object:

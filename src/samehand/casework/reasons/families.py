@@ -43,11 +43,14 @@ def classify(grid: Grid, usual: Array) -> tuple[Array, Array]:
     other = is_word & ~np.isin(records["code"], _small_words(grid, usual))
     hidden = is_word & ~np.isin(records["code"], vocabulary.kept)
     named = ((sources == "tokens") & within(other)) | ((sources == "masked") & within(other & ~hidden))
+    # Without spaces, a run of characters is a word or a phrase, and not a spelling.
+    spelled = of_letters & (get_language(vocabulary.language).word_size == 1)
+    named |= of_letters & ~spelled & within(other)
     tests = {
         AVOIDANCE: ~present,
         OPENINGS: ~of_letters & (sources != "shape") & within(is_word & np.append(False, records["stop"][:-1]), 1),
         PUNCTUATION: within(~is_word),
-        SPELLING: of_letters,
+        SPELLING: spelled,
         CAPITALS: sources == "shape",
         SMALL_WORDS: ~within(other) & (sources != "tags"),
         GRAMMAR: ~named,
@@ -61,7 +64,10 @@ def _small_words(grid: Grid, usual: Array) -> Array:
     single = np.flatnonzero(np.isin(grams, vocabulary.kept + MULTIPLIER))
     single = single[np.unique(grams[single], return_index=True)[1]]
     commonest = grams[single[np.argsort(-usual[single].astype(float), kind="stable")[:_SMALL_WORDS]]] - MULTIPLIER
-    listed = np.array([code_of(word) for word in get_language(vocabulary.language).function_words.split()], np.uint64)
+    language = get_language(vocabulary.language)
+    listed = np.array(
+        [code_of(word) for word in f"{language.function_words} {language.closed_words}".split()], np.uint64
+    )
     return np.concatenate([commonest, listed])
 
 

@@ -16,7 +16,7 @@ _MORE_THAN_CHANCE = 6.63
 # These are guesses. Something in every eighth word, such as a noun, would swallow all other habits.
 _MOST_OF_TEXT = 0.125
 _CANDIDATES = 40
-_LEAST_WORDS_WITH_AFFIX = 5
+_LEAST_WORDS_WITH_ENDING = 5
 _ABOVE_OTHERS = 1.1
 _ONLY_BLANKS = re.compile(r'^the (pattern|layout) "(\[word\]|\[character\]|word| )+"')
 _PREFERENCE = {"subject": 0.3, "characters": 0.4, "shape": 0.6}
@@ -94,13 +94,13 @@ def _is_plain(place: Occurrence) -> bool:
     letters = written.strip()
     if not letters or " " in letters or UNSPACED.search(written):
         return False
-    return len(letters) > 1 and len(written) == len(letters) + 1 if letters.isalpha() else len(written) > 1
+    return len(letters) > 1 and written == f"{letters} " if letters.isalpha() else len(written) > 1
 
 
 def _in_few_words(grid: Grid, feature: int) -> bool:
     """Then the habit, if there is one, is those words."""
     _, counts = np.unique(grid.records["code"][grid.tokens_under(feature)], return_counts=True)
-    return len(counts) < _LEAST_WORDS_WITH_AFFIX or bool(2 * counts.max() > counts.sum())
+    return len(counts) < _LEAST_WORDS_WITH_ENDING or bool(2 * counts.max() > counts.sum())
 
 
 def _g_statistic(counts: Array, words: Array) -> Array:

@@ -37,7 +37,8 @@ def report(result: Concordance) -> Report:
         lines = list(map(asdict, result.lines))
         return render("concordance", summary=summary, lines=lines, files=result.files)
 
-    csv = columns(result.lines, *(each.name for each in fields(Line)))
+    header, rows = columns(result.lines, *(each.name for each in fields(Line)))
+    csv = [name.replace("offset", "character_offset") for name in header], rows
     return Report(json_of(result, finding=summary.finding), lambda: summary.text(*_lines(result)), html, csv)
 
 
@@ -62,10 +63,7 @@ def _table(title: str, tallies: list[Tally], unit: str) -> plain.Table:
         [t.name, t.side, f"{t.count:,}", f"{t.words:,}", rate_text(t.rate), f"{t.texts_with:,} of {t.texts:,}"]
         for t in tallies
     ]
-    if title != "File":
-        for row in (header, *rows):
-            del row[1]
-    return header, rows
+    return (header, rows) if title == "File" else ([title, *header[2:]], [[row[0], *row[2:]] for row in rows])
 
 
 def _lines(result: Concordance) -> list[str]:
