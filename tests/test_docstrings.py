@@ -17,7 +17,8 @@ PUBLIC = {name: getattr(samehand, name) for name in samehand.__all__ if name != 
     if not name.startswith("_")
 }
 # These need a corpus, training or a cluster, so their examples are only compiled.
-COSTLY = {"Model.save", "check_method", "load", "on_cluster", "predict", "scan", "screen", "study", "train", "validate"}
+COSTLY = {"Model.save", "check_method", "load", "on_cluster", "predict", "repeat"}
+COSTLY |= {"scan", "screen", "study", "train", "validate"}
 
 
 def section(name, title):

@@ -9,11 +9,13 @@ from samehand.core.version import __version__ as __version__
 if TYPE_CHECKING:
     from samehand.api import *  # noqa: F403
     from samehand.conformance import check_method as check_method
+    from samehand.repetition import repeat as repeat
 else:
 
     def _load():
         api, conformance = import_module("samehand.api"), import_module("samehand.conformance")
         public = {name: getattr(api, name) for name in api.__all__} | {"check_method": conformance.check_method}
+        public["repeat"] = import_module("samehand.repetition").repeat
         globals().update(public, __all__=[*public, "__version__"])
         return globals()
 

@@ -1,6 +1,6 @@
 """The public functions and classes."""
 
-from samehand.api.cases import attribute, contrast, explore, scan, screen, verify
+from samehand.api.cases import attribute, concordance, contrast, explore, scan, screen, verify
 from samehand.api.corpora import predict, score, study, train, validate
 from samehand.api.inputs import read_corpus, read_texts
 from samehand.api.model import Model, builtin, load
@@ -22,6 +22,7 @@ __all__ = [
     "Verification",
     "attribute",
     "builtin",
+    "concordance",
     "contrast",
     "explore",
     "load",

@@ -1,18 +1,17 @@
 """The jobs on real texts."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import Unpack
 
-from samehand.api.inputs import CorpusLike, Location, as_corpus, as_language, as_trained
-from samehand.api.options import OFFERS, CaseOptions, spelled
+from samehand.api.inputs import CorpusLike, Location
+from samehand.api.job import Job
+from samehand.api.options import NO_PRIOR, CaseOptions, Unstated
 from samehand.casework.case import require_authors
-from samehand.casework.request import Request
-from samehand.core.notices import Notice, skipped_notices
-from samehand.core.problems import Corpus, Document, Problem
+from samehand.core.problems import Corpus, Problem
 from samehand.jobs import attribute as attributing
+from samehand.jobs import concordance as searching
 from samehand.jobs import contrast as contrasting
 from samehand.jobs import explore as exploring
 from samehand.jobs import scan as scanning
@@ -20,14 +19,11 @@ from samehand.jobs import screen as screening
 from samehand.jobs import verify as verifying
 from samehand.jobs.explore.results import Exploration
 from samehand.jobs.verify import Verification
-from samehand.reading.checks import checked_if_built
 from samehand.reading.corpus import OpenReader, merged
-from samehand.reading.documents import Reader
-from samehand.reading.messages import Period
-from samehand.reading.sides import Choice, Side
+from samehand.reading.sides import Side
 
 
-def verify(questioned: Side, known: Side, *, prior: float = 0.5, **options: Unpack[CaseOptions]) -> Verification:
+def verify(questioned: Side, known: Side, *, prior: float = NO_PRIOR, **options: Unpack[CaseOptions]) -> Verification:
     """Weigh the evidence that the author of ``known`` wrote ``questioned``.
 
     Parameters
@@ -52,10 +48,11 @@ def verify(questioned: Side, known: Side, *, prior: float = 0.5, **options: Unpa
     >>> result.supports
     'same'
     """
-    job = _Job(options)
-    result = verifying.verify(job.side(questioned, "questioned"), job.side(known, "known"), job.request(), prior)
+    job, given = Job("verify", options), not isinstance(prior, Unstated)
+    sides = job.side(questioned, "questioned"), job.side(known, "known")
+    result = verifying.verify(*sides, job.request(prior_given=given), float(prior))
     result.warnings += job.notices()
-    return result
+    return job.recorded(result, prior=float(prior) if given else None)
 
 
 def attribute(
@@ -85,12 +82,11 @@ def attribute(
     >>> result = samehand.attribute(Path("essay.txt"), "authors")
     >>> ranked = [(each.author, each.log10_lr) for each in result.candidates]
     """
-    job = _Job(options)
-    result = attributing.attribute(
-        job.side(questioned, "questioned"), job.corpus(candidates), job.request(), prior_none
-    )
+    job = Job("attribute", options)
+    texts = job.side(questioned, "questioned"), job.corpus(candidates, "candidates")
+    result = attributing.attribute(*texts, job.request(), prior_none)
     result.warnings += job.notices()
-    return result
+    return job.recorded(result, prior_none=prior_none)
 
 
 def scan(
@@ -119,12 +115,12 @@ def scan(
     >>> result = samehand.scan(Path("thesis.docx"))
     >>> course = [(window.start, window.log10_lr) for window in result.windows]
     """
-    job = _Job(options)
-    sides = job.side(document, "questioned"), job.side(known, "known") if known else []
-    writers = None if candidates is None else job.corpus(candidates)
+    job = Job("scan", options)
+    sides = job.side(document, "questioned", "document"), job.side(known, "known") if known else []
+    writers = None if candidates is None else job.corpus(candidates, "candidates")
     result = scanning.scan(*sides, job.request(), writers)
     result.warnings += job.notices()
-    return result
+    return job.recorded(result)
 
 
 def screen(
@@ -160,12 +156,14 @@ def screen(
     >>> result = samehand.screen("this-term", known="last-term")
     >>> flagged = [text.path for text in result.texts if text.flagged]
     """
-    job = _Job(options)
+    job = Job("screen", options)
     given = [known] if isinstance(known, str | PathLike | Corpus) else list(known or ())
-    texts, terms = job.corpus(corpus), [job.corpus([term] if isinstance(term, Problem) else term) for term in given]
+    texts = job.corpus(corpus, "corpus")
+    terms = [job.corpus([term] if isinstance(term, Problem) else term, "known") for term in given]
     for term in terms:
         require_authors(term)
-    return screening.screen(texts, merged(terms) if terms else None, job.request(), name_matches, flag_rate)
+    result = screening.screen(texts, merged(terms) if terms else None, job.request(), name_matches, flag_rate)
+    return job.recorded(result, name_matches=name_matches, flag_rate=flag_rate)
 
 
 def explore(
@@ -204,8 +202,9 @@ def explore(
     >>> result = samehand.explore("authors")
     >>> groups = [(text.path, text.group) for text in result.texts]
     """
-    job = _Job(options, OpenReader)
-    return exploring.explore(job.corpus(corpus), job.request(), exploring.Choices(measure, words, culling, sample))
+    job, choices = Job("explore", options, OpenReader), exploring.Choices(measure, words, culling, sample)
+    result = exploring.explore(job.corpus(corpus, "corpus"), job.request(), choices)
+    return job.recorded(result, measure=measure, words=words, culling=culling, sample=sample)
 
 
 def contrast(first: Side, second: Side, **options: Unpack[CaseOptions]) -> contrasting.Contrast:
@@ -227,51 +226,41 @@ def contrast(first: Side, second: Side, **options: Unpack[CaseOptions]) -> contr
     --------
     >>> result = samehand.contrast(Path("authors/ann"), Path("authors/bob"))
     """
-    job = _Job(options, OpenReader)
+    job = Job("contrast", options, OpenReader)
     folders = [Path(s).resolve().name if isinstance(s, PathLike) and Path(s).is_dir() else "" for s in (first, second)]
-    result = contrasting.contrast(job.side(first, "questioned"), job.side(second, "known"), job.request(), folders)
+    sides = job.side(first, "questioned", "first"), job.side(second, "known", "second")
+    result = contrasting.contrast(*sides, job.request(), folders)
     result.warnings += job.notices()
-    return result
+    return job.recorded(result)
 
 
-@dataclass
-class _Job:
-    options: CaseOptions
-    reading: type[Reader] = Reader
+def concordance(
+    pattern: str, questioned: Side, known: Side, *, read_as: str | None = None, **options: Unpack[CaseOptions]
+) -> searching.Concordance:
+    """Find every use of a habit, word, phrase or regular expression, in context.
 
-    def __post_init__(self) -> None:
-        if unknown := self.options.keys() - OFFERS.keys():
-            raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
-        self.reader = self.reading(self.options.get("encoding"), self.options.get("keep_all", False))
-        period = Period.of(self.options.get("since"), self.options.get("until"))
-        self.choice = Choice(self.options.get("author"), self.options.get("known_author"), period)
+    Parameters
+    ----------
+    pattern : str
+        A habit that `verify` lists for these texts, or your own.
+    questioned, known : str, Path, Document or a list of these
+        The two sides of the case.
+    read_as : {"habit", "phrase", "regex"}, optional
+        Default: the first of these that fits.
+    **options
+        See `CaseOptions`.
 
-    def side(self, side: Side, role: str) -> list[Document]:
-        return checked_if_built(self.choice.side(side, role, self.reader))
+    Returns
+    -------
+    Concordance
+        The uses with their files and positions, and counts by side and by reference writer.
 
-    def corpus(self, corpus: CorpusLike) -> Corpus:
-        read = as_corpus(corpus, self.reader)
-        return _checked(replace(read, documents=self.choice.dated(list(read.documents))))
-
-    def notices(self) -> list[Notice]:
-        return skipped_notices(self.reader.skipped)
-
-    def request(self) -> Request:
-        """Call it after the texts are read."""
-        self.choice.check()
-        reference, language = self.options.get("reference"), self.options.get("language")
-        excluded = self.options.get("exclude_authors") or ()
-        excluded = [excluded] if isinstance(excluded, str) else excluded
-        return Request(
-            as_trained(self.options.get("model"), language),
-            as_language(language),
-            None if reference is None else _checked(as_corpus(reference, self.reader)),
-            excluded,
-            self.options.get("jobs"),
-            spelled(self.options),
-            self.options.get("kind") or "",
-        )
-
-
-def _checked(corpus: Corpus) -> Corpus:
-    return replace(corpus, documents=checked_if_built(corpus.documents))
+    Examples
+    --------
+    >>> result = samehand.concordance("every", Path("essay.txt"), Path("known"))
+    """
+    job = Job("concordance", options)
+    sides = job.side(questioned, "questioned"), job.side(known, "known")
+    result = searching.concordance(pattern, *sides, job.request(), read_as)
+    result.warnings += job.notices()
+    return job.recorded(result, pattern=pattern, read_as=read_as)

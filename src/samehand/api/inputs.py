@@ -8,7 +8,8 @@ from typing import Protocol
 
 from samehand.core.errors import InputError
 from samehand.core.problems import Corpus, Document, Problem
-from samehand.models.trained import Trained, load_model
+from samehand.models.builtin import model_at
+from samehand.models.trained import Trained
 from samehand.reading import corpus as corpora
 from samehand.reading.documents import Reader
 from samehand.reading.messages import Period
@@ -101,7 +102,7 @@ def as_language(language: str | None) -> str | None:
 def as_trained(model: ModelLike | Location | None, language: str | None) -> Trained | None:
     if model is None:
         return None
-    trained = load_model(Path(model)) if isinstance(model, str | PathLike) else model.trained
+    trained = model_at(model) if isinstance(model, str | PathLike) else model.trained
     if as_language(language) not in (None, trained.language):
         raise InputError(f"{trained.card.name}: is a model for {trained.language}, not {language}. Drop --language.")
     return trained

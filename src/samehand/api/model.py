@@ -6,13 +6,13 @@ from typing import Any, Unpack
 
 from samehand.api.cases import verify
 from samehand.api.inputs import CorpusLike, Location, as_corpus
-from samehand.api.options import CaseOptions
+from samehand.api.options import NO_PRIOR, CaseOptions
 from samehand.casework.ratios import weigh_problems
 from samehand.core.arrays import Array
 from samehand.jobs.verify import Verification
-from samehand.models.builtin import builtin_model
+from samehand.models.builtin import builtin_model, model_at
 from samehand.models.card import Card
-from samehand.models.trained import Trained, load_model, save_model
+from samehand.models.trained import Trained, save_model
 from samehand.reading.sides import Side
 from samehand.text.language import language_code
 
@@ -52,7 +52,7 @@ class Model:
         return self.trained.method
 
     def verify(
-        self, questioned: Side, known: Side, *, prior: float = 0.5, **options: Unpack[CaseOptions]
+        self, questioned: Side, known: Side, *, prior: float = NO_PRIOR, **options: Unpack[CaseOptions]
     ) -> Verification:
         """Weigh, with this model, the evidence that the author of ``known`` wrote ``questioned``.
 
@@ -125,7 +125,7 @@ def load(path: Location) -> Model:
     Parameters
     ----------
     path : path
-        A file from `Model.save` or ``samehand train``.
+        A file from `Model.save` or ``samehand train``, or a built-in model's code, such as "en".
 
     Returns
     -------
@@ -136,7 +136,7 @@ def load(path: Location) -> Model:
     --------
     >>> result = samehand.load("greek.samehand").verify(Path("essay.txt"), Path("known"))
     """
-    return Model(load_model(Path(path)))
+    return Model(model_at(path))
 
 
 def builtin(language: str) -> Model:

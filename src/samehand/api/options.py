@@ -9,6 +9,13 @@ from typing import Annotated, Any, NamedTuple, TypedDict
 from samehand.api.inputs import CorpusLike, Location, ModelLike
 
 
+class Unstated(float):
+    """A default that can be told from the same number when a caller gives it."""
+
+
+NO_PRIOR = Unstated(0.5)
+
+
 class Offer(NamedTuple):
     """How an option is offered outside Python."""
 
@@ -30,7 +37,7 @@ class CaseOptions(TypedDict, total=False):
     Parameters
     ----------
     model : Model or path
-        Default: the built-in model for the language.
+        A language's code, such as "en", names a built-in one. Default: the one for the texts' language.
     reference : Corpus or path
         Other people's texts of the same kind, which become the cohort.
     exclude_authors : list of str
@@ -61,7 +68,12 @@ class CaseOptions(TypedDict, total=False):
 
     model: Annotated[
         ModelLike | Location | None,
-        Offer("A trained model. Default: the built-in one.", "FILE", Path, ("--model", "-m")),
+        Offer(
+            "A model file, or a code such as en. Default: the built-in one.",
+            "FILE",
+            Path,
+            ("--model", "-m"),
+        ),
     ]
     reference: Annotated[
         CorpusLike | None, Offer("Other people's texts of the same kind, to compare against.", "CORPUS", Path)

@@ -24,6 +24,7 @@ class Request:
     options: Sequence[str] = ()
     """The options that can change a result, as the command line spells them."""
     kind: str = ""
+    prior_given: bool = False
 
     def language_for(
         self, documents: Sequence[Document], others: Sequence[Document] = (), *, has_reference: bool = False

@@ -1,5 +1,6 @@
 """Commands that weigh real texts."""
 
+import sys
 from functools import wraps
 from inspect import signature
 from pathlib import Path
@@ -10,27 +11,68 @@ from typer import Argument, Option
 from samehand import api
 from samehand.cli import options as o
 from samehand.cli.console import Command, Output, write_report
-from samehand.core.output import write_text
+from samehand.core.errors import InputError
+from samehand.core.output import spare_word_file, write_text
 from samehand.jobs.explore.measures import MEASURES
 from samehand.report.jobs import report_on
 from samehand.report.jobs.explore import exports
 from samehand.report.jobs.screen import report as class_report
 from samehand.report.jobs.student import student_report
+from samehand.report.jobs.verify import report as verification_report
+from samehand.report.plain import harmless
 from samehand.report.spreadsheet import write_csv
+from samehand.report.statement import Particulars
 
 Questioned = Annotated[
     Path, Argument(metavar="QUESTIONED", help="A file, - for standard input, or a folder pooled as one writer's.")
 ]
+Known = Annotated[list[Path], Argument(metavar="KNOWN...", help="Files or folders by one person.")]
 
 
 def verify(
     questioned: Questioned,
-    known: Annotated[list[Path], Argument(metavar="KNOWN...", help="Files or folders by one person.")],
+    known: Known,
     prior: o.Prior = 0.5,
+    case: Annotated[str, Option(metavar="TEXT", help="The case's reference, for the statement.")] = "",
+    examiner: Annotated[str, Option(metavar="NAME", help="Who will sign the statement.")] = "",
+    suspect: Annotated[str, Option(metavar="NAME", help="The known texts' writer, for the statement.")] = "",
+    population: Annotated[str, Option(metavar="TEXT", help="Who else could have written it, for the statement.")] = "",
+    json: o.Json = False,
+    report: o.Statement = None,
+    csv: o.Features = None,
+    trials: o.Trials = None,
+    **options: Any,
+) -> Output:
+    """Weigh the evidence that the author of KNOWN wrote QUESTIONED."""
+    particulars = Particulars(case, examiner, suspect, population)
+    in_word = report is not None and report.suffix.lower() == ".docx"
+    if particulars != Particulars() and not in_word:
+        raise InputError("--case, --examiner, --suspect and --population go in a statement. Add --report FILE.docx.")
+    result = api.verify(o.file_or_input(questioned), map(o.file_or_input, known), prior=prior, **options)
+    if report and in_word:
+        spare_word_file(report)
+    views = verification_report(result, particulars)
+    write_report(report, views.files["statement.docx"] if in_word else views.html)
+    for path, name in ((csv, "features.csv"), (trials, "trials.csv")):
+        if name in views.files:
+            write_report(path, views.files[name])
+        elif path:
+            print(f"Did not write {harmless(str(path))}, since nothing was compared.", file=sys.stderr)
+    return views.json if json else views.text()
+
+
+def concordance(
+    pattern: Annotated[str, Argument(metavar="PATTERN", help="A listed habit, a word or phrase, or a regex.")],
+    questioned: Questioned,
+    known: Known,
+    read_as: Annotated[
+        str | None, Option(metavar="habit|phrase|regex", help="How to read PATTERN. Default: the first that fits.")
+    ] = None,
     **options: Any,
 ) -> object:
-    """Weigh the evidence that the author of KNOWN wrote QUESTIONED."""
-    return api.verify(o.file_or_input(questioned), map(o.file_or_input, known), prior=prior, **options)
+    """Show every use of PATTERN in context, with counts by side and by reference writer."""
+    sides = o.file_or_input(questioned), map(o.file_or_input, known)
+    return api.concordance(pattern, *sides, read_as=read_as, **options)
 
 
 def attribute(
@@ -109,7 +151,7 @@ def contrast(
     return api.contrast(o.file_or_input(first), o.file_or_input(second), **options)
 
 
-def _delivering(job: Any, *, has_table: bool = True) -> Command:
+def _delivering(job: Any) -> Command:
     """The command that runs ``job`` with a case's options, and delivers the report on its result."""
 
     def run(json: o.Json = False, report: o.Report = None, csv: o.Csv = None, **arguments: Any) -> Output:
@@ -119,11 +161,11 @@ def _delivering(job: Any, *, has_table: bool = True) -> Command:
         write_report(report, views.html)
         return views.json if json else views.text()
 
-    outputs = [signature(run).parameters[name] for name in ["json", "report"] + ["csv"] * has_table]
+    outputs = [signature(run).parameters[name] for name in ("json", "report", "csv")]
     return o.with_options(outputs + o.case_options(), wraps(job)(run))
 
 
 COMMANDS: list[Command] = [
-    _delivering(verify, has_table=False),
-    *map(_delivering, (attribute, scan, screen, explore, contrast)),
+    o.with_options(o.case_options(), verify),
+    *map(_delivering, (attribute, scan, screen, explore, contrast, concordance)),
 ]

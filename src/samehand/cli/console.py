@@ -11,7 +11,7 @@ from typing import Any
 import typer
 
 from samehand.core.errors import InputError
-from samehand.core.output import forget_inputs, write_text
+from samehand.core.output import forget_inputs, write_bytes, write_text
 from samehand.core.progress import listening
 from samehand.report.plain import harmless
 
@@ -20,6 +20,10 @@ Command = Callable[..., Output]
 
 _QUIET_SECONDS = 1.0
 _SECONDS_BETWEEN_LINES = 10.0
+
+
+class Failure(Exception):
+    """An answer that is printed like any other, but makes the exit code 1."""
 
 
 class ProgressDisplay:
@@ -73,12 +77,20 @@ def command(function: Command) -> Callable[..., None]:
         except InputError as error:
             print(f"Error: {harmless(str(error))}", file=sys.stderr)
             raise typer.Exit(2) from None
-        print(result if isinstance(result, str) else json.dumps(result, indent=2, allow_nan=False))
+        except Failure as failure:
+            _show(*failure.args)
+            raise typer.Exit(1) from None
+        _show(result)
 
     return run
 
 
-def write_report(path: Path | None, make: Callable[[], str]) -> None:
+def _show(result: Output) -> None:
+    print(result if isinstance(result, str) else json.dumps(result, indent=2, allow_nan=False))
+
+
+def write_report(path: Path | None, make: Callable[[], str | bytes]) -> None:
     if path:
-        write_text(path, make())
+        content = make()
+        write_text(path, content) if isinstance(content, str) else write_bytes(path, content)
         print(f"Wrote {harmless(str(path))}", file=sys.stderr)

@@ -107,7 +107,7 @@ def score(
 def validate(
     corpus: o.CorpusPath,
     method: o.MethodName = None,
-    model: Annotated[Path | None, Option("--model", "-m", metavar="FILE", help="Test this model.")] = None,
+    model: Annotated[Path | None, Option("--model", "-m", metavar="FILE", help="A model to test, such as en.")] = None,
     folds: o.Folds = "5",
     export: Annotated[Path | None, Option(metavar="DIR", help="Write the problems, folds and answers.")] = None,
     json: o.Json = False,

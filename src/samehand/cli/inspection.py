@@ -12,7 +12,6 @@ from samehand.cli import options as o
 from samehand.cli.console import Command, Output
 from samehand.core.errors import about
 from samehand.core.output import write_text
-from samehand.models.builtin import builtin_languages
 from samehand.reading.documents import Reader
 from samehand.reading.messages import Period
 from samehand.reading.sides import Choice
@@ -39,10 +38,7 @@ def info(
     """Show a model's card or, with no argument, the built-in models and the methods."""
     if model is None and language is None:
         return overview_json() if json else overview_text(overview_json())
-    if model is None or (str(model) in builtin_languages() and not model.is_file()):
-        loaded = api.builtin(str(model or language))
-    else:
-        loaded = api.load(model)
+    loaded = api.builtin(str(language)) if model is None else api.load(model)
     if export_config:
         with about(model):
             configuration = loaded.method.configuration()

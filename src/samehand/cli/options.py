@@ -7,9 +7,9 @@ from inspect import Parameter, signature
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, BadParameter, Option
+from typer import Argument, BadParameter, Context, Option
 
-from samehand.api.options import OFFERS, flags_of
+from samehand.api.options import NO_PRIOR, OFFERS, flags_of
 from samehand.cli.console import Command
 from samehand.core.errors import InputError
 from samehand.core.output import note_input
@@ -23,10 +23,15 @@ def _ending_in(*suffixes: str) -> Callable[[Path | None], Path | None]:
 
     def check(path: Path | None) -> Path | None:
         if path and path.suffix.lower() not in suffixes:
-            raise BadParameter(f"{harmless(str(path))} must end in {suffixes[0]}")
+            raise BadParameter(f"{harmless(str(path))} must end in {' or '.join(s for s in suffixes if s != '.htm')}")
         return path
 
     return check
+
+
+def _if_stated(context: Context, prior: float) -> float:
+    source = context.get_parameter_source("prior")
+    return NO_PRIOR if source and source.name == "DEFAULT" else prior
 
 
 def _offered(name: str) -> Any:
@@ -55,9 +60,26 @@ Report = Annotated[
     Path | None,
     Option(metavar="FILE.html", callback=_ending_in(".html", ".htm"), help="Also write a report to read or hand on."),
 ]
+Statement = Annotated[
+    Path | None,
+    Option(
+        "--report",
+        metavar="FILE.html|FILE.docx",
+        callback=_ending_in(".html", ".htm", ".docx"),
+        help="Also write a report to hand on, or a Word statement to edit and sign.",
+    ),
+]
 Csv = Annotated[Path | None, Option(metavar="FILE.csv", callback=_ending_in(".csv"), help="Also write the table.")]
+Features = Annotated[
+    Path | None, Option("--csv", metavar="FILE.csv", callback=_ending_in(".csv"), help="Also write every feature.")
+]
+Trials = Annotated[
+    Path | None, Option(metavar="FILE.csv", callback=_ending_in(".csv"), help="Also write every validation trial.")
+]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster, which you trust.")]
-Prior = Annotated[float, Option(metavar="P", help="The probability of one author before this evidence.")]
+Prior = Annotated[
+    float, Option(metavar="P", callback=_if_stated, help="The probability of one author before this evidence.")
+]
 
 
 def case_options() -> list[Parameter]:

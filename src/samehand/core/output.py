@@ -12,7 +12,7 @@ from samehand.core.errors import InputError
 
 # Every table of results has one of these columns. It is never read as texts, even when a spreadsheet saved it again.
 MATRIX_CORNER = "explored_text"
-RESULT_COLUMNS = ("log10_lr", "lies_with", "preferred_by", MATRIX_CORNER)
+RESULT_COLUMNS = ("log10_lr", "lies_with", "preferred_by", "listed_habit", "character_offset", MATRIX_CORNER)
 # How each kind of file that samehand writes begins. Having been read does not save one from a newer of its kind.
 _PRODUCTS = {
     "report": rb'\s*<!doctype html>\s*<html lang="[\w-]+">\s*<head>\s*(<meta [^>]*>\s*)*'
@@ -25,6 +25,7 @@ _PRODUCTS = {
     "answers": rb'\S+ \d[.e][\de-]+\r?\n|\{"id": "[^\n]*", "value": ',
 }
 _HEAD_BYTES = 1024
+STATEMENT_MARK = "samehand statement"
 # For the whole process, since in Python one call reads a corpus and a later one saves its model.
 _inputs: set[tuple[int, ...]] = set()
 
@@ -53,6 +54,21 @@ def product_kind(path: Path) -> str | None:
                 head = file.read(_HEAD_BYTES)
             return next((kind for kind, start in _PRODUCTS.items() if re.match(start, head)), None)
     return None
+
+
+def spare_word_file(path: Path) -> None:
+    """A statement replaces only one that no one has edited. Word and LibreOffice add app.xml when they save."""
+    import zipfile
+
+    if not path.is_file():
+        return
+    with suppress(OSError, KeyError, zipfile.BadZipFile), zipfile.ZipFile(path) as package:
+        if "docProps/app.xml" not in package.namelist():
+            with package.open("docProps/core.xml") as properties:
+                if STATEMENT_MARK.encode() in properties.read(8 * _HEAD_BYTES):
+                    _inputs.discard(_identity(path))
+                    return
+    raise InputError(f"{path}: is another document, or a statement that was edited. Choose another name, or delete it.")
 
 
 def _spare_input(path: Path, draft: Path | None = None) -> None:
@@ -94,6 +110,11 @@ def replacing(path: Path) -> Iterator[Path]:
 def write_text(path: Path, text: str, encoding: str = "utf-8") -> None:
     with replacing(path) as draft:
         draft.write_text(text, encoding=encoding, errors="backslashreplace", newline="")
+
+
+def write_bytes(path: Path, data: bytes) -> None:
+    with replacing(path) as draft:
+        draft.write_bytes(data)
 
 
 def require_writable(path: Path) -> None:

@@ -15,6 +15,7 @@ from samehand.casework.summaries import file_summaries
 from samehand.core.arrays import Array
 from samehand.core.errors import InputError
 from samehand.core.notices import Notice
+from samehand.core.outcome import Outcome
 from samehand.core.problems import Document
 from samehand.core.results import Population
 from samehand.reading.remarks import reading_notices
@@ -79,7 +80,7 @@ class TextSet:
 
 
 @dataclass
-class Contrast:
+class Contrast(Outcome):
     first: TextSet
     second: TextSet
     markers: list[Marker]

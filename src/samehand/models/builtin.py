@@ -1,7 +1,9 @@
 """The models that ship with samehand."""
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
+from os import PathLike, fspath
 from pathlib import Path
 
 from samehand.core.errors import InputError
@@ -15,6 +17,19 @@ _CHARACTERS_TO_ASK = 1200
 
 def builtin_languages() -> list[str]:
     return sorted(path.stem for path in BUILTIN_FOLDER.glob("*.samehand") if path.stem != UNDETERMINED)
+
+
+def names_builtin(model: str | PathLike[str]) -> bool:
+    """Whether this is a language's code, as in ``-m en``. A file of that name comes first."""
+    return fspath(model).lower() in builtin_languages() and not Path(model).is_file()
+
+
+def model_at(place: str | PathLike[str]) -> Trained:
+    if names_builtin(place):
+        return builtin_model(fspath(place).lower())
+    if re.fullmatch("[A-Za-z]{2,3}", fspath(place)) and not Path(place).is_file():
+        raise InputError(f"{place}: is neither a model file nor one of: {', '.join(builtin_languages())}.")
+    return load_model(Path(place))
 
 
 def settle_language(texts: Sequence[str], others: Sequence[str] = (), *, has_reference: bool = False) -> str:

@@ -24,10 +24,13 @@ Text = str | PathLike[str] | Document | Content
 Side = Text | Iterable[Text]
 
 
+def items_of(side: Side) -> list[Text]:
+    return [side] if isinstance(side, str | PathLike | Document | Content) else list(side)
+
+
 def read_side(side: Side, role: str, reader: Reader, speaker: str | None = None) -> list[Document]:
     """A str is text, and a path is a file or a folder. ``speaker`` chooses whose messages to take."""
-    items = [side] if isinstance(side, str | PathLike | Document | Content) else list(side)
-    if not items:
+    if not (items := items_of(side)):
         raise InputError(f"No {role} text was given.")
     reader = replace(reader, transcripts=True, speaker=speaker)
     documents: list[Document] = []

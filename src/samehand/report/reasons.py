@@ -11,7 +11,7 @@ from samehand.text.naming import UNSPACED
 Evidence = Mapping[str, Any]
 TITLES = {"for": "Habits that point to one author", "against": "Habits that point to different authors"}
 _FAMILY_NOTES = {
-    "shared avoidance": "Shared avoidance is what neither side uses.",
+    "shared avoidance": "Shared avoidance is what neither side uses, and any two texts have much of it.",
     "normalising": "Normalising allows for how alike other writers' texts are.",
 }
 _KEYS = {

@@ -11,7 +11,6 @@ INNOCENT_EXPLANATIONS = (
     "One person's texts can also differ because of another genre, an editor or a writing aid, translation, "
     "or years of change."
 )
-HABIT_TITLES = {"for": "Habits that point to one author", "against": "Habits that point to different authors"}
 NOT_UNAIDED = "Support for one author does not mean that the text was written unaided."
 NO_EVIDENCE = "That is not a finding either way. More text, or a reference of similar texts, may help."
 NOT_COMPARED = "The warnings say why, and more of the same texts would not help."
@@ -30,9 +29,13 @@ def finding(result: Verification) -> str:
     if result.misleading.rate is None:
         return "Nothing was compared, so there is no evidence either way."
     if result.supports == "neither":
-        return "The style of these texts supports neither one author nor different authors."
-    who = "the same person wrote" if result.supports == "same" else "different people wrote"
-    return f"The style gives {result.strength} support for the view that {who} the questioned and the known texts."
+        found = "style of these texts supports neither one author nor different authors."
+    else:
+        who = "the same person wrote" if result.supports == "same" else "different people wrote"
+        found = f"style gives {result.strength} support for the view that {who} the questioned and the known texts."
+    if not any(notice.code == "exhibits_disagree" for notice in result.warnings):
+        return f"The {found}"
+    return f"The questioned files disagree, so read each one's own ratio. If one person wrote them all, the {found}"
 
 
 def ratio_meaning(log10_lr: float) -> str:
@@ -70,10 +73,6 @@ def how_often_wrong(result: Verification) -> str:
     )
 
 
-def bound_text(result: Verification) -> str:
-    return ". That is the bound for such a case: the evidence may be stronger than can be shown" * result.at_bound
-
-
 def percent_text(chance: float) -> str:
     """Never rounded to certainty."""
     return (
@@ -83,18 +82,6 @@ def percent_text(chance: float) -> str:
         if chance > 0.999
         else f"{chance:.{0 if 0.02 < chance < 0.98 else 1}%}"
     )
-
-
-def facts(result: Verification) -> dict[str, str]:
-    """The figures behind the finding, each with a label."""
-    if result.misleading.rate is None:
-        return {"Likelihood ratio": "1, since nothing was compared", **circumstances(result)}
-    return {
-        "Likelihood ratio": f"{ratio_text(result.log10_lr)}: {ratio_meaning(result.log10_lr)}{bound_text(result)}",
-        "How often wrong": how_often_wrong(result),
-        "Probability": f"{percent_text(result.probability)} for one author, from {result.prior * 100:g}% beforehand",
-        **circumstances(result),
-    }
 
 
 def circumstances(result: Verification) -> dict[str, str]:
@@ -138,8 +125,3 @@ def left_out_text(left_out: dict[str, int]) -> str:
 
 def rate_text(rate: float) -> str:
     return f"{rate:.0f}" if rate >= 9.95 or rate == 0 else f"{rate:.1f}" if rate >= 0.05 else "under 0.1"
-
-
-def habit_text(habit: dict[str, Any], unit: str = "words") -> str:
-    here, known, others = (rate_text(habit[side]) for side in ("questioned", "known", "others"))
-    return f"{habit['habit']}: {here} per 1,000 {unit} here, {known} in the known texts, {others} in other writers"

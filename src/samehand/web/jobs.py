@@ -1,12 +1,13 @@
 """The jobs that the page and the JSON routes offer."""
 
 from abc import abstractmethod
+from base64 import b64encode
 from typing import Any, ClassVar, cast
 
 from pydantic import ConfigDict, Field, create_model
 
 from samehand import api
-from samehand.api.options import OFFERS, speaker
+from samehand.api.options import NO_PRIOR, OFFERS, speaker
 from samehand.core.notices import skipped_notices
 from samehand.core.problems import Document
 from samehand.reading.corpus import OpenReader
@@ -15,7 +16,9 @@ from samehand.report.jobs import report_on
 from samehand.report.jobs.base import Report
 from samehand.report.jobs.screen import report as class_report
 from samehand.report.jobs.student import student_report
+from samehand.report.jobs.verify import report as verification_report
 from samehand.report.spreadsheet import csv_text
+from samehand.report.statement import Particulars
 from samehand.web.uploads import Upload, Uploads, read_uploaded_corpus, read_uploaded_side
 
 _FIELDS: dict[str, Any] = {
@@ -30,6 +33,7 @@ class Job(_Options):  # type: ignore[misc, valid-type]
     reading: ClassVar[type[Reader]] = Reader
 
     report: bool = False
+    downloads: bool = False
 
     def run(self, model: api.Model | None) -> dict[str, Any]:
         reader = self.reading(keep_all=self.keep_all)
@@ -37,9 +41,12 @@ class Job(_Options):  # type: ignore[misc, valid-type]
         result = self._answer(reader, {**self._options(), "model": model, "reference": reference, "jobs": 1})
         result.warnings += skipped_notices(reader.skipped)
         report = self._report(result)
-        if not self.report:
-            return report.json
-        return report.json | {"report": report.html()} | ({"csv": csv_text(*report.csv)} if report.csv else {})
+        answer = dict(report.json)
+        if self.report:
+            answer |= {"report": report.html()} | ({"csv": csv_text(*report.csv)} if report.csv else {})
+        if self.downloads:
+            answer["downloads"] = {name: _in_base64(make()) for name, make in report.files.items()}
+        return answer
 
     @abstractmethod
     def _answer(self, reader: Reader, options: api.CaseOptions) -> Any: ...
@@ -57,11 +64,29 @@ class Job(_Options):  # type: ignore[misc, valid-type]
 class Verify(Job):
     questioned: Uploads
     known: Uploads
-    prior: float = 0.5
+    prior: float = NO_PRIOR
+    case: str = ""
+    examiner: str = ""
+    suspect: str = ""
+    population: str = ""
 
     def _answer(self, reader: Reader, options: api.CaseOptions) -> Any:
         sides = self._side(self.questioned, "questioned", reader), self._side(self.known, "known", reader)
         return api.verify(*sides, prior=self.prior, **options)
+
+    def _report(self, result: Any) -> Report:
+        return verification_report(result, Particulars(self.case, self.examiner, self.suspect, self.population))
+
+
+class Concordance(Job):
+    pattern: str
+    questioned: Uploads
+    known: Uploads
+    read_as: str | None = None
+
+    def _answer(self, reader: Reader, options: api.CaseOptions) -> Any:
+        sides = self._side(self.questioned, "questioned", reader), self._side(self.known, "known", reader)
+        return api.concordance(self.pattern, *sides, read_as=self.read_as, **options)
 
 
 class Attribute(Job):
@@ -133,4 +158,10 @@ class Contrast(Job):
         )
 
 
-JOBS: dict[str, type[Job]] = {job.__name__.lower(): job for job in (Verify, Attribute, Scan, Screen, Explore, Contrast)}
+def _in_base64(content: str | bytes) -> str:
+    return b64encode(content.encode(errors="backslashreplace") if isinstance(content, str) else content).decode()
+
+
+JOBS: dict[str, type[Job]] = {
+    job.__name__.lower(): job for job in (Verify, Attribute, Scan, Screen, Explore, Contrast, Concordance)
+}

@@ -17,6 +17,7 @@ from samehand.casework.weighing import Pieces, longest_pieces, weigh_cases
 from samehand.core.errors import InputError
 from samehand.core.names import same_person
 from samehand.core.notices import Notice, cap_of
+from samehand.core.outcome import Outcome
 from samehand.core.problems import Corpus, Document, Problem
 from samehand.core.results import Population, Words
 from samehand.evaluation.scale import strength, supports
@@ -56,7 +57,7 @@ class Candidate:
 
 
 @dataclass
-class Attribution:
+class Attribution(Outcome):
     candidates: list[Candidate]
     """Best first, by score."""
     best: str | None

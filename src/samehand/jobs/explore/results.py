@@ -6,6 +6,7 @@ from typing import Any
 from samehand.casework.request import Run
 from samehand.core.arrays import Array
 from samehand.core.notices import Notice
+from samehand.core.outcome import Outcome
 from samehand.core.results import Population
 
 
@@ -90,7 +91,7 @@ class ExploringRun(Run):
 
 
 @dataclass
-class Exploration:
+class Exploration(Outcome):
     texts: list[Text]
     distances: list[list[float]]
     measure: str

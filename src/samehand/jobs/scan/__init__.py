@@ -14,6 +14,7 @@ from samehand.casework.summaries import corpus_summaries, file_summaries, model_
 from samehand.casework.weighing import longest_pieces, weigh_cases
 from samehand.core.errors import InputError
 from samehand.core.notices import Notice
+from samehand.core.outcome import Outcome
 from samehand.core.problems import Corpus, Document, Problem
 from samehand.core.results import Population
 from samehand.jobs.scan.blocks import Blocks
@@ -44,7 +45,7 @@ class Window:
 
 
 @dataclass
-class Scan:
+class Scan(Outcome):
     windows: list[Window]
     changes: list[int]
     """Offsets in words, counting from 0."""

@@ -14,6 +14,7 @@ from samehand.casework.summaries import corpus_summaries, model_summary
 from samehand.casework.weighing import longest_pieces
 from samehand.core.errors import InputError
 from samehand.core.notices import Notice, cap_of
+from samehand.core.outcome import Outcome
 from samehand.core.problems import Corpus, Document
 from samehand.core.results import Population
 from samehand.evaluation.scale import strength, supports
@@ -70,7 +71,7 @@ class ScreeningRun(Run):
 
 
 @dataclass
-class Screening:
+class Screening(Outcome):
     texts: list[Checked]
     """Most doubtful first."""
     not_checked: list[NotChecked]

@@ -1,6 +1,7 @@
 """Zipped documents, told apart by what they hold."""
 
 from samehand.core.errors import InputError
+from samehand.core.output import STATEMENT_MARK
 from samehand.reading.archives import ZIP_DAMAGE
 from samehand.reading.formats.epub import CONTAINER, read_epub
 from samehand.reading.formats.fragments import Fragment
@@ -9,6 +10,7 @@ from samehand.reading.formats.package import Package
 from samehand.reading.formats.unread import UNREAD_SUFFIXES
 from samehand.reading.formats.word import main_part, read_word
 
+_PROPERTIES = "docProps/core.xml"
 _OTHER_PACKAGES = {
     "ppt/presentation.xml": UNREAD_SUFFIXES[".pptx"],
     "xl/workbook.xml": "is an Excel workbook. Give it the suffix .xlsx to read it as a table.",
@@ -23,6 +25,8 @@ def read_office(data: bytes) -> list[Fragment]:
         for part, reason in _OTHER_PACKAGES.items():
             if part in package:
                 raise InputError(reason)
+        if _PROPERTIES in package and STATEMENT_MARK.encode() in package.read(_PROPERTIES):
+            raise InputError("is a statement that samehand wrote. Give the texts themselves.")
         if CONTAINER in package:
             return read_epub(package)
         if "content.xml" in package:

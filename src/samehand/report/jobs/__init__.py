@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from typing import Any, get_type_hints
 
-from samehand.report.jobs import attribute, contrast, explore, scan, screen, verify
+from samehand.report.jobs import attribute, concordance, contrast, explore, scan, screen, verify
 from samehand.report.jobs.base import Report
 
 _REPORTS: dict[type, Callable[[Any], Report]] = {
-    get_type_hints(job.report)["result"]: job.report for job in (verify, attribute, scan, screen, explore, contrast)
+    get_type_hints(job.report)["result"]: job.report
+    for job in (verify, attribute, scan, screen, explore, contrast, concordance)
 }
 
 

@@ -23,6 +23,8 @@ class Report:
     text: Callable[[], str]
     html: Callable[[], str]
     csv: Table | None = None
+    files: dict[str, Callable[[], str | bytes]] = field(default_factory=dict)
+    """What else can be saved, by file name. Each is made only when asked for."""
 
 
 @dataclass
@@ -68,7 +70,9 @@ class Summary:
 
 
 def json_of(result: Any, **sentences: str) -> dict[str, Any]:
-    return {key: value for key, value in asdict(replace(result, case=None)).items() if key != "case"} | sentences
+    found = {key: value for key, value in asdict(replace(result, case=None)).items() if key != "case"}
+    record = {key: found.pop(key) for key in ("options", "inputs") if key in found}
+    return found | sentences | record
 
 
 def columns(items: list[Any], *names: str) -> Table:

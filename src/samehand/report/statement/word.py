@@ -16,6 +16,7 @@ from docx.oxml.ns import nsdecls, qn
 from docx.shared import Mm, Pt, RGBColor
 from docx.text.paragraph import Paragraph
 
+from samehand.core.output import STATEMENT_MARK
 from samehand.report.html.drawing import shortened
 from samehand.report.plain import cell_text, harmless, isolated, numeric_columns
 
@@ -199,7 +200,7 @@ class Word:
         properties = self._document.core_properties
         properties.title, properties.subject = title, _legal(subject)[:255]
         properties.author = properties.last_modified_by = _legal(author)[:255]
-        properties.comments, properties.language = "", "en-GB"
+        properties.comments, properties.language, properties.identifier = "", "en-GB", STATEMENT_MARK
         properties.created = properties.modified = datetime.now(UTC)
         links = self._document.part.package.rels
         for key, link in list(links.items()):

@@ -1,0 +1,87 @@
+"""One call of a job on real texts: it reads the inputs, and records them with the options."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from datetime import date
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Any, TypeVar
+
+from samehand.api.inputs import CorpusLike, as_corpus, as_language, as_trained
+from samehand.api.options import OFFERS, CaseOptions, spelled
+from samehand.casework.request import Request
+from samehand.core.notices import Notice, skipped_notices
+from samehand.core.outcome import Inputs, Outcome
+from samehand.core.problems import Corpus, Document
+from samehand.reading.checks import checked_if_built
+from samehand.reading.documents import Reader
+from samehand.reading.messages import Period
+from samehand.reading.sides import Choice, Side, items_of
+
+R = TypeVar("R", bound=Outcome)
+
+
+class Job:
+    def __init__(self, command: str, options: CaseOptions, reading: type[Reader] = Reader) -> None:
+        if unknown := options.keys() - OFFERS.keys():
+            raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+        self.options, self.inputs = options, Inputs(command)
+        self.reader = reading(options.get("encoding"), options.get("keep_all", False))
+        period = Period.of(options.get("since"), options.get("until"))
+        self.choice = Choice(options.get("author"), options.get("known_author"), period)
+        excluded = options.get("exclude_authors") or ()
+        self.excluded = [excluded] if isinstance(excluded, str) else list(excluded)
+
+    def side(self, side: Side, role: str, argument: str = "") -> list[Document]:
+        items = items_of(side)
+        documents = checked_if_built(self.choice.side(items, role, self.reader))
+        self._note(
+            argument or role, [fspath(item) if isinstance(item, PathLike) else None for item in items], documents
+        )
+        return documents
+
+    def corpus(self, corpus: CorpusLike, argument: str, *, dated: bool = True) -> Corpus:
+        read = as_corpus(corpus, self.reader)
+        if dated:
+            read = replace(read, documents=self.choice.dated(list(read.documents)))
+        on_disk = isinstance(corpus, str | PathLike)
+        self._note(argument, [read.source if on_disk else None], read.documents)
+        self.inputs.sha256.setdefault(read.source, read.digest())
+        return replace(read, documents=checked_if_built(read.documents))
+
+    def notices(self) -> list[Notice]:
+        return skipped_notices(self.reader.skipped)
+
+    def request(self, *, prior_given: bool = False) -> Request:
+        """Call it after the texts are read."""
+        self.choice.check()
+        model, reference = self.options.get("model"), self.options.get("reference")
+        if model is not None:
+            self._note("model", [fspath(model) if isinstance(model, str | PathLike) else None])
+        return Request(
+            as_trained(model, self.options.get("language")),
+            as_language(self.options.get("language")),
+            None if reference is None else self.corpus(reference, "reference", dated=False),
+            self.excluded,
+            self.options.get("jobs"),
+            spelled(self.options),
+            self.options.get("kind") or "",
+            prior_given,
+        )
+
+    def recorded(self, result: R, **own_options: object) -> R:
+        given: dict[str, Any] = {**self.options, "exclude_authors": self.excluded, "keep_all": self.reader.keep_all}
+        shared = {name: given.get(name) for name, offer in OFFERS.items() if offer.recorded}
+        shared |= {name: value.isoformat() for name, value in shared.items() if isinstance(value, date)}
+        for name in ("model", "reference"):
+            paths = self.inputs.paths.get(name, [None]) or ["(not a file)"]
+            shared[name] = paths[0]
+        result.options, result.inputs = own_options | shared, self.inputs
+        return result
+
+    def _note(self, argument: str, paths: Sequence[str | None], documents: Iterable[Document] = ()) -> None:
+        earlier, found = self.inputs.paths.get(argument, []), [path for path in paths if path is not None]
+        self.inputs.paths[argument] = None if earlier is None or len(found) < len(paths) else earlier + found
+        self.inputs.sha256 |= {document.name: document.sha256 for document in documents if document.sha256}
+        if not all(Path(path).is_absolute() for path in found):
+            self.inputs.folder = str(Path.cwd())
