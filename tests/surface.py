@@ -187,6 +187,8 @@ def answers(folder):
         "read_corpus": samehand.read_corpus(group),
     }.items():
         yield f"result {name}", shape(result)
+    yield "result verify", shape(samehand.verify(OTHER, KNOWN, jobs=1))
+    yield "result verify", shape(samehand.verify(KNOWN, OTHER, jobs=1))
     files = [{"name": p.relative_to(group).as_posix(), "text": p.read_text("utf-8")} for p in group.glob("*/*.txt")]
     with TestClient(create_app(), base_url="http://localhost") as client:
         yield "response /", [f"status {client.get('/').status_code}"]

@@ -59,17 +59,21 @@ class Reweighing:
             for name, file in files.items()
         ]
 
-    def without_known(self) -> list[Part]:
+    def without_known(self, disagreement: Sequence[Notice] = ()) -> list[Part]:
+        """Each is a pooled ratio, so the exhibits' ``disagreement`` limits it as it does the whole case's."""
         files = by_file(self.known)
         if len(files) == 1:
             return []
         chosen = self._longest(files, _MOST_WORDS // self._words(self.questioned + self.known))
-        return [
+        parts = [
             self._part(file, *self._weigh(self.questioned, [d for d in self.known if d.name != name]))
             if name in chosen
             else self._part(file, None, TOO_MUCH_WORK)
             for name, file in files.items()
         ]
+        for part in weighed(parts):
+            part["log10_lr"] = limited(part["log10_lr"], disagreement)
+        return parts
 
     def _words(self, documents: Sequence[Document]) -> int:
         return count_words(texts_of(documents), self.language)

@@ -35,6 +35,7 @@ class WeighedCase:
     validation: Record
     """The trials on a labelled reference, or else the model's own cases of this kind and about this length."""
     drawn: Trials | None = None
+    referenced: bool = False
 
     def trials(self) -> tuple[list[str], list[list[object]]]:
         """A header, and a row for each case in ``validation``."""
@@ -142,11 +143,11 @@ def verify(questioned: list[Document], known: list[Document], request: Request, 
     compared = case.comparable and cap_of(warnings) > 0
     parts = Reweighing(questioned, known, language, request, prepared)
     exhibits = parts.exhibits(limited(pieces.log10_lr, warnings) if compared else None)
-    warnings += exhibit_notices(exhibits)
+    warnings += (disagreement := exhibit_notices(exhibits))
     log10_lr = limited(pieces.log10_lr, warnings) if case.comparable else 0.0
     bounds = model.calibrated.bounds(pieces.context).mean(axis=1).clip(-cap_of(warnings), cap_of(warnings))
     validation = model.calibrated.record if prepared.trials else model.calibrated.like(pieces.context)
-    without_known = parts.without_known() if compared else []
+    without_known = parts.without_known(disagreement) if compared else []
     lineup = line_up(model, prepared.reference, *sides, warnings) if compared and prepared.reference else None
     warnings += deciding_notices(without_known, log10_lr) + lineup_notices(lineup, log10_lr)
     if compared and prepared.trials:
@@ -176,7 +177,7 @@ def verify(questioned: list[Document], known: list[Document], request: Request, 
         ],
         warnings=warnings,
         evidence=reasons.evidence() if reasons else {},
-        case=WeighedCase(case, model, pieces, reasons, request, validation, prepared.trials),
+        case=WeighedCase(case, model, pieces, reasons, request, validation, prepared.trials, bool(prepared.reference)),
         kind=model.calibrated.kind(pieces.context) if compared else None,
         at_bound=compared and bool(np.isclose(bounds, log10_lr).any()),
         exhibits=exhibits,

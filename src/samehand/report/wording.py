@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
+from samehand.casework.exhibits import point_opposite_ways, weighed
 from samehand.jobs.verify import Verification
 from samehand.text.language import length_unit
 
@@ -35,7 +36,8 @@ def finding(result: Verification) -> str:
         found = f"style gives {result.strength} support for the view that {who} the questioned and the known texts."
     if not any(notice.code == "exhibits_disagree" for notice in result.warnings):
         return f"The {found}"
-    return f"The questioned files disagree, so read each one's own ratio. If one person wrote them all, the {found}"
+    how = "point opposite ways" if point_opposite_ways(weighed(result.exhibits)) else "disagree"
+    return f"The questioned files {how}, so read each one's own ratio. If one person wrote them all, the {found}"
 
 
 def ratio_meaning(log10_lr: float) -> str:

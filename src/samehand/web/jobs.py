@@ -64,7 +64,7 @@ class Job(_Options):  # type: ignore[misc, valid-type]
 class Verify(Job):
     questioned: Uploads
     known: Uploads
-    prior: float = NO_PRIOR
+    prior: float = 0.5
     case: str = ""
     examiner: str = ""
     suspect: str = ""
@@ -72,7 +72,7 @@ class Verify(Job):
 
     def _answer(self, reader: Reader, options: api.CaseOptions) -> Any:
         sides = self._side(self.questioned, "questioned", reader), self._side(self.known, "known", reader)
-        return api.verify(*sides, prior=self.prior, **options)
+        return api.verify(*sides, prior=self.prior if "prior" in self.model_fields_set else NO_PRIOR, **options)
 
     def _report(self, result: Any) -> Report:
         return verification_report(result, Particulars(self.case, self.examiner, self.suspect, self.population))

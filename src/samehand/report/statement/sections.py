@@ -17,7 +17,6 @@ from samehand.text.tokens import count_words
 
 _TITLE = "Statement on authorship"
 _MOST_EXHIBITS_NAMED = 5
-_OF_REFERENCE = " texts of the reference "
 
 
 @dataclass
@@ -115,9 +114,7 @@ class Statement:
                 Blank("How the reference texts were chosen"),
             )
         else:
-            others = (
-                "the model's training writers" if _OF_REFERENCE in population.description else population.description
-            )
+            others = "the model's training writers" if self.weighed.referenced else population.description
             word.paragraph(
                 "No sample of that population was used. In its place the analysis used "
                 f"{others}, who were not chosen for this case. People who share a workplace, a "
@@ -130,7 +127,7 @@ class Statement:
         """A method with no cohort uses a reference only if it is validated on it."""
         population = self.result.population
         has_use = self.weighed.model.method.writers or population.error_rates
-        return _OF_REFERENCE in population.description and bool(has_use)
+        return self.weighed.referenced and bool(has_use)
 
     def _method(self) -> None:
         word, model = self.word, self.result.model
