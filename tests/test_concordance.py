@@ -143,3 +143,13 @@ def test_users_text_stays_text():
     assert "\x1b" not in shown.text() + shown.html()
     assert not html.fromstring(shown.html()).xpath("//script | //i")
     assert "\"'=1+1 <script>" in csv_text(*shown.csv)
+
+
+def test_a_text_that_a_copied_passage_cuts_in_two_counts_once():
+    known = samehand.read_texts(KNOWN)
+    words = SAME.read_text().split()
+    questioned = " ".join([*words[:200], *known[0].text.split()[100:130], *words[200:]])
+    habit = samehand.verify(questioned, known).evidence["for"][0]["habit"]
+    found = samehand.concordance(habit, questioned, known, read_as="habit")
+    assert "copied_passage" in {notice.code for notice in found.warnings}
+    assert [tally.texts for tally in found.by_side] == [1, 3]

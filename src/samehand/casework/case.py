@@ -51,6 +51,11 @@ def by_file(documents: Sequence[Document]) -> dict[str, list[Document]]:
     return files
 
 
+def text_key(document: Document, at: int) -> object:
+    """The stretches of a file that lost a copied passage are still one text, but its messages are several."""
+    return at if document.author is not None or document.sent else (document.name, document.line, document.sha256 or at)
+
+
 def names_of(documents: Sequence[Document]) -> str:
     names = list(dict.fromkeys(document.name for document in documents))
     return ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")

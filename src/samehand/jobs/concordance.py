@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import regex
 
-from samehand.casework.case import MOST_CHARACTERS, build_case, names_of, require_words, texts_of
+from samehand.casework.case import MOST_CHARACTERS, build_case, names_of, require_words, text_key, texts_of
 from samehand.casework.lines import Line, Sources
 from samehand.casework.reasons import SIDES, Reasons
 from samehand.casework.references import usable_texts
@@ -129,15 +129,16 @@ def concordance(
             counts.append(len(shown) + sum(1 for _ in found))
             lines += [line_at(at, *span) for span in shown]
             room -= len(shown)
-        by_side += _tallies([side] * len(documents), texts_of(documents), counts, side, search)
-        by_file += _tallies([d.name for d in documents], texts_of(documents), counts, side, search)
+        keys = [text_key(document, at) for at, document in enumerate(documents)]
+        by_side += _tallies([side] * len(documents), texts_of(documents), keys, counts, side, search)
+        by_file += _tallies([d.name for d in documents], texts_of(documents), keys, counts, side, search)
     more = sum(tally.count for tally in by_side) - len(lines)
     if request.reference:
         others = usable_texts(request.reference, search.language, request.excluded, texts_of(every), notices)
         counts = [sum(1 for _ in search.spans(text)) for text in others.texts]
-        by_side += _tallies(["reference"] * len(counts), others.texts, counts, "reference", search)
+        by_side += _tallies(["reference"] * len(counts), others.texts, range(len(counts)), counts, "reference", search)
         writers = [author or "(not named)" for author in others.authors]
-        by_writer = _tallies(writers, others.texts, counts, "reference", search)
+        by_writer = _tallies(writers, others.texts, range(len(counts)), counts, "reference", search)
         by_writer.sort(key=lambda tally: (-tally.rate, tally.name))
     files = [*file_summaries(questioned, "questioned"), *file_summaries(known, "known")]
     return Concordance(
@@ -159,12 +160,19 @@ def concordance(
     )
 
 
-def _tallies(names: list[str], texts: list[str], counts: list[int], side: str, search: _Search) -> list[Tally]:
+def _tallies(
+    names: list[str], texts: list[str], keys: Sequence[object], counts: list[int], side: str, search: _Search
+) -> list[Tally]:
+    """The stretches that a copied passage leaves of one text have one key."""
     sums: dict[str, Counter[str]] = {}
-    for name, text, count in zip(names, texts, counts, strict=True):
-        words = count_words([search.read(text)], search.language)
-        sums.setdefault(name, Counter()).update(count=count, words=words, texts=1, texts_with=int(count > 0))
-    return [Tally(name, rate=1000 * s["count"] / max(1, s["words"]), side=side, **s) for name, s in sums.items()]
+    uses: dict[str, Counter[object]] = {}
+    for name, text, key, count in zip(names, texts, keys, counts, strict=True):
+        sums.setdefault(name, Counter()).update(count=count, words=count_words([search.read(text)], search.language))
+        uses.setdefault(name, Counter())[key] += count
+    return [
+        Tally(name, s["count"], s["words"], 1000 * s["count"] / max(1, s["words"]), len(own), len(+own), side)
+        for (name, s), own in zip(sums.items(), uses.values(), strict=True)
+    ]
 
 
 def _search_for(

@@ -7,6 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from samehand.casework.case import text_key
 from samehand.casework.lines import Line, Sources
 from samehand.casework.reasons.families import FAMILIES, classify, family_rows
 from samehand.casework.reasons.habits import Habit, choose
@@ -118,7 +119,7 @@ class Reasons:
         feature, uses = habit.feature, self.grid.uses(habit.feature)
         by_side = uses[uses[:, 0] < len(self.questioned)], uses[uses[:, 0] >= len(self.questioned)]
         lines = [[asdict(self.line(*use)) for use in _spread(own).tolist()] for own in by_side]
-        places = [_text_key(document, at) for at, document in enumerate(self.known)]
+        places = [text_key(document, at) for at, document in enumerate(self.known)]
         return {
             "habit": habit.name,
             "view": self.grid.occurrence(feature).view.name,
@@ -180,8 +181,3 @@ class Reasons:
 
 def _spread(uses: Array) -> Array:
     return uses.take(np.linspace(0, len(uses) - 1, min(len(uses), _LINES_A_SIDE)).round().astype(int), axis=0)
-
-
-def _text_key(document: Document, at: int) -> object:
-    """The stretches of a file that lost a copied passage are still one text, but its messages are several."""
-    return at if document.author is not None or document.sent else (document.name, document.line, document.sha256 or at)
