@@ -111,10 +111,15 @@ def _is_enough(model: Trained, reference: Reference, notices: list[Notice]) -> b
 
 
 def _small_notice(reference: Reference, effect: str) -> Notice:
-    message = (
-        f"The reference is too small ({len(reference.texts)} usable texts). {effect}. "
-        f"Aim for {ENOUGH_TEXTS} or more texts by {ENOUGH_AUTHORS} or more people."
-    )
+    texts, writers = len(reference.texts), len(set(reference.authors) - {None})
+    if texts >= ENOUGH_TEXTS:
+        fault = f"has too few writers ({writers}, for its {texts:,} usable texts)"
+        aim = f"{ENOUGH_AUTHORS} or more people, and check that each text has its right author"
+    else:
+        by = f", from only {writers} of the {ENOUGH_AUTHORS} writers needed" * (0 < writers < ENOUGH_AUTHORS)
+        fault = f"is too small ({texts} usable texts{by})"
+        aim = f"{ENOUGH_TEXTS} or more texts by {ENOUGH_AUTHORS} or more people"
+    message = f"The reference {fault}. {effect}. Aim for {aim}."
     return Notice("small_reference", message)
 
 

@@ -1,4 +1,4 @@
-"""Progress reports. The library is silent unless a caller listens."""
+"""Progress reports and cancelling. The library is silent unless a caller listens."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -10,6 +10,26 @@ Listener = Callable[[str, int, int | None, str], None]
 """Takes the task, the steps done, the steps in all if known, and a remark."""
 
 _listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
+_is_cancelled: ContextVar[Callable[[], bool] | None] = ContextVar("is_cancelled", default=None)
+
+
+class Cancelled(BaseException):
+    """Like KeyboardInterrupt, it must not be taken for a damaged file."""
+
+
+@contextmanager
+def cancelled_when(is_cancelled: Callable[[], bool]) -> Iterator[None]:
+    token = _is_cancelled.set(is_cancelled)
+    try:
+        yield
+    finally:
+        _is_cancelled.reset(token)
+
+
+def checkpoint() -> None:
+    """A place where work may be given up. Every progress report is one, heard or not."""
+    if (is_cancelled := _is_cancelled.get()) and is_cancelled():
+        raise Cancelled
 
 
 @contextmanager
@@ -22,6 +42,7 @@ def listening(listener: Listener | None) -> Iterator[None]:
 
 
 def report(task: str, done: int, total: int | None, remark: str = "") -> None:
+    checkpoint()
     if listener := _listener.get():
         listener(task, done, total, remark)
 

@@ -63,6 +63,10 @@ def _by_blackboard(parts: Parts) -> Claim | None:
     return None
 
 
+def _by_folder(parts: Parts) -> Claim | None:
+    return Claim(re.sub(r"(?i)\.zip$", "", parts[0]), title="/".join(parts[1:])) if len(parts) > 1 else None
+
+
 def _by_prefix(parts: Parts) -> Claim | None:
     author, mark, title = parts[-1].partition("_")
     return Claim(author, title=title) if mark and author and len(parts) == 1 else None
@@ -72,7 +76,7 @@ FORMS: dict[str, Callable[[Parts], Claim | None]] = {
     "Moodle download": _by_pattern(_MOODLE),
     BY_BLACKBOARD: _by_blackboard,
     "Canvas download": _by_pattern(_CANVAS_ANONYMOUS, _CANVAS),
-    BY_FOLDER: lambda parts: Claim(parts[0], title="/".join(parts[1:])) if len(parts) > 1 else None,
+    BY_FOLDER: _by_folder,
     BY_PREFIX: _by_prefix,
 }
 
@@ -103,7 +107,7 @@ def layout_of(names: Sequence[str], root: Path) -> Layout:
         groups[parts[0]].append(parts)
     beside_strays = len(groups) == 1 and any(len(parts) == 1 for parts in places)
     if beside_strays or all(top.lower().endswith(".zip") for top in groups):
-        wrappers = {top: _common_folder(group) for top, group in groups.items()}
+        wrappers = {top: common_folder(group) for top, group in groups.items()}
         if len(groups) == 1:
             [(top, wrapper)] = wrappers.items()
             inner = layout_of([str(root.joinpath(*parts)) for parts in groups[top]], root.joinpath(*wrapper))
@@ -117,7 +121,7 @@ def layout_of(names: Sequence[str], root: Path) -> Layout:
     return Layout(root, form, {()})
 
 
-def _common_folder(places: Sequence[Parts]) -> Parts:
+def common_folder(places: Sequence[Parts]) -> Parts:
     levels = zip(*(parts[:-1] for parts in places), strict=False)
     return tuple(names[0] for names in takewhile(lambda names: len(set(names)) == 1, levels))
 

@@ -1,6 +1,6 @@
 """Recognises a corpus by its content."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePath
 
@@ -9,9 +9,10 @@ from samehand.core.notices import Notice
 from samehand.core.output import product_kind
 from samehand.core.problems import Corpus, Document
 from samehand.reading.archives import Allowance, is_archive, unpack
-from samehand.reading.authorship import RECEIPT, UNLABELLED, assign, layout_of, receipts, reconcile
+from samehand.reading.authorship import RECEIPT, UNLABELLED, Layout, assign, layout_of, receipts, reconcile
 from samehand.reading.documents import Reader
 from samehand.reading.folders import entries
+from samehand.reading.gathering import gathered_layout
 from samehand.reading.pairs import PAIRS_FILE, PairsFile, holds_pairs
 from samehand.reading.pan import is_pan_folder, read_pan
 from samehand.reading.tables import TABLE_SUFFIXES, Row
@@ -30,15 +31,32 @@ class OpenReader(Reader):
 
 def read_corpus(path: Path, reader: Reader) -> Corpus:
     reader = replace(reader, skipped={})
-    corpus = _from_archive(path, reader) if is_archive(path) else _read(path, reader)
+    return _with_remarks(_from_archive(path, reader) if is_archive(path) else _read(path, reader), reader)
+
+
+def read_gathered(folder: Path, reader: Reader) -> Corpus:
+    """A folder that only holds together the files, folders and zips that someone picked."""
+    picked = list(entries(folder).values())
+    for path in [folder, *(picked if len(picked) == 1 and picked[0].is_dir() else [])]:
+        if PAIRS_FILE in entries(path) or is_pan_folder(path):
+            return read_corpus(path, reader)
+    reader = replace(reader, skipped={})
+    return _with_remarks(_from_folder(folder, reader, gathered_layout), reader)
+
+
+def _with_remarks(corpus: Corpus, reader: Reader) -> Corpus:
     corpus.skipped |= reader.skipped
     if isinstance(reader, OpenReader):
         # An export is seven files, and no text is lost with them.
         corpus.skipped = {n: why for n, why in corpus.skipped.items() if not product_kind(Path(n))}
-    if doubtful := sorted({document.author or "" for document in corpus.documents if document.doubt}):
-        message = f"These authors may be mixed up: {', '.join(doubtful[:10])}. Check them with `samehand corpus`."
-        corpus.notices.append(Notice("doubtful_authors", message))
+    corpus.notices += doubt_notices(corpus.documents)
     return corpus
+
+
+def doubt_notices(documents: Sequence[Document]) -> list[Notice]:
+    doubtful = sorted({document.author or "" for document in documents if document.doubt})
+    message = f"These authors may be mixed up: {', '.join(doubtful[:10])}. Check them with `samehand corpus`."
+    return [Notice("doubtful_authors", message)] * bool(doubtful)
 
 
 def _from_archive(path: Path, reader: Reader) -> Corpus:
@@ -84,7 +102,7 @@ def _from_file(path: Path, reader: Reader) -> Corpus:
     return Corpus(str(path), form, documents=reconcile(documents))
 
 
-def _from_folder(folder: Path, reader: Reader) -> Corpus:
+def _from_folder(folder: Path, reader: Reader, lay_out: Callable[[list[str], Path], Layout] = layout_of) -> Corpus:
     found = reader.folder(folder)
     listed = {document.name for document in found if document.author is not None}
     # A table's row with no author is not the work of the folder that the table lies in.
@@ -97,7 +115,7 @@ def _from_folder(folder: Path, reader: Reader) -> Corpus:
     reader.skipped.update(dict.fromkeys(sorted(notes), RECEIPT))
     found = [document for document in found if document.name not in notes]
     loose = [document.name for document in found if document.author is None]
-    layout = layout_of(loose, folder)
+    layout = lay_out(loose, folder)
     form = layout.form if loose else "table"
     documents: list[Document] = []
     for document in assign(found, layout):

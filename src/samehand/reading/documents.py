@@ -36,6 +36,8 @@ class Reader:
     transcripts: bool = False
     """Whether "Name:" starts a turn. Not in a corpus, where a play is its author's."""
     speaker: str | None = None
+    in_utf8: frozenset[str] = frozenset()
+    """The digests of files that were made from text, whose encoding is therefore known."""
     _archives: dict[Path, list[Document]] = field(default_factory=dict)
 
     def path(self, path: Path) -> list[Document]:
@@ -67,6 +69,7 @@ class Reader:
 
     def content(self, data: bytes, name: str, *, tables: bool = True) -> list[Document]:
         source, suffix = Document("", name, sha256=sha256(data).hexdigest()), Path(name).suffix.lower()
+        encoding = "utf-8" if source.sha256 in self.in_utf8 else self.encoding
         with about(name):
             if not data:
                 raise InputError("is empty. Leave it out, or use the file that has the text.")
@@ -77,10 +80,10 @@ class Reader:
                     return checked(read_mail_file(data, source, self._trimmed, self.keep_all, self.skipped))
                 if (fragments := read_document(data, suffix)) is not None:
                     return checked(self._turns(self._trimmed(fragments, source)))
-                return self.text(decode(data, name, self.encoding), source, suffix)
+                return self.text(decode(data, name, encoding), source, suffix)
             if not tables:
                 raise InputError("is a table, and one table cannot list another. List the texts themselves.")
-            if documents := list(self._rows(read_table(data, name, self.encoding), source)):
+            if documents := list(self._rows(read_table(data, name, encoding), source)):
                 return documents
             raise InputError("has no row with a readable text. {}: {}".format(*list(self.skipped.items())[-1]))
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from samehand.core.errors import InputError
 from samehand.core.problems import Document
+from samehand.core.progress import checkpoint
 from samehand.reading.documents import Reader
 from samehand.reading.messages import Message, Period, by_sender, by_speaker, is_mailed
 
@@ -33,10 +34,16 @@ def read_side(side: Side, role: str, reader: Reader, speaker: str | None = None)
     if not (items := items_of(side)):
         raise InputError(f"No {role} text was given.")
     reader = replace(reader, transcripts=True, speaker=speaker)
+    names = (f"{role} text {number}" if len(items) > 1 else f"{role} text" for number in range(1, len(items) + 1))
+    return one_writers((_read(item, name, reader) for item, name in zip(items, names, strict=True)), role, speaker)
+
+
+def one_writers(read: Iterable[list[Document]], role: str, speaker: str | None) -> list[Document]:
+    """From each file's or folder's documents, the speaker's and those that name no one."""
     documents: list[Document] = []
     mails: list[Message] = []
-    for number, item in enumerate(items, 1):
-        found = _read(item, f"{role} text {number}" if len(items) > 1 else f"{role} text", reader)
+    for found in read:
+        checkpoint()
         mails += [document for document in found if isinstance(document, Message) and is_mailed(document)]
         found = [document for document in found if not is_mailed(document)]
         documents += [document for document in found if document.author is None]

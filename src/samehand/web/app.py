@@ -1,28 +1,36 @@
-"""The server: loopback only, deaf to other sites, and keeping nothing."""
+"""The server's routes: deaf to other sites, and keeping nothing."""
 
-import asyncio
 import json
 import re
-import socket
-import sys
-import webbrowser
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from threading import Timer
 from typing import Any
 
-import uvicorn
 from fastapi import FastAPI, Request, Response
 from fastapi.staticfiles import StaticFiles
 from pydantic import ValidationError
+from starlette.requests import ClientDisconnect
+from starlette.types import Scope
 
 from samehand.api import Model
 from samehand.core.errors import InputError
+from samehand.core.output import forget_inputs
+from samehand.core.progress import Cancelled
+from samehand.core.version import __version__
+from samehand.reading.files import parse_json
 from samehand.text.cache import forget_texts
-from samehand.web.jobs import JOBS, Job
+from samehand.web.choices import choices
+from samehand.web.jobs import JOBS
+from samehand.web.labels import label_of
+from samehand.web.orders import Order
+from samehand.web.preview import Preview
+from samehand.web.runs import Runs
 
 MAX_REQUEST_BYTES = 64 * 2**20
+# Base64 adds a third, and names need room too.
+MAX_FILES_BYTES = 45 * 2**20
+_ORDERS: dict[str, type[Order]] = {**JOBS, "files": Preview}
 _OWN_HOST = re.compile(r"(localhost|127\.0\.0\.1)(:\d+)?", re.IGNORECASE)
 _HEADERS = {
     "Content-Security-Policy": (
@@ -32,37 +40,81 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
 }
+_MEDIA_TYPES = {
+    ".html": "text/html; charset=utf-8",
+    ".css": "text/css; charset=utf-8",
+    ".js": "text/javascript; charset=utf-8",
+    ".json": "application/json",
+}
 
 
-def create_app(model: Model | None = None) -> FastAPI:
+class _Page(StaticFiles):
+    """Windows' registry can tell `mimetypes` that a script is plain text, which a browser then will not run."""
+
+    def file_response(self, full_path: Any, stat_result: Any, scope: Scope, status_code: int = 200) -> Response:
+        response = super().file_response(full_path, stat_result, scope, status_code)
+        if media_type := _MEDIA_TYPES.get(Path(full_path).suffix):
+            response.headers["Content-Type"] = media_type
+        return response
+
+
+def create_app(model: Model | None = None, on_quit: Callable[[], object] | None = None) -> FastAPI:
     # FastAPI's own documentation pages load scripts from outside.
     app = FastAPI(openapi_url=None)
-    one_at_a_time = asyncio.Lock()
+    runs = Runs()
 
     @app.middleware("http")
     async def own_site_only(request: Request, proceed: Callable[[Request], Awaitable[Response]]) -> Response:
         host = request.headers.get("host", "")
         if not _OWN_HOST.fullmatch(host) or request.headers.get("origin", f"http://{host}") != f"http://{host}":
-            return _json(403, {"error": "samehand answers only its own page, at 127.0.0.1 or localhost."})
+            return _error(403, "samehand answers only its own page, at 127.0.0.1 or localhost.")
         response = await proceed(request)
         response.headers.update(_HEADERS)
         return response
 
+    @app.get("/api/about")
+    async def about() -> Response:
+        digest = model.trained.sha256 if model else None
+        return _json(200, {"program": "samehand", "version": __version__, "model": digest})
+
+    @app.get("/api/choices")
+    def offered() -> Response:
+        return _json(200, choices(model) | {"most_bytes": MAX_FILES_BYTES})
+
+    @app.api_route("/api/runs/{name}", methods=["GET", "DELETE"])
+    async def progress(name: str, request: Request) -> Response:
+        if (found := runs.find(name)) is None:
+            return _error(404, "There is no such run. It has ended, or has not arrived yet.")
+        if request.method == "DELETE":
+            found.cancel()
+        return _json(200, found.state)
+
+    @app.post("/api/quit")
+    async def stop() -> Response:
+        if on_quit is None:
+            return _error(404, "This server cannot be stopped from its page.")
+        runs.cancel_all()
+        on_quit()
+        return _json(200, {"stopping": True})
+
     @app.post("/api/{name}")
     async def run(name: str, request: Request) -> Response:
-        if name not in JOBS:
-            return _json(404, {"error": f"There is no such job. Choose from: {', '.join(JOBS)}."})
-        if (body := await _body(request)) is None:
-            return _json(413, {"error": f"The request is over {MAX_REQUEST_BYTES >> 20} MB. Use the command line."})
+        if name not in _ORDERS:
+            return _error(404, f"There is no such job. Choose from: {', '.join(JOBS)}.")
         try:
-            job = JOBS[name].model_validate_json(body)
-        except ValidationError as error:
-            first = error.errors()[0]
-            return _json(400, {"error": f"{first['loc'][0] if first['loc'] else 'The request'}: {first['msg']}."})
-        async with one_at_a_time:
-            return await asyncio.to_thread(_answer, job, model)
+            if (body := await _body(request)) is None:
+                return _error(413, f"One request can carry {MAX_FILES_BYTES >> 20} MB of files. Remove the largest.")
+            try:
+                order = _ORDERS[name].model_validate_json(body)
+            except ValidationError as error:
+                return _error(400, _fault(error, body))
+            if runs.find(order.run_id):
+                return _error(409, "A run with this id is under way. Give each run its own.")
+            return await runs.in_turn(order.run_id, partial(_answer, order, model), request.receive)
+        except (Cancelled, ClientDisconnect):
+            return _error(499, "Cancelled.")
 
-    app.mount("/", StaticFiles(directory=Path(__file__).parent / "static", html=True))
+    app.mount("/", _Page(directory=Path(__file__).parent / "static", html=True))
     return app
 
 
@@ -76,29 +128,25 @@ async def _body(request: Request) -> bytearray | None:
     return body
 
 
-def _answer(job: Job, model: Model | None) -> Response:
+def _fault(error: ValidationError, body: bytearray) -> str:
+    first, sent = error.errors()[0], parse_json(bytes(body))
+    field = str(first["loc"][0]) if first["loc"] else "The request"
+    return f"{label_of(field) if isinstance(sent, dict) and sent.get('page') else field}: {first['msg']}."
+
+
+def _answer(order: Order, model: Model | None) -> Response:
     try:
-        return _json(200, job.run(model))
+        return _json(200, order.run(model))
     except InputError as error:
-        return _json(400, {"error": str(error)})
+        return _error(400, order.wording()(str(error)))
     finally:
         forget_texts()
+        forget_inputs()
+
+
+def _error(status: int, message: str) -> Response:
+    return _json(status, {"error": message})
 
 
 def _json(status: int, content: dict[str, Any]) -> Response:
     return Response(json.dumps(content, allow_nan=False), status, media_type="application/json")
-
-
-def serve(port: int, model: Model | None, open_browser: bool) -> None:
-    try:
-        listener = socket.create_server(("127.0.0.1", port))
-    except OSError as error:
-        raise InputError(f"Port {port} is in use or not allowed. Choose another with --port, or 0 for any.") from error
-    address = f"http://127.0.0.1:{listener.getsockname()[1]}/"
-    print(f"samehand is at {address} (Ctrl+C stops it)", file=sys.stderr, flush=True)
-    if open_browser:
-        opener = Timer(0.5, webbrowser.open, [address])
-        opener.daemon = True
-        opener.start()
-    with listener, suppress(KeyboardInterrupt):
-        uvicorn.Server(uvicorn.Config(create_app(model), log_level="warning", access_log=False)).run([listener])

@@ -2,15 +2,18 @@
 
 from abc import abstractmethod
 from base64 import b64encode
+from dataclasses import replace
 from typing import Any, ClassVar, cast
 
-from pydantic import ConfigDict, Field, create_model
+from pydantic import Field
 
 from samehand import api
-from samehand.api.options import NO_PRIOR, OFFERS, speaker
+from samehand.api.options import NO_PRIOR, speaker
+from samehand.core import progress
+from samehand.core.errors import unknown_choice
 from samehand.core.notices import skipped_notices
-from samehand.core.problems import Document
-from samehand.reading.corpus import OpenReader
+from samehand.core.problems import Corpus, Document
+from samehand.reading.corpus import OpenReader, named_by_file
 from samehand.reading.documents import Reader
 from samehand.report.jobs import report_on
 from samehand.report.jobs.base import Report
@@ -19,33 +22,31 @@ from samehand.report.jobs.student import student_report
 from samehand.report.jobs.verify import report as verification_report
 from samehand.report.spreadsheet import csv_text
 from samehand.report.statement import Particulars
-from samehand.web.uploads import Upload, Uploads, read_uploaded_corpus, read_uploaded_side
-
-_FIELDS: dict[str, Any] = {
-    name: (offer.given_as, offer.given_as()) if offer.given_as in (bool, list[str]) else (offer.given_as | None, None)
-    for name, offer in OFFERS.items()
-    if offer.web
-}
-_Options = create_model("_Options", __config__=ConfigDict(extra="forbid"), reference=(Uploads, []), **_FIELDS)
+from samehand.web.labels import reworded
+from samehand.web.orders import OPTIONS, Order
+from samehand.web.uploads import Upload, Uploads, corrected, read_uploaded_corpus, read_uploaded_side
 
 
-class Job(_Options):  # type: ignore[misc, valid-type]
+class Job(Order):
     reading: ClassVar[type[Reader]] = Reader
 
+    reference: Uploads = Field([])
     report: bool = False
-    downloads: bool = False
+    downloads: bool | list[str] = False
 
     def run(self, model: api.Model | None) -> dict[str, Any]:
-        reader = self.reading(keep_all=self.keep_all)
-        reference = read_uploaded_corpus(self.reference, "reference", reader) if self.reference else None
+        reader = self.reading(self.encoding, self.keep_all)
+        reference = self._corpus("reference", "reference", reader) if self.reference else None
         result = self._answer(reader, {**self._options(), "model": model, "reference": reference, "jobs": 1})
         result.warnings += skipped_notices(reader.skipped)
-        report = self._report(result)
+        progress.report("Writing the report", 0, None)
+        report = self._report(reworded(result, self.wording()) if self.page else result)
         answer = dict(report.json)
         if self.report:
-            answer |= {"report": report.html()} | ({"csv": csv_text(*report.csv)} if report.csv else {})
+            answer |= {"report": report.html(), "offers": list(report.files)}
+            answer |= {"csv": csv_text(*report.csv)} if report.csv else {}
         if self.downloads:
-            answer["downloads"] = {name: _in_base64(make()) for name, make in report.files.items()}
+            answer["downloads"] = _downloads(report, list(report.files) if self.downloads is True else self.downloads)
         return answer
 
     @abstractmethod
@@ -55,10 +56,17 @@ class Job(_Options):  # type: ignore[misc, valid-type]
         return report_on(result)
 
     def _options(self) -> api.CaseOptions:
-        return cast(api.CaseOptions, {name: getattr(self, name) for name in _FIELDS})
+        return cast(api.CaseOptions, {name: getattr(self, name) for name in OPTIONS})
 
     def _side(self, items: Uploads, role: str, reader: Reader) -> list[Document]:
         return read_uploaded_side(items, role, reader, speaker(self._options(), role) or None)
+
+    def _corpus(self, box: str, role: str, reader: Reader, items: Uploads | None = None) -> Corpus:
+        corpus = read_uploaded_corpus(items or getattr(self, box), role, reader)
+        if box == "candidates" and self.authors.get(box):
+            # Or else naming one file's author would leave the other files without one.
+            corpus = replace(corpus, documents=named_by_file(corpus).documents)
+        return corrected(corpus, self.authors.get(box, {}))
 
 
 class Verify(Job):
@@ -96,7 +104,7 @@ class Attribute(Job):
 
     def _answer(self, reader: Reader, options: api.CaseOptions) -> Any:
         questioned = self._side(self.questioned, "questioned", reader)
-        candidates = read_uploaded_corpus(self.candidates, "candidate", reader)
+        candidates = self._corpus("candidates", "candidate", reader)
         return api.attribute(questioned, candidates, prior_none=self.prior_none, **options)
 
 
@@ -107,7 +115,7 @@ class Scan(Job):
 
     def _answer(self, reader: Reader, options: api.CaseOptions) -> Any:
         known = self._side(self.known, "known", reader) if self.known else None
-        candidates = read_uploaded_corpus(self.candidates, "candidate", reader) if self.candidates else None
+        candidates = self._corpus("candidates", "candidate", reader) if self.candidates else None
         return api.scan(self._side(self.document, "questioned", reader), known, candidates=candidates, **options)
 
 
@@ -122,8 +130,12 @@ class Screen(Job):
 
     def _answer(self, reader: Reader, options: api.CaseOptions) -> Any:
         terms = {"earlier": self.earlier} | {f"term {at}": term for at, term in enumerate(self.terms, 1)}
-        earlier = [read_uploaded_corpus(term, role, reader) for role, term in terms.items() if term]
-        texts = read_uploaded_corpus(self.texts, "class", reader)
+        earlier = [
+            self._corpus("earlier" if role == "earlier" else "terms", role, reader, term)
+            for role, term in terms.items()
+            if term
+        ]
+        texts = self._corpus("texts", "class", reader)
         return api.screen(texts, earlier, name_matches=self.name_matches, flag_rate=self.flag_rate, **options)
 
     def _report(self, result: Any) -> Report:
@@ -140,7 +152,7 @@ class Explore(Job):
     sample: int | None = None
 
     def _answer(self, reader: Reader, options: api.CaseOptions) -> Any:
-        texts = read_uploaded_corpus(self.texts, "corpus", reader)
+        texts = self._corpus("texts", "corpus", reader)
         return api.explore(
             texts, measure=self.measure, words=self.words, culling=self.culling, sample=self.sample, **options
         )
@@ -156,6 +168,12 @@ class Contrast(Job):
         return api.contrast(
             self._side(self.first, "questioned", reader), self._side(self.second, "known", reader), **options
         )
+
+
+def _downloads(report: Report, names: list[str]) -> dict[str, str]:
+    if unknown := [name for name in names if name not in report.files]:
+        raise unknown_choice("download", unknown[0], report.files or ["(this result has none)"])
+    return {name: _in_base64(report.files[name]()) for name in progress.track(dict.fromkeys(names), "Writing files")}
 
 
 def _in_base64(content: str | bytes) -> str:

@@ -1,24 +1,29 @@
 """What a request may send, and reading it."""
 
 import base64
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
-from pathlib import Path, PureWindowsPath
+from dataclasses import dataclass, replace
+from hashlib import sha256
+from pathlib import Path, PurePath, PureWindowsPath
 from tempfile import TemporaryDirectory
 
 from pydantic import BaseModel, ConfigDict
 
 from samehand.core.errors import InputError
 from samehand.core.problems import Corpus, Document
+from samehand.core.progress import track
 from samehand.reading.archives import Unpacked, is_archive
-from samehand.reading.corpus import read_corpus
+from samehand.reading.authorship import reconcile
+from samehand.reading.corpus import doubt_notices, read_corpus, read_gathered
 from samehand.reading.documents import Reader
-from samehand.reading.folders import MAX_FOLDER_DEPTH
+from samehand.reading.folders import CLUTTER, MAX_FOLDER_DEPTH, is_clutter
 from samehand.reading.sides import read_side
 from samehand.reading.tables import TABLE_SUFFIXES
 
 MAX_FILES = 5000
+_MOST_IN_A_SOURCE = 3
 
 
 class Upload(BaseModel):
@@ -34,52 +39,110 @@ class Upload(BaseModel):
 Uploads = str | Upload | list[str | Upload]
 
 
+@dataclass
+class Received:
+    folder: Unpacked
+    reader: Reader
+    sent_as: dict[Path, str]
+    """Each file's name in the request."""
+
+    def chosen(self) -> list[Path]:
+        """The files and folders that the user picked, without the clutter that came along."""
+        root = self.folder.folder
+        tops = list(dict.fromkeys(root / path.relative_to(root).parts[0] for path in self.sent_as))
+        if not (wanted := [top for top in tops if not is_clutter(top.name)]):
+            return tops
+        self.reader.skipped.update({str(top): CLUTTER for top in tops if is_clutter(top.name)})
+        return wanted
+
+    def corpus(self) -> Corpus:
+        """One zip or table is the corpus. Otherwise the files together are."""
+        paths, role = list(self.sent_as), self.folder.archive
+        if not paths:
+            raise InputError(f"No {role} texts were given.")
+        alone = len(paths) == 1 and paths[0].parent == self.folder.folder
+        if alone and (is_archive(paths[0]) or paths[0].suffix.lower() in TABLE_SUFFIXES):
+            corpus = read_corpus(paths[0], self.reader)
+        else:
+            corpus = read_gathered(self.folder.folder, self.reader)
+            if len(tops := replace(self, reader=Reader()).chosen()) <= _MOST_IN_A_SOURCE:
+                corpus.source = str(role / ", ".join(top.name for top in tops))
+        notices = [replace(notice, message=self.folder.shown(notice.message)) for notice in corpus.notices]
+        return self.folder.renamed_corpus(replace(corpus, problems=list(corpus.problems), notices=notices))
+
+
 def read_uploaded_side(items: Uploads, role: str, reader: Reader, speaker: str | None) -> list[Document]:
-    with _on_disk(items, role, reader) as (folder, paths, confined):
-        return folder.renamed(read_side(paths, role, confined, speaker))
+    with received(items, role, reader) as files:
+        return files.folder.renamed(read_side(files.chosen(), role, files.reader, speaker))
 
 
 def read_uploaded_corpus(items: Uploads, role: str, reader: Reader) -> Corpus:
-    """One zip or table is the corpus. Otherwise the files together are."""
-    with _on_disk(items, role, reader) as (folder, paths, confined):
-        if not paths:
-            raise InputError(f"No {role} texts were given.")
-        whole = len(paths) == 1 and (is_archive(paths[0]) or paths[0].suffix.lower() in TABLE_SUFFIXES)
-        corpus = read_corpus(paths[0] if whole else folder.folder, confined)
-        return folder.renamed_corpus(replace(corpus, problems=list(corpus.problems)))
+    with received(items, role, reader) as files:
+        return files.corpus()
+
+
+def text_names(documents: Sequence[Document]) -> list[str]:
+    """Each document's place in the upload, with its author where the file has several."""
+    writers = defaultdict(set)
+    for document in documents:
+        writers[document.name].add(document.author)
+    return [within_upload(d.name) + f" ({d.author or 'no author'})" * (len(writers[d.name]) > 1) for d in documents]
+
+
+def within_upload(name: str) -> str:
+    return "/".join(PurePath(name).parts[1:])
+
+
+def corrected(corpus: Corpus, authors: Mapping[str, str]) -> Corpus:
+    """With the user's word on who wrote what. Two names that become the same are one writer."""
+    if not authors:
+        return corpus
+    given = [" ".join(authors.get(name, "").split()) for name in text_names(corpus.documents)]
+    documents = reconcile(
+        [
+            replace(d, author=author or d.author, doubt="" if author or d.doubt.startswith("may be") else d.doubt)
+            for d, author in zip(corpus.documents, given, strict=True)
+        ]
+    )
+    notices = [notice for notice in corpus.notices if notice.code != "doubtful_authors"]
+    return replace(corpus, documents=documents, notices=notices + doubt_notices(documents))
 
 
 @contextmanager
-def _on_disk(items: Uploads, role: str, reader: Reader) -> Iterator[tuple[Unpacked, list[Path], Reader]]:
-    """The files in a private folder that lasts only while they are read."""
+def received(items: Uploads, role: str, reader: Reader, refused: dict[str, str] | None = None) -> Iterator[Received]:
+    """The files in a private folder that lasts only while they are read.
+
+    A file that cannot be stored is an error, unless there is ``refused`` to note it in.
+    """
     listed = items if isinstance(items, list) else [items]
     if len(listed) > MAX_FILES:
-        raise InputError(f"More than {MAX_FILES:,} {role} files were sent. Use the command line for so many.")
+        raise InputError(f"{len(listed):,} files were sent as one set, and the limit is {MAX_FILES:,}. Zip them.")
     folder = Unpacked(Path(role), TemporaryDirectory(prefix="samehand-"))
     with folder.temporary, folder.naming(reader.skipped):
-        files = [
-            Upload(name=f"pasted text {at}.txt", text=x) if isinstance(x, str) else x for at, x in enumerate(listed, 1)
-        ]
-        yield folder, [_write(file, folder.folder) for file in files], replace(reader, within=folder.folder)
+        sent_as, typed = {}, set()
+        for at, item in enumerate(track(listed, "Receiving", len(listed)), 1):
+            upload = Upload(name=f"pasted text {at}.txt", text=item) if isinstance(item, str) else item
+            try:
+                if upload.text is None:
+                    data = base64.b64decode(upload.base64, validate=True)
+                else:
+                    typed.add(sha256(data := upload.text.encode(errors="replace")).hexdigest())
+                sent_as[_write(upload.name, data, folder.folder)] = upload.name
+            except (OSError, ValueError) as error:
+                reason = "has a name that cannot be used, or is not valid base64. Rename it."
+                if refused is None:
+                    raise InputError(f"{upload.name[:200]}: {reason}") from error
+                refused[upload.name] = reason
+        yield Received(folder, replace(reader, within=folder.folder, in_utf8=frozenset(typed)), sent_as)
 
 
-def _write(upload: Upload, folder: Path) -> Path:
-    place = PureWindowsPath(upload.name)
+def _write(name: str, data: bytes, folder: Path) -> Path:
+    place = PureWindowsPath(name)
     parts = [part for part in place.parts if part not in ("..", place.anchor)][-MAX_FOLDER_DEPTH:]
     path = wanted = folder.joinpath(*parts or ["unnamed"])
-    try:
-        data = (
-            base64.b64decode(upload.base64, validate=True)
-            if upload.text is None
-            else upload.text.encode("utf-8-sig", "replace")
-        )
-        copy = 1
-        while path.exists():
-            path = wanted.with_stem(f"{wanted.stem} ({(copy := copy + 1)})")
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(data)
-    except (OSError, ValueError) as error:
-        raise InputError(
-            f"{upload.name[:200]}: has a name that cannot be used, or is not valid base64. Rename it."
-        ) from error
+    copy = 1
+    while path.exists():
+        path = wanted.with_stem(f"{wanted.stem} ({(copy := copy + 1)})")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(data)
     return path

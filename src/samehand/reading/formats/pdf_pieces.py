@@ -17,6 +17,7 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 from samehand.core.errors import InputError
+from samehand.core.progress import track
 from samehand.reading.formats.fragments import FURNITURE
 from samehand.reading.formats.pdf_layout import Line, Page
 
@@ -46,7 +47,7 @@ def drawn_pages(data: bytes) -> Iterator[Page]:
             if len(document) > MAX_PAGES:
                 raise InputError(f"has more than the limit of {MAX_PAGES:,} pages. Split it up.")
             characters = 0
-            for page in document:
+            for page in track(document, "Reading pages", len(document)):
                 with closing(page), closing(page.get_textpage()) as text:
                     if (characters := characters + text.count_chars()) > MAX_CHARACTERS:
                         raise InputError(f"has more than the limit of {MAX_CHARACTERS:,} characters. Split it up.")

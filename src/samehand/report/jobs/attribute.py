@@ -24,7 +24,7 @@ def report(result: Attribution) -> Report:
     rows.insert(above, ["(none of them)", _percent(result.probability_none), "", ""])
     explanation = (
         f"The probabilities start from a prior of {100 * result.prior_none:.3g}% that the author is none of these, "
-        "with the rest shared equally; --prior-none changes it. They hold for texts of one kind. An absent author "
+        "with the rest shared equally. That prior can be changed. They hold for texts of one kind. An absent author "
         f"who writes much like a candidate can be mistaken for them. {wording.NOT_A_DETECTOR}"
     )
     tables = {

@@ -1,9 +1,10 @@
 """The report on an explored corpus, and the files that other programs take from it."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from decimal import Decimal
+from functools import cache
 
 from samehand.core.output import MATRIX_CORNER
 from samehand.jobs.explore.groups import names_someone
@@ -58,18 +59,25 @@ def report(result: Exploration) -> Report:
         for t, row, lies_with in zip(texts, result.distances, _lies_with(result), strict=True)
     ]
     header = ["path", "author", "group", "label", "words", "x", "y", "nearest", "distance", "lies_with"]
-    return Report(json, text, html, (header, rows))
+    return Report(json, text, html, (header, rows), _files(result))
 
 
 def exports(result: Exploration) -> dict[str, str]:
     """Each file's name and content."""
-    labels, run = [text.label for text in result.texts], result.case
+    return {name: str(make()) for name, make in _files(result).items()}
+
+
+def _files(result: Exploration) -> dict[str, Callable[[], str | bytes]]:
+    labels, run, figures = [text.label for text in result.texts], result.case, cache(lambda: _figures(result))
     return {
-        "distances.csv": _matrix(labels, labels, result.distances),
-        "frequencies.csv": _matrix(labels, run.features, () if run.frequencies is None else run.frequencies),
-        "dendrogram.nwk": Tree.dendrogram(result).newick(),
-        "consensus.nwk": Tree.consensus(result).newick(),
-    } | {f"{name}.svg": svg for name, (_, svg, _) in _figures(result).items()}
+        "distances.csv": lambda: _matrix(labels, labels, result.distances),
+        "frequencies.csv": lambda: _matrix(labels, run.features, () if run.frequencies is None else run.frequencies),
+        "dendrogram.nwk": lambda: Tree.dendrogram(result).newick(),
+        "consensus.nwk": lambda: Tree.consensus(result).newick(),
+        "dendrogram.svg": lambda: figures()["dendrogram"][1],
+        "consensus.svg": lambda: figures()["consensus"][1],
+        "map.svg": lambda: figures()["map"][1],
+    }
 
 
 def _matrix(labels: list[str], columns: list[str], values: Iterable[Iterable[float]]) -> str:

@@ -1,0 +1,45 @@
+"""What every request with texts may say."""
+
+from abc import abstractmethod
+from collections.abc import Iterator
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field, create_model
+
+from samehand.api import Model
+from samehand.api.options import OFFERS
+from samehand.web.labels import Wording, page_wording
+from samehand.web.uploads import Upload
+
+OPTIONS: dict[str, Any] = {
+    name: (offer.given_as, offer.given_as()) if offer.given_as in (bool, list[str]) else (offer.given_as | None, None)
+    for name, offer in OFFERS.items()
+    if offer.web or name == "encoding"
+}
+_Options = create_model("_Options", __config__=ConfigDict(extra="forbid"), **OPTIONS)
+
+
+class Order(_Options):  # type: ignore[misc, valid-type]
+    authors: dict[str, dict[str, str]] = Field({})
+    """For each field of texts, the right author of a text, by the name that the preview gives it."""
+    run_id: str | None = Field(None, alias="run", max_length=100)
+    page: bool = False
+
+    @abstractmethod
+    def run(self, model: Model | None) -> dict[str, Any]: ...
+
+    def wording(self) -> Wording:
+        return page_wording(_names(self)) if self.page else str
+
+
+def _names(value: object) -> Iterator[str]:
+    """The files' names and the short values in a request."""
+    if isinstance(value, Upload):
+        yield from _names(value.name.split("/"))
+    elif isinstance(value, str) and len(value) < 256:
+        yield value
+    elif isinstance(value, BaseModel | dict):
+        yield from _names(list(dict(value).values()))
+    elif isinstance(value, list):
+        for item in value:
+            yield from _names(item)

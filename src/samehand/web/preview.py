@@ -1,0 +1,153 @@
+"""What will be read from each file, before any job is run."""
+
+import os
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import Field
+
+from samehand.api import Model
+from samehand.core.errors import InputError
+from samehand.core.problems import Document
+from samehand.core.progress import track
+from samehand.reading.documents import Reader
+from samehand.reading.messages import Message, Period, is_mailed, senders
+from samehand.reading.remarks import flaws_by_file, left_out_of
+from samehand.reading.sides import one_writers
+from samehand.report.listing import TEXT_BOUNDARY
+from samehand.text.language import detect_language
+from samehand.text.normalise import normalise
+from samehand.text.tokens import count_words
+from samehand.web.jobs import JOBS
+from samehand.web.orders import Order
+from samehand.web.uploads import Received, Uploads, corrected, received, text_names, within_upload
+
+MOST_CHARACTERS_A_TEXT, MOST_CHARACTERS = 20_000, 2_000_000
+_ROLE = "files"
+
+
+@dataclass
+class _Found:
+    documents: list[Document] = field(default_factory=list)
+    """Those that a job would analyse."""
+    everyones: list[Document] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
+
+
+class Preview(Order):
+    files: Uploads
+    read_as: Literal["side", "corpus"] = Field("side", alias="as")
+    job: str = ""
+    """Explore and contrast read plays and rows without an author, which the other jobs do not."""
+
+    def run(self, model: Model | None) -> dict[str, Any]:
+        reader = (JOBS[self.job].reading if self.job in JOBS else Reader)(self.encoding, self.keep_all)
+        refused: dict[str, str] = {}
+        with received(self.files, _ROLE, reader, refused) as files:
+            found = self._corpus(files) if self.read_as == "corpus" else self._side(files)
+            sent_as = {within_upload(files.folder.shown(str(path))): name for path, name in files.sent_as.items()}
+        wording = self.wording()
+
+        def say(message: str) -> str:
+            return wording(message).replace(f"{_ROLE}{os.sep}", "", 1)
+
+        skipped = refused | {within_upload(name): reason for name, reason in reader.skipped.items()}
+        texts = self._texts(found.documents)
+        return {
+            "texts": [
+                text | {"upload": _upload_of(text["name"], sent_as), "warnings": list(map(say, text["warnings"]))}
+                for text in texts
+            ],
+            "skipped": [
+                {"upload": _upload_of(name, sent_as), "name": name, "reason": say(reason)}
+                for name, reason in skipped.items()
+            ],
+            "speakers": _speakers(found.everyones),
+            "doubts": list(map(say, found.doubts)),
+        }
+
+    def _side(self, files: Received) -> _Found:
+        read = _each(files, replace(files.reader, transcripts=True, speaker=self.author or None))
+        found = _Found(everyones=[document for documents in read for document in documents])
+        try:
+            found.documents = Period.of(self.since, self.until).chosen(one_writers(read, "given", self.author or None))
+        except InputError as error:
+            found.doubts.append(str(error))
+            # Until the choice is made, nothing of these files would be analysed.
+            found.documents = [
+                Document("", d.name) if d.author is not None or isinstance(d, Message) else d for d in found.everyones
+            ]
+        return found
+
+    def _corpus(self, files: Received) -> _Found:
+        try:
+            corpus = files.corpus()
+        except InputError as error:
+            return _Found(doubts=[files.folder.shown(str(error))] * bool(_each(files, files.reader)))
+        files.reader.skipped.update(corpus.skipped)
+        # A correction must not change the names by which the next one is made.
+        names = text_names(corpus.documents)
+        corpus = corrected(corpus, self.authors.get(_ROLE, {}))
+        documents = [replace(d, name=str(Path(_ROLE, name))) for d, name in zip(corpus.documents, names, strict=True)]
+        found = _Found(documents, doubts=[n.message for n in corpus.notices if n.code != "doubtful_authors"])
+        found.doubts += sorted({f"{d.author}: {d.doubt}." for d in documents if d.doubt})
+        found.everyones = [d for d in documents if d.line or isinstance(d, Message)]
+        try:
+            found.documents = Period.of(self.since, self.until).chosen(documents)
+        except InputError as error:
+            found.doubts.append(str(error))
+        return found
+
+    def _texts(self, documents: Sequence[Document]) -> list[dict[str, Any]]:
+        texts = defaultdict(list)
+        for document in documents:
+            texts[within_upload(document.name)].append(document)
+        most = min(MOST_CHARACTERS_A_TEXT, MOST_CHARACTERS // max(1, len(texts)))
+        return [_described(name, parts, most) for name, parts in track(texts.items(), "Counting", len(texts))]
+
+
+def _each(files: Received, reader: Reader) -> list[list[Document]]:
+    """The documents of each file or folder that was picked. One that cannot be read is noted as skipped."""
+    read = []
+    for path in files.chosen():
+        try:
+            read.append(files.folder.renamed(reader.path(path)))
+        except InputError as error:
+            if not path.is_dir():
+                reader.skipped[str(path)] = str(error).removeprefix(f"{path}: ")
+    return read
+
+
+def _described(name: str, parts: list[Document], most: int) -> dict[str, Any]:
+    texts = [part.text for part in parts if part.text]
+    language, text = detect_language(texts), TEXT_BOUNDARY.join(map(normalise, texts))
+    flaws = {flaw.code: flaw.message for each in flaws_by_file(parts).values() for flaw in each}
+    return {
+        "name": name,
+        "words": count_words(texts, language),
+        "language": language,
+        "author": parts[0].author or (parts[0].sender if isinstance(parts[0], Message) else None) or None,
+        "text": text[:most],
+        "cut": len(text) > most,
+        "left_out": left_out_of(parts),
+        "warnings": list(flaws.values()),
+    }
+
+
+def _upload_of(name: str, sent_as: dict[str, str]) -> str:
+    """A name may go on into a zip, or end in a table's line or a speaker."""
+    ends = [at for at, character in enumerate(name) if character in "/, "]
+    return next((sent_as[name[:end]] for end in [len(name), *reversed(ends)] if name[:end] in sent_as), name)
+
+
+def _speakers(documents: Sequence[Document]) -> list[dict[str, Any]]:
+    mails = [document for document in documents if isinstance(document, Message) and is_mailed(document)]
+    spoken = [(d, d.author) for d in documents if d.author and not is_mailed(d)]
+    texts = defaultdict(list)
+    for document, name in [*spoken, *zip(mails, senders(mails), strict=True)]:
+        texts[name].append(document.text)
+    words = Counter({name: count_words(each) for name, each in texts.items()})
+    return [{"name": name, "words": count} for name, count in words.most_common()]
