@@ -6,6 +6,8 @@ from collections.abc import Callable, Hashable
 from functools import lru_cache
 from typing import Any, TypeVar
 
+from samehand.core.progress import checkpoint
+
 T = TypeVar("T")
 
 # Holds the largest PAN 2014 training set with every view.
@@ -29,6 +31,8 @@ class Cache:
                 self._entries.move_to_end(key)
                 kept: T = self._entries[key][0]
                 return kept
+        # Every job comes through here for each view of each text.
+        checkpoint()
         value = compute()
         with self._lock:
             if key not in self._entries:
