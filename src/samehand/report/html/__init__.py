@@ -14,6 +14,9 @@ from samehand.text.language import length_unit
 if TYPE_CHECKING:
     from jinja2 import Environment
 
+# A longer run of characters is taken for a path or a hash, which may break anywhere to fit a table.
+_LONGEST_WORD = 28
+
 
 @cache
 def _environment() -> "Environment":
@@ -30,6 +33,7 @@ def _environment() -> "Environment":
     )
     environment.filters |= {"cell": cell_text, "ratio": wording.ratio_text, "rate": wording.rate_text}
     environment.filters["numeric_columns"] = numeric_columns
+    environment.tests["long"] = lambda text: any(len(run) > _LONGEST_WORD for run in text.split())
     # For a passage whose element takes its direction from the text.
     environment.filters["passage"] = lambda text: escape(harmless(text))
     environment.globals |= {"wording": wording, "notes": NOTES, "length_unit": length_unit}

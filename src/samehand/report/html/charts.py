@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
 
 from samehand.core.arrays import Array
 from samehand.evaluation.record import Record
+from samehand.report.html.drawing import text_width
 from samehand.report.wording import ratio_text
 
 TIPPETT_READING = (
@@ -16,6 +17,8 @@ TIPPETT_READING = (
     "the better one author is told from two."
 )
 _MOST_POINTS = 400
+_PHONE_WIDTH = 300
+_LETTER_SIZE = 12
 
 
 @dataclass
@@ -59,6 +62,31 @@ class Chart:
 
     def path(self, series: Series) -> str:
         return " ".join(f"{self.across(x)},{self.up(y)}" for x, y in series.points)
+
+    def centre(self, x: float, label: str) -> float:
+        """Where a label's middle goes: at ``x``, or as near as keeps it in the picture."""
+        half = text_width(label, _LETTER_SIZE) / 2 + 4
+        return round(min(max(self.across(x), half), self.width - half), 1)
+
+    def for_phone(self) -> "Chart":
+        """Drawn again, since shrinking would leave the letters too small, and scrolling would hide the marks."""
+        narrow = replace(self, width=_PHONE_WIDTH)
+        return replace(narrow, x=replace(self.x, ticks=narrow._spaced(self.x.ticks)), marks=narrow._unclashed())
+
+    def _spaced(self, labels: dict[float, str]) -> dict[float, str]:
+        """The labels that have room, from zero outwards."""
+        kept: dict[float, str] = {}
+        for x in sorted(labels, key=abs):
+            if all(
+                abs(self.centre(x, labels[x]) - self.centre(other, label))
+                > text_width(labels[x] + label, _LETTER_SIZE) / 2 + 4
+                for other, label in kept.items()
+            ):
+                kept[x] = labels[x]
+        return kept
+
+    def _unclashed(self) -> dict[float, str]:
+        return dict.fromkeys(self.marks, "") | self._spaced(self.marks)
 
 
 def points(xs: Iterable[float], ys: Iterable[float]) -> list[tuple[float, float]]:
