@@ -1,0 +1,41 @@
+// The option fields, and their values as a request gives them.
+
+import { $, $$, fill } from "./dom.js";
+import { choices } from "./server.js";
+
+const fields = $("form").elements;
+const THOSE_THAT_CHANGE_READING = ["keep_all", "encoding", "since", "until", "language"];
+const DETECTED = ["detected", ""];
+
+const languages = Object.entries(choices.languages).map(([code, name]) => [name, code]);
+fill(fields.language, [DETECTED, ...languages.sort(([a], [b]) => a.localeCompare(b))]);
+fill(fields.kind, [DETECTED, ...choices.kinds.map((kind) => [kind])]);
+fill(fields.encoding, [DETECTED, ...choices.encodings.map((encoding) => [encoding])]);
+fill(fields.measure, choices.measures.map((measure) => [measure]));
+
+export const optionFields = $$(".fields [name], #options [name]", $("form"));
+const shownFields = () => optionFields.filter((field) => !field.closest("[hidden]"));
+
+export function showOptionsFor(job) {
+  for (const part of $$("[data-for]")) part.hidden = !part.dataset.for.split(" ").includes(job);
+}
+
+function valueOf(field) {
+  if (field.type === "checkbox") return field.checked;
+  if (field.type === "number") return field.valueAsNumber / ("share" in field.dataset ? 100 : 1);
+  if (field.type === "textarea") return field.value.split("\n").map((line) => line.trim()).filter(Boolean);
+  return field.value;
+}
+
+/** An empty field is left out, so that the result never records a choice that nobody made. */
+const valuesOf = (some) => Object.fromEntries(some.filter((field) => field.value).map((field) => [field.name, valueOf(field)]));
+
+export const readingOptions = () => valuesOf(THOSE_THAT_CHANGE_READING.map((name) => fields[name]));
+
+/** Call it before the form is locked: a disabled field always counts as valid. */
+export function checkedOptions() {
+  const bad = shownFields().find((field) => !field.validity.valid);
+  if (!bad) return valuesOf(shownFields());
+  bad.closest("details")?.setAttribute("open", "");
+  throw new Error(`${bad.labels[0].firstChild.textContent.trim()}: ${bad.validationMessage}`);
+}
