@@ -5,6 +5,7 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
+from benchmarks.web import running_server
 from tests.axe import violations
 from tests.conftest import KNOWN, OTHER, SAME, run
 from tests.writers import text_by, write_authors
@@ -13,9 +14,13 @@ CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium on the PATH")
 
-JOBS = ["verify", "attribute", "scan", "screen", "student", "explore", "contrast", "concordance"]
-# A phone, and what the page's margins and its frame leave of one, with some to spare.
-WIDTHS = [360, 310]
+JOBS = ["verify", "attribute", "scan", "stretches", "screen", "student", "explore", "contrast", "concordance"]
+WIDTHS = [800, 360]
+OPEN_ALL = "document.querySelectorAll('details').forEach(each => each.open = true)"
+SHOW_IN_FRAME = """async html => {
+  document.querySelector("#result").hidden = false;
+  await (await import("/report.js")).showReport(html);
+}"""
 FAULTS = r"""() => {
   const faults = [], edge = document.documentElement.clientWidth, range = document.createRange();
   const lines = () => new Set([...range.getClientRects()].map(box => Math.round(box.bottom))).size;
@@ -55,6 +60,14 @@ def browser():
 
 
 @pytest.fixture(scope="module")
+def phone(browser):
+    with running_server() as address:
+        page = browser.new_page(viewport={"width": 360, "height": 740})
+        page.goto(address)
+        yield page
+
+
+@pytest.fixture(scope="module")
 def commands(tmp_path_factory):
     folder = tmp_path_factory.mktemp("layout")
     reference = write_authors(folder / "reference", range(20, 40), works=2, sentences=30)
@@ -69,6 +82,7 @@ def commands(tmp_path_factory):
         "verify": ["verify", exhibits, pupils / "writer2", "--reference", reference],
         "attribute": ["attribute", exhibits, pupils],
         "scan": ["scan", folder / "joint.txt", pupils / "writer2"],
+        "stretches": ["scan", folder / "joint.txt", "--candidates", pupils],
         "screen": ["screen", pupils, "--open", "1"],
         "student": ["screen", pupils, "--student", "writer1"],
         "explore": ["explore", pupils],
@@ -78,19 +92,26 @@ def commands(tmp_path_factory):
 
 
 @pytest.mark.parametrize("job", JOBS)
-def test_a_report_can_be_read_on_a_phone(browser, commands, job, tmp_path):
+def test_a_report_can_be_read_on_a_phone(browser, phone, commands, job, tmp_path):
     result = run(*commands[job], "--jobs", 1, "--report", tmp_path / "report.html")
     assert result.exit_code == 0, result.stderr
-    page = browser.new_page()
-    page.set_content((tmp_path / "report.html").read_text("utf-8"))
-    page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
-    faults = {}
+    page, html = browser.new_page(), (tmp_path / "report.html").read_text("utf-8")
+    page.set_content(html)
+    page.evaluate(OPEN_ALL)
+    phone.evaluate(SHOW_IN_FRAME, html)
+    (frame,) = phone.main_frame.child_frames
+    assert frame.title() == page.title()
+    frame.evaluate(OPEN_ALL)
+    assert phone.evaluate("document.documentElement.scrollWidth") == 360
+    faults = {"frame": frame.evaluate(FAULTS)}
     for width in WIDTHS:
         page.set_viewport_size({"width": width, "height": 740})
         faults[width] = page.evaluate(FAULTS)
     if job == "verify":
         assert page.locator(".marked:visible", has_text="this case").count() == 2
-    assert faults | {"axe": violations(page)} == {key: [] for key in (*WIDTHS, "axe")}
+    if job == "stretches":
+        assert page.locator(".strip .mark:visible").count() == page.locator(".stretch").count() > 1
+    assert faults | {"axe": violations(page)} == {key: [] for key in (*WIDTHS, "frame", "axe")}
     page.close()
 
 

@@ -1,5 +1,6 @@
 """Self-contained HTML reports. Jinja escapes every value, and users' text is never a template."""
 
+import re
 from datetime import date
 from functools import cache
 from pathlib import Path
@@ -21,7 +22,7 @@ _LONGEST_WORD = 28
 @cache
 def _environment() -> "Environment":
     from jinja2 import Environment, FileSystemLoader, StrictUndefined
-    from markupsafe import escape
+    from markupsafe import Markup, escape
 
     environment = Environment(
         loader=FileSystemLoader(Path(__file__).parent / "templates"),
@@ -33,6 +34,8 @@ def _environment() -> "Environment":
     )
     environment.filters |= {"cell": cell_text, "ratio": wording.ratio_text, "rate": wording.rate_text}
     environment.filters["numeric_columns"] = numeric_columns
+    # A path breaks between its folders, if it can.
+    environment.filters["path"] = lambda text: Markup("<wbr>").join(re.split(r"(?<=[/\\_])", isolated(harmless(text))))
     environment.tests["long"] = lambda text: any(len(run) > _LONGEST_WORD for run in text.split())
     # For a passage whose element takes its direction from the text.
     environment.filters["passage"] = lambda text: escape(harmless(text))
