@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from samehand.core.progress import checkpoint
+
 Array = NDArray[Any]
 
 
@@ -23,12 +25,14 @@ def unit(rows: Array) -> Array:
 
 def spans(starts: Array, lengths: Array) -> Array:
     """The ranges ``start .. start + length``, one after another."""
+    checkpoint()
     before = np.cumsum(lengths) - lengths
     return np.asarray(np.repeat(starts - before, lengths) + np.arange(lengths.sum()))
 
 
 def look_up(keys: Array, values: Array, wanted: Array) -> Array:
     """The values of ``wanted`` in sorted ``keys``, and 0 for those that are absent."""
+    checkpoint()
     if not len(keys):
         return np.zeros(wanted.shape, values.dtype)
     places = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)

@@ -26,13 +26,13 @@ class Cache:
         self._lock = threading.Lock()
 
     def get(self, key: Hashable, compute: Callable[[], T], size: Callable[[T], int]) -> T:
+        # Every job comes through here for each view of each text.
+        checkpoint()
         with self._lock:
             if key in self._entries:
                 self._entries.move_to_end(key)
                 kept: T = self._entries[key][0]
                 return kept
-        # Every job comes through here for each view of each text.
-        checkpoint()
         value = compute()
         with self._lock:
             if key not in self._entries:

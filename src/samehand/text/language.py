@@ -11,6 +11,7 @@ import regex
 
 from samehand.core.errors import InputError
 from samehand.core.problems import Problem
+from samehand.core.progress import checkpoint
 from samehand.text import detector
 from samehand.text.normalise import normalise
 
@@ -106,6 +107,7 @@ def prose_sample(texts: Iterable[str]) -> str:
 
 @lru_cache(maxsize=256)
 def _shortfalls(sample: str) -> dict[str, float]:
+    checkpoint()
     return detector.shortfalls(sample)
 
 
