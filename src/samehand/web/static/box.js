@@ -4,7 +4,7 @@ import { $, $$, count, fill, make, note } from "./dom.js";
 import { Files, requireRoom } from "./files.js";
 import { Listing, authorsOf, totals } from "./listing.js";
 import { chosen, dropped } from "./picking.js";
-import { send } from "./server.js";
+import { choicesKnown, send } from "./server.js";
 
 const NOTHING_READ = { texts: [], skipped: [], speakers: [], doubts: [] };
 const PAUSE_BEFORE_READING_MS = 300;
@@ -16,7 +16,7 @@ const termsAuthors = new Map();
 export class Box {
   files = new Files();
   read = NOTHING_READ;
-  adding = Promise.resolve();
+  adding = choicesKnown;
   #edits = 0;
   #asked;
   #reading;
@@ -113,6 +113,7 @@ export class Box {
     $(".total", this.element).textContent = "Reading…";
     try {
       await new Promise((resolve) => setTimeout(resolve, PAUSE_BEFORE_READING_MS));
+      await choicesKnown;
       signal.throwIfAborted();
       requireRoom(this.files.usable);
       const authors = { files: Object.fromEntries(this.authors) };

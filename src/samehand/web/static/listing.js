@@ -61,8 +61,13 @@ export class Listing {
 
   #group({ name, entries, texts, skipped }) {
     const alone = entries.every((entry) => entry.name === name) && texts.length + skipped.length <= 1;
-    const row = (item) => (item.reason ? problem(item.name, `skipped: ${item.reason}`) : this.#text(item));
-    const items = [...texts, ...skipped];
+    const row = (item) => {
+      const isFileInFolder = item.upload.startsWith(`${name}/`) && item.upload === item.name;
+      const remover = isFileInFolder && this.#remover(item.name, (entry) => entry.name === item.upload);
+      if (!item.reason) return this.#text(item, remover);
+      return make("div", {}, problem(alone ? item.name : `${item.name} (skipped)`, item.reason), remover);
+    };
+    const items = [...skipped, ...texts];
     const problems = entries.filter((entry) => entry.problem).map((entry) => make("div", {},
       problem(entry.name, entry.problem), !alone && this.#remover(entry.name, (each) => each === entry)));
     let content;
@@ -72,18 +77,17 @@ export class Listing {
       content = this.#opening(`group ${name}`, items.length <= MOST_SHOWN_UNASKED, [named(name), facts(totals(texts, skipped))],
         () => [this.#someRows(make("ul"), name, items, (item) => make("li", {}, row(item)))]);
     }
-    return make("li", {}, make("div", {}, content, ...problems),
-      entries.length && this.#remover(name, (entry) => entry.group === name));
+    return make("li", {}, entries.length && this.#remover(name, (entry) => entry.group === name), content, ...problems);
   }
 
   #remover(name, unwanted) {
     const onclick = () => this.actions.remove(unwanted);
-    return make("button", { type: "button", className: "small", ariaLabel: `Remove ${name}`, focusKey: `remove ${name}`, onclick }, "Remove");
+    return make("button", { type: "button", className: "small remove", ariaLabel: `Remove ${name}`, focusKey: `remove ${name}`, onclick }, "Remove");
   }
 
-  #text(text) {
+  #text(text, remover) {
     const language = choices.languages[text.language] ?? "language unknown";
-    const author = text.author ? `by ${text.author}` : this.actions.setAuthor && "no author";
+    const author = text.author ? `by ${text.author}` : this.actions.setAuthor && "no author: open it to name one";
     const warned = text.warnings.length && count(text.warnings.length, "warning");
     const heading = [named(text.name), facts(count(text.words, "word"), language, author, warned)];
     return this.#opening(`text ${text.name}`, false, heading, () => [
@@ -97,6 +101,7 @@ export class Listing {
       make("p", { className: "facts" }, text.cut ? "The start of the text that will be analysed:" : "The text that will be analysed:"),
       make("div", { className: "analysed", dir: "auto", tabIndex: 0 }, text.text),
       leftOut(text.left_out),
+      remover,
     ]);
   }
 

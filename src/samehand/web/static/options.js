@@ -1,17 +1,18 @@
 // The option fields, and their values as a request gives them.
 
 import { $, $$, fill } from "./dom.js";
-import { choices } from "./server.js";
+import { choicesKnown } from "./server.js";
 
 const fields = $("form").elements;
 const THOSE_THAT_CHANGE_READING = ["keep_all", "encoding", "since", "until", "language"];
 const DETECTED = ["detected", ""];
 
-const languages = Object.entries(choices.languages).map(([code, name]) => [name, code]);
-fill(fields.language, [DETECTED, ...languages.sort(([a], [b]) => a.localeCompare(b))]);
-fill(fields.kind, [DETECTED, ...choices.kinds.map((kind) => [kind])]);
-fill(fields.encoding, [DETECTED, ...choices.encodings.map((encoding) => [encoding])]);
-fill(fields.measure, choices.measures.map((measure) => [measure]));
+choicesKnown.then(({ languages, kinds, encodings, measures }) => {
+  fill(fields.language, [DETECTED, ...Object.entries(languages).map(([code, name]) => [name, code])]);
+  fill(fields.kind, [DETECTED, ...kinds.map((kind) => [kind])]);
+  fill(fields.encoding, [DETECTED, ...encodings.map((encoding) => [encoding])]);
+  fill(fields.measure, measures.map((measure) => [measure]));
+});
 
 export const optionFields = $$(".fields [name], #options [name]", $("form"));
 const shownFields = () => optionFields.filter((field) => !field.closest("[hidden]"));

@@ -14,4 +14,6 @@ export async function ask(route, { method = "GET", body, signal } = {}) {
 
 export const send = (job, request, signal) => ask(`api/${job}`, { method: "POST", body: { ...request, page: true }, signal });
 
-export const choices = await ask("api/choices");
+// Filled in once `choicesKnown` resolves. The form does not wait for it, since the server may first load a model.
+export const choices = {};
+export const choicesKnown = ask("api/choices").then((answer) => Object.assign(choices, answer));
