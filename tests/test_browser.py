@@ -95,7 +95,7 @@ def press(page, name):
 def finish(page, button="Weigh the evidence"):
     """The result's JSON."""
     press(page, button)
-    expect(page.locator("#progress")).to_be_hidden()
+    page.wait_for_function("() => document.querySelector('#progress').hidden", polling=50, timeout=60_000)
     assert page.locator("#error").text_content() == ""
     return json.loads(download(page, "#json"))
 

@@ -21,10 +21,12 @@ function lock(locked) {
 }
 
 function showProgress({ task, done, total, waiting }) {
-  const counted = total && !waiting;
+  // A full bar would claim the end, while the next step has only not reported yet.
+  const between = total && done >= total;
+  const counted = total && !between && !waiting;
   if (counted) Object.assign($("progress"), { max: total, value: done });
   else $("progress").removeAttribute("value");
-  const doing = waiting ? "Waiting for other work to end" : task || "Working";
+  const doing = waiting ? "Waiting for other work to end" : (!between && task) || "Working";
   const message = doing[0].toUpperCase() + doing.slice(1)
     + (counted ? `: ${done.toLocaleString("en")} of ${total.toLocaleString("en")}` : "…");
   if ($("#progress span").textContent !== message) $("#progress span").textContent = message;
