@@ -33,15 +33,17 @@ def unseen(training: Path, problems: list[samehand.Problem]) -> np.ndarray:
     return np.array([not any(len(index.same_as(shingles(text, language))) for text in p.texts) for p in problems])
 
 
-def rows(method: str, sets: list[str], seed: int) -> Iterator[list[object]]:
+def rows(method: str, sets: list[str], seed: int, settings: list[str], jobs: int | None) -> Iterator[list[object]]:
     figures, draws = [], []
+    cores = ["--jobs", jobs] if jobs else []
+    options = ["--method", method, "--seed", seed, *(f"--set={setting}" for setting in settings)]
     for name in sets:
         training, test = (data_folder() / "pan14" / f"{name}-{split}" for split in ("train", "test"))
         with tempfile.TemporaryDirectory() as folder:
             model = Path(folder, "model")
             costs = [
-                cost_of(*SAMEHAND, "train", training, "-o", model, "--method", method, "--seed", seed),
-                cost_of(*SAMEHAND, "predict", test, "-m", model, "-o", folder),
+                cost_of(*SAMEHAND, "train", training, "-o", model, *options, *cores),
+                cost_of(*SAMEHAND, "predict", test, "-m", model, "-o", folder, *cores),
             ]
             given, found = read_answers(Path(folder)), samehand.score(folder, test).measures
         problems = samehand.read_corpus(test).problems
@@ -68,10 +70,12 @@ def main() -> None:
     parser.add_argument("methods", nargs="+")
     parser.add_argument("--sets", nargs="+", choices=SETS, default=SETS)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE")
+    parser.add_argument("--jobs", type=int)
     arguments = parser.parse_args()
     for method in arguments.methods:
         header = [method, "AUC", "c@1", "AUC x c@1", "95% interval", "no shared text (n)", "seconds", "MB"]
-        print_table(header, rows(method, arguments.sets, arguments.seed))
+        print_table(header, rows(method, arguments.sets, arguments.seed, arguments.set, arguments.jobs))
 
 
 if __name__ == "__main__":
