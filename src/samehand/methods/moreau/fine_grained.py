@@ -11,14 +11,15 @@ import numpy as np
 from samehand.core.arrays import Array
 from samehand.core.errors import InputError, about
 from samehand.core.notices import Notice
-from samehand.core.parallel import Workers, batches
+from samehand.core.parallel import Workers
 from samehand.core.problems import Problem
 from samehand.methods.base import Method
-from samehand.methods.moreau.characteristics import RANKING_GENES, features
+from samehand.methods.moreau.characteristics import features
+from samehand.methods.moreau.fitness import Fitness
 from samehand.methods.moreau.observations import OBSERVATION_TYPES
-from samehand.methods.moreau.scoring import SELECTED_ON_THESE, Scorer, five_by_two, score_in_folds
+from samehand.methods.moreau.scoring import SELECTED_ON_THESE, Scorer, score_in_folds
 from samehand.methods.moreau.search import Budget, History, Rules, Search
-from samehand.methods.moreau.space import SPACE, Configuration, check_configuration, in_words, space_size
+from samehand.methods.moreau.space import SPACE, Configuration, check_configuration, in_words, paper_space, space_size
 from samehand.methods.moreau.workbench import Observed, Workbench
 from samehand.reading.files import parse_json, read_text
 from samehand.scoring.training import Judgement, Training
@@ -27,7 +28,6 @@ Fitted = TypeVar("Fitted")
 
 # The search's time and memory grow with its problems, so on a larger corpus it uses a sample.
 MOST_SEARCH_PROBLEMS = 300
-_CONFIGURATIONS_A_TASK = 5
 
 
 @dataclass
@@ -48,7 +48,8 @@ class FittedFineGrained:
 
     def describe(self) -> list[str]:
         searched = f"searched {self.history.configurations:,} in {len(self.history.best)} generations"
-        origin = f"one of {space_size():.1e} configurations; {searched if self.history.best else 'given, not searched'}"
+        size = self.history.space or space_size()
+        origin = f"one of {size:.1e} configurations; {searched if self.history.best else 'given, not searched'}"
         return [origin, *in_words(self.configuration)]
 
 
@@ -58,6 +59,8 @@ class Searching(Method[Fitted]):
 
     run_settings = ("jobs", "config", "checkpoint", "resume")
 
+    paper: bool = False
+    """Keep to the paper: no gene of ours, no tags for Greek, and none of the later system's guards on the search."""
     generations: int = 36
     seconds: float | None = None
     patience: int | None = None
@@ -108,32 +111,17 @@ class Searching(Method[Fitted]):
             raise InputError("the search needs population 4 or more, breeders at most 0.5, and other rates at most 1.")
         sample = np.random.default_rng(self.seed).permutation(len(whole.truth))[:MOST_SEARCH_PROBLEMS]
         training = whole if len(sample) == len(whole.truth) else whole.subset(np.sort(sample))
-        bench = Workbench.of(training)
+        space = paper_space(training.language) if self.paper else SPACE
+        bench = Workbench.of(training, [kind for kind in OBSERVATION_TYPES if True in space[kind]])
+        rules = Rules(self.population, self.breeders, self.mutation, self.elite, self.newcomers, self.seed)
+        data = sha256(ascii([(p.texts, p.same) for p in training.problems]).encode()).hexdigest()
+        budget = Budget(self.generations, self.seconds, self.patience)
+        checkpoint = Path(self.checkpoint) if self.checkpoint else None
         with Workers(bench, self.jobs) as workers:
-
-            def evaluate(configurations: list[Configuration], generation: int | None) -> list[float]:
-                dealings = (
-                    five_by_two(training, self.seed)
-                    if generation is None
-                    else [training.folds(1000 * self.seed + generation + 1)]
-                )
-                # Neighbours that share a ranking go to one worker, which then finds it in its cache.
-                order = sorted(
-                    range(len(configurations)), key=lambda at: [configurations[at][g] for g in RANKING_GENES]
-                )
-                tasks = (
-                    ([configurations[at] for at in part], dealings) for part in batches(order, _CONFIGURATIONS_A_TASK)
-                )
-                found = dict(
-                    zip(order, (x for part in workers.map(Workbench.fitness, tasks) for x in part), strict=True)
-                )
-                return [found[at] for at in range(len(configurations))]
-
-            rules = Rules(self.population, self.breeders, self.mutation, self.elite, self.newcomers, self.seed)
-            signature = sha256(ascii([(p.texts, p.same) for p in training.problems]).encode()).hexdigest()
-            budget = Budget(self.generations, self.seconds, self.patience)
-            checkpoint = Path(self.checkpoint) if self.checkpoint else None
-            genes, history = Search(SPACE, rules, evaluate, signature).run(budget, checkpoint, self.resume)
+            fitness = Fitness(training, workers, self.seed, redraws=not self.paper)
+            search = Search(space, rules, fitness, data + " paper" * self.paper, plain=self.paper)
+            genes, history = search.run(budget, checkpoint, self.resume)
+        history.space = float(space_size(space))
         return genes, history, bench if training is whole else None
 
 

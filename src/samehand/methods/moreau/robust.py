@@ -26,6 +26,8 @@ GRID = [
     *(_PLAIN | {"regressor": "RBF SVM", "RBF gamma": gamma, "SVM cost": 1.0} for gamma in (0.3, 1.0)),
     *(_PLAIN | {"regressor": "regression tree", "tree leaf size": size, "tree pruning": 0.01} for size in (10, 20)),
 ]
+_DOUBT = {gene: alleles for gene, alleles in SCORING.items() if gene.startswith("confidence")}
+CONFIDENCE_MODELS = [dict(zip(_DOUBT, each, strict=True)) for each in product(*_DOUBT.values()) if "none" not in each]
 
 
 def robust_features(problem: Problem, language: str) -> list[float]:
@@ -70,7 +72,12 @@ class FittedRobust:
 
 def fit_robust(training: Training, seed: int) -> tuple[FittedRobust, HeldOut]:
     inputs, dealings = robust_inputs(training.problems, training.language), five_by_two(training, seed)
-    genes = max(track(GRID, "Trying regressors", len(GRID)), key=lambda g: fitness(g, inputs, training.truth, dealings))
+
+    def fittest(grid: list[Configuration], task: str) -> Configuration:
+        return max(track(grid, task, len(grid)), key=lambda genes: fitness(genes, inputs, training.truth, dealings))
+
+    plain = fittest(GRID, "Trying regressors")
+    genes = fittest([plain, *(plain | model for model in CONFIDENCE_MODELS)], "Trying confidence models")
     held_out = score_in_folds(genes, inputs, training.truth, training.folds(seed))
     held_out.notices = [*held_out.notices, SELECTED_ON_THESE]
     return FittedRobust(training.language, genes, Scorer.fit(genes, inputs, training.truth)), held_out

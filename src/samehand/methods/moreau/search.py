@@ -50,6 +50,8 @@ class History:
     mean: list[float] = field(default_factory=list)
     configurations: int = 0
     """Distinct configurations scored."""
+    space: float | None = None
+    """How many there were to choose from."""
 
 
 @dataclass
@@ -76,6 +78,8 @@ class Search:
     evaluate: Evaluate
     signature: str = ""
     """Of the data, so that a search never continues another's state."""
+    plain: bool = False
+    """Section 3.4 and no more: the fittest wins with no second scoring, and a child may repeat an earlier one."""
 
     def run(
         self, budget: Budget, checkpoint: Path | None = None, resume: bool = False
@@ -90,6 +94,8 @@ class Search:
         order = np.argsort(state.champion_fitness, kind="stable")[::-1]
         finalists = list(dict.fromkeys(tuple(state.champions[at]) for at in order))[:_FINALISTS]
         configurations = [self._express(genome) for genome in finalists]
+        if self.plain:
+            return configurations[0], state.history
         return configurations[int(np.argmax(self.evaluate(configurations, None)))], state.history
 
     def _start(self, checkpoint: Path | None) -> State:
@@ -134,7 +140,7 @@ class Search:
                 child: Genome = np.where(
                     rng.random(len(genes)) < self.rules.mutation, self._random(1, rng)[0], genes
                 ).tolist()
-                if _spelling(child) not in seen:
+                if self.plain or _spelling(child) not in seen:
                     break
             seen.add(_spelling(child))
             following.append(child)

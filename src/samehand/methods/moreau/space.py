@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from samehand.core.errors import InputError, unknown_choice
-from samehand.methods.moreau.observations import OBSERVATION_TYPES
+from samehand.methods.moreau.observations import OBSERVATION_TYPES, needs_tags
 
 Configuration = dict[str, Any]
 Space = Mapping[str, tuple[Any, ...]]
@@ -43,6 +43,12 @@ SPACE: Space = {
     **{f"use {value}": (False, True) for value in VALUES},
     **SCORING,
 }
+
+
+def paper_space(language: str) -> Space:
+    """Without our own gene and, as in the paper's footnote 6, without tags for Greek."""
+    untagged = [kind for kind in OBSERVATION_TYPES if needs_tags(kind) and language == "el"]
+    return {**SPACE, **dict.fromkeys(untagged, (False,)), "frequencies compared": ("as they are",)}
 
 
 def space_size(space: Space = SPACE) -> int:
