@@ -88,7 +88,8 @@ def test_other_sites_are_refused_everywhere(client, route, headers):  # noqa: F8
 
 
 def test_the_server_says_what_it_is_and_quits_only_if_it_can(client):  # noqa: F811
-    assert client.get("/api/about").json() == {"program": "samehand", "version": samehand.__version__, "model": None}
+    about = {"program": "samehand", "version": samehand.__version__, "model": None, "can_quit": False}
+    assert client.get("/api/about").json() == about
     choices = client.get("/api/choices").json()
     assert (choices["languages"]["nl"], "e-mail" in choices["kinds"]) == ("Dutch", True)
     assert client.post("/api/quit").status_code == 404

@@ -75,7 +75,7 @@ def create_app(model: Model | None = None, on_quit: Callable[[], object] | None 
     @app.get("/api/about")
     async def about() -> Response:
         digest = model.trained.sha256 if model else None
-        return _json(200, {"program": "samehand", "version": __version__, "model": digest})
+        return _json(200, {"program": "samehand", "version": __version__, "model": digest, "can_quit": bool(on_quit)})
 
     @app.get("/api/choices")
     def offered() -> Response:

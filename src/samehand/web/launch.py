@@ -77,7 +77,7 @@ def _running_port(folder: Path, wanted: int | None, model: Model | None) -> int 
             asked, taken = map(int, record.stem.split("-"))
             if not _is_held(record):
                 record.unlink()
-            elif wanted in (None, asked, taken) and _about(taken) == expected:
+            elif wanted in (None, asked, taken) and _about(taken) == expected | {"can_quit": True}:
                 return taken
     return None
 
