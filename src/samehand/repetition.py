@@ -4,7 +4,6 @@ import json
 import math
 from collections.abc import Iterator
 from contextlib import chdir
-from dataclasses import dataclass
 from inspect import signature
 from itertools import islice
 from pathlib import Path
@@ -16,9 +15,11 @@ from samehand.api.options import OFFERS
 from samehand.core.errors import InputError, about
 from samehand.core.outcome import Inputs
 from samehand.core.packing import unpack
+from samehand.methods.own_code import CodeLike, import_named
 from samehand.models.builtin import names_builtin
 from samehand.reading.files import parse_json, read_text
 from samehand.report.jobs import report_on
+from samehand.report.repetition import Difference, Repetition
 
 JOBS = ("verify", "attribute", "scan", "screen", "explore", "contrast", "concordance")
 MOST_DIFFERENCES = 100
@@ -29,26 +30,9 @@ _NOT_COMPARED = {"inputs", "samehand_version", "opened"}
 _FIRST = ("finding", "log10_lr", "best")
 
 
-@dataclass
-class Difference:
-    key: str
-    saved: Any
-    now: Any
-
-
-@dataclass
-class Repetition:
-    same: bool
-    """Whether the files and the result are both as they were."""
-    command: str
-    files_checked: int
-    changed_files: dict[str, str]
-    """Each is "changed", "missing" or "new"."""
-    differences: list[Difference]
-    notes: list[str]
-
-
-def repeat(result: Location, *, folder: Location | None = None, jobs: int | None = None) -> Repetition:
+def repeat(
+    result: Location, *, folder: Location | None = None, jobs: int | None = None, code: CodeLike = None
+) -> Repetition:
     """Run a saved result again, on the files and with the options that it records.
 
     The process works in the texts' folder while this runs, so do not call it from several threads.
@@ -62,6 +46,8 @@ def repeat(result: Location, *, folder: Location | None = None, jobs: int | None
         the current one, and the one in which it was made.
     jobs : int, optional
         Processes to use. Default: all cores.
+    code : str, class, function or a list of these, optional
+        Your own code that the result's model names. See `load`. The result itself cannot ask for any.
 
     Returns
     -------
@@ -83,8 +69,10 @@ def repeat(result: Location, *, folder: Location | None = None, jobs: int | None
     if missing := _missing(inputs, place):
         note = "It was not run again. If the files have moved, say where with --folder."
         return Repetition(False, inputs.command, 0, dict.fromkeys(missing, "missing"), [], [note])
+    # Now, so that the result cannot choose the folder that the code comes from.
+    import_named(code)
     with chdir(place if inputs.folder else Path()):
-        now = json.loads(json.dumps(report_on(getattr(api, inputs.command)(**arguments, jobs=jobs)).json))
+        now = json.loads(json.dumps(report_on(getattr(api, inputs.command)(**arguments, jobs=jobs, code=code)).json))
     changed = _changed(inputs.sha256, now["inputs"]["sha256"])
     ordered = {key: saved[key] for key in _FIRST if key in saved} | saved
     differences = list(islice(_differences(ordered, now, ""), MOST_DIFFERENCES))
@@ -94,7 +82,7 @@ def repeat(result: Location, *, folder: Location | None = None, jobs: int | None
 
 def _inputs_of(saved: Any) -> Inputs:
     try:
-        inputs = unpack(Inputs, saved["inputs"], [])
+        inputs: Inputs = unpack(Inputs, saved["inputs"], [])
         usable = inputs.command in JOBS and isinstance(saved["options"], dict)
     except (KeyError, TypeError, ValueError, AttributeError):
         usable = False
@@ -108,6 +96,8 @@ def _inputs_of(saved: Any) -> Inputs:
 
 def _arguments(inputs: Inputs, options: dict[str, Any]) -> dict[str, Any]:
     job = getattr(api, inputs.command)
+    if "code" in options.keys() | inputs.paths.keys():
+        raise InputError("names code to import, which a saved result may not do. Undo the edit, and give --code.")
     kinds = get_type_hints(job) | {name: offer.given_as for name, offer in OFFERS.items()}
     arguments = {name: value for name, value in options.items() if value is not None and name not in inputs.paths}
     if wrong := [name for name, value in arguments.items() if name == "jobs" or not _is_a(value, kinds.get(name))]:
@@ -163,7 +153,10 @@ def _differences(saved: Any, now: Any, key: str) -> Iterator[Difference]:
 
 
 def _version_notes(saved: dict[str, Any], now: dict[str, Any]) -> list[str]:
-    then, today = (each["model"] if isinstance(each.get("model"), dict) else {} for each in (saved, now))
+    models: list[dict[str, Any]] = [
+        each["model"] if isinstance(each.get("model"), dict) else {} for each in (saved, now)
+    ]
+    then, today = models
     return [
         f"The {what} was {then.get(key)}, and is now {today.get(key)}."
         for key, what in (("samehand_version", "version of samehand"), ("sha256", "model's SHA-256"))

@@ -1,15 +1,15 @@
 """The jobs on real texts."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
-from typing import Unpack
+from typing import Any, TypeGuard, Unpack
 
-from samehand.api.inputs import CorpusLike, Location
+from samehand.api.inputs import CorpusLike
 from samehand.api.job import Job
 from samehand.api.options import NO_PRIOR, CaseOptions, Unstated
 from samehand.casework.case import require_authors
-from samehand.core.problems import Corpus, Problem
+from samehand.core.problems import Corpus
 from samehand.jobs import attribute as attributing
 from samehand.jobs import concordance as searching
 from samehand.jobs import contrast as contrasting
@@ -20,6 +20,7 @@ from samehand.jobs import verify as verifying
 from samehand.jobs.explore.results import Exploration
 from samehand.jobs.verify import Verification
 from samehand.reading.corpus import OpenReader, merged
+from samehand.reading.memory import are_rows, is_frame, is_series, listed
 from samehand.reading.sides import Side
 
 
@@ -116,7 +117,7 @@ def scan(
     >>> course = [(window.start, window.log10_lr) for window in result.windows]
     """
     job = Job("scan", options)
-    sides = job.side(document, "questioned", "document"), job.side(known, "known") if known else []
+    sides = job.side(document, "questioned", "document"), job.side(known, "known") if _is_given(known) else []
     writers = None if candidates is None else job.corpus(candidates, "candidates")
     result = scanning.scan(*sides, job.request(), writers)
     result.warnings += job.notices()
@@ -125,7 +126,7 @@ def scan(
 
 def screen(
     corpus: CorpusLike,
-    known: CorpusLike | Sequence[Corpus | Location] | None = None,
+    known: CorpusLike | None = None,
     *,
     name_matches: bool = False,
     flag_rate: float = screening.FLAG_RATE,
@@ -157,9 +158,7 @@ def screen(
     >>> flagged = [text.path for text in result.texts if text.flagged]
     """
     job = Job("screen", options)
-    given = [known] if isinstance(known, str | PathLike | Corpus) else list(known or ())
-    texts = job.corpus(corpus, "corpus")
-    terms = [job.corpus([term] if isinstance(term, Problem) else term, "known") for term in given]
+    texts, terms = job.corpus(corpus, "corpus"), [job.corpus(term, "known") for term in _terms(known)]
     for term in terms:
         require_authors(term)
     result = screening.screen(texts, merged(terms) if terms else None, job.request(), name_matches, flag_rate)
@@ -264,3 +263,18 @@ def concordance(
     result = searching.concordance(pattern, *sides, job.request(), read_as)
     result.warnings += job.notices()
     return job.recorded(result, pattern=pattern, read_as=read_as)
+
+
+def _is_given(texts: Side | None) -> TypeGuard[Side]:
+    return texts is not None and not (isinstance(texts, str | list | tuple) and not texts)
+
+
+def _terms(known: Any) -> list[CorpusLike]:
+    """A list of corpora, or one corpus, which may itself be a list."""
+    if known is None:
+        return []
+    if isinstance(known, str | PathLike | Corpus | Mapping) or is_frame(known) or is_series(known):
+        return [known]
+    terms = listed(known, "earlier work")
+    is_corpus = (isinstance(term, str | PathLike | Corpus | Mapping) or is_frame(term) for term in terms)
+    return terms if all(is_corpus) and not are_rows(terms) else [terms]

@@ -1,23 +1,30 @@
 """Reading, for callers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from datetime import date
+from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 from samehand.core.errors import InputError
 from samehand.core.problems import Corpus, Document, Problem
+from samehand.methods.own_code import CodeLike
 from samehand.models.builtin import model_at
-from samehand.models.trained import Trained
+from samehand.models.trained import Trained, load_model
 from samehand.reading import corpus as corpora
+from samehand.reading.authorship import UNLABELLED, reconcile
 from samehand.reading.documents import Reader
+from samehand.reading.memory import is_frame, is_series, listed, problems_in
 from samehand.reading.messages import Period
-from samehand.reading.sides import Choice, Side
+from samehand.reading.pairs import PairsFile
+from samehand.reading.sides import Choice, Side, read_held
 from samehand.text.language import language_code
 
 Location = str | PathLike[str]
-CorpusLike = Corpus | Location | Sequence[Problem]
+CorpusLike = Corpus | Location | Iterable[Any]
+"""Problems or texts in a list, a mapping from author to texts, a Series or a DataFrame."""
 
 
 class ModelLike(Protocol):
@@ -27,13 +34,13 @@ class ModelLike(Protocol):
     def trained(self) -> Trained: ...
 
 
-def read_corpus(path: Location, *, encoding: str | None = None, keep_all: bool = False) -> Corpus:
+def read_corpus(path: CorpusLike, *, encoding: str | None = None, keep_all: bool = False) -> Corpus:
     """Read a corpus, whose form is recognised by its content.
 
     Parameters
     ----------
-    path : path
-        A PAN corpus, or a folder, zip or table of texts by author.
+    path : path, DataFrame, Series, mapping or list
+        A PAN corpus, a folder, zip or table of texts by author, or such texts in memory.
     encoding : str, optional
         The encoding of text files. Default: detected.
     keep_all : bool, default False
@@ -49,7 +56,7 @@ def read_corpus(path: Location, *, encoding: str | None = None, keep_all: bool =
     >>> sorted(samehand.read_corpus("authors").by_author())
     ['ann', 'bob']
     """
-    return corpora.read_corpus(Path(path), Reader(encoding, keep_all))
+    return as_corpus(path, Reader(encoding, keep_all))
 
 
 def read_texts(
@@ -89,20 +96,38 @@ def read_texts(
     return Choice(author, period=Period.of(since, until)).only(side, Reader(encoding, keep_all))
 
 
-def as_corpus(corpus: CorpusLike, reader: Reader | None = None) -> Corpus:
+def as_corpus(corpus: CorpusLike, reader: Reader | None = None, what: str = "corpus") -> Corpus:
+    if isinstance(corpus, Corpus):
+        return corpus
     if isinstance(corpus, str | PathLike):
         return corpora.read_corpus(Path(corpus), reader or Reader())
-    return corpus if isinstance(corpus, Corpus) else Corpus("the given problems", "list", problems=corpus)
+    if is_frame(corpus):
+        if (problems := problems_in(corpus)) is not None:
+            return Corpus("the given problems", "list", problems=problems)
+    elif not isinstance(corpus, Mapping):
+        # A file of pairs may be too large to list.
+        items = corpus if isinstance(corpus, PairsFile) else listed(corpus, what)
+        if isinstance(items, PairsFile) or all(isinstance(item, Problem) for item in items):
+            return Corpus("the given problems", "list", problems=items)
+        corpus = corpus if is_series(corpus) else items
+    reader = replace(reader or Reader(), skipped={})
+    documents = reconcile(read_held(corpus, what, reader))
+    form = "table" if any(document.author for document in documents) else UNLABELLED
+    return Corpus(f"the given {what}", form, documents=documents, skipped=reader.skipped)
 
 
 def as_language(language: str | None) -> str | None:
     return language_code(language) if language else None
 
 
-def as_trained(model: ModelLike | Location | None, language: str | None) -> Trained | None:
+def as_trained(model: ModelLike | Location | None, language: str | None, code: CodeLike = None) -> Trained | None:
     if model is None:
+        if code:
+            raise InputError("Code is named, but no model file that needs it. Give the model as well.")
         return None
-    trained = model_at(model) if isinstance(model, str | PathLike) else model.trained
+    if not isinstance(model, str | PathLike) and not hasattr(model, "trained"):
+        raise InputError(f"The model cannot be a {type(model).__name__}. Give a Model, a path, or a code such as en.")
+    trained = model_at(model, partial(load_model, code=code)) if isinstance(model, str | PathLike) else model.trained
     if as_language(language) not in (None, trained.language):
         raise InputError(f"{trained.card.name}: is a model for {trained.language}, not {language}. Drop --language.")
     return trained

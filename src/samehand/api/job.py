@@ -29,11 +29,11 @@ class Job:
         self.reader = reading(options.get("encoding"), options.get("keep_all", False))
         period = Period.of(options.get("since"), options.get("until"))
         self.choice = Choice(options.get("author"), options.get("known_author"), period)
-        excluded = options.get("exclude_authors") or ()
-        self.excluded = [excluded] if isinstance(excluded, str) else list(excluded)
+        excluded = options.get("exclude_authors")
+        self.excluded = list(filter(None, [excluded] if isinstance(excluded, str | None) else excluded))
 
     def side(self, side: Side, role: str, argument: str = "") -> list[Document]:
-        items = items_of(side)
+        items = items_of(side, role)
         documents = checked_if_built(self.choice.side(items, role, self.reader))
         self._note(
             argument or role, [fspath(item) if isinstance(item, PathLike) else None for item in items], documents
@@ -41,7 +41,7 @@ class Job:
         return documents
 
     def corpus(self, corpus: CorpusLike, argument: str, *, dated: bool = True) -> Corpus:
-        read = as_corpus(corpus, self.reader)
+        read = as_corpus(corpus, self.reader, argument)
         if dated:
             read = replace(read, documents=self.choice.dated(list(read.documents)))
         on_disk = isinstance(corpus, str | PathLike)
@@ -59,7 +59,7 @@ class Job:
         if model is not None:
             self._note("model", [fspath(model) if isinstance(model, str | PathLike) else None])
         return Request(
-            as_trained(model, self.options.get("language")),
+            as_trained(model, self.options.get("language"), self.options.get("code")),
             as_language(self.options.get("language")),
             None if reference is None else self.corpus(reference, "reference", dated=False),
             self.excluded,

@@ -1,6 +1,7 @@
 """Model, and the ways to get one."""
 
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -9,10 +10,12 @@ from samehand.api.inputs import CorpusLike, Location, as_corpus
 from samehand.api.options import NO_PRIOR, CaseOptions
 from samehand.casework.ratios import weigh_problems
 from samehand.core.arrays import Array
+from samehand.core.errors import InputError
 from samehand.jobs.verify import Verification
+from samehand.methods.own_code import CodeLike
 from samehand.models.builtin import builtin_model, model_at
 from samehand.models.card import Card
-from samehand.models.trained import Trained, save_model
+from samehand.models.trained import Trained, load_model, save_model
 from samehand.reading.sides import Side
 from samehand.text.language import language_code
 
@@ -99,7 +102,9 @@ class Model:
         >>> samehand.builtin("en").predict([samehand.Problem(texts[0], texts[1:])]).shape
         (1,)
         """
-        return weigh_problems(self.trained, as_corpus(problems).problems).answers
+        if (read := as_corpus(problems)).documents:
+            raise InputError(f"{read.source}: holds texts, not problems to answer. Use `validate` on it.")
+        return weigh_problems(self.trained, read.problems).answers
 
     def save(self, path: Location) -> None:
         """Write the model to one file, which holds no pickle and no readable training text.
@@ -119,13 +124,16 @@ class Model:
         return f"<samehand.Model: {self.card.name}>"
 
 
-def load(path: Location) -> Model:
+def load(path: Location, *, code: CodeLike = None) -> Model:
     """Read a saved model. Loading runs none of its content.
 
     Parameters
     ----------
     path : path
         A file from `Model.save` or ``samehand train``, or a built-in model's code, such as "en".
+    code : str, class, function or a list of these, optional
+        For a model of your own method, its code again: "module:name", or the class or function itself.
+        Nothing else is imported.
 
     Returns
     -------
@@ -136,7 +144,7 @@ def load(path: Location) -> Model:
     --------
     >>> result = samehand.load("greek.samehand").verify(Path("essay.txt"), Path("known"))
     """
-    return Model(model_at(path))
+    return Model(model_at(path, partial(load_model, code=code)))
 
 
 def builtin(language: str) -> Model:

@@ -1,7 +1,48 @@
-"""What every job on real texts records, so that it can be run again."""
+"""What every result offers, and what a job on real texts records so that it can be run again."""
 
 from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
 from typing import Any
+
+
+class Result:
+    """The views of a result. They belong to `report`, a higher layer, so it is imported only when one is asked for."""
+
+    def __init_subclass__(cls) -> None:
+        # Or `dataclass` would write its own, with every field.
+        cls.__repr__ = Result.__repr__  # type: ignore[method-assign]
+
+    def to_dict(self) -> dict[str, Any]:
+        """What the command prints with ``--json``."""
+        from samehand.report import results
+
+        return results.views_of(self).json
+
+    def to_frame(self) -> Any:
+        """Its table, as a pandas DataFrame."""
+        from samehand.report import results
+
+        return results.frame_of(self)
+
+    def save_report(self, path: str | PathLike[str], **particulars: str) -> None:
+        """Write the report as .html or, for a verification, the statement as .docx.
+
+        A statement takes the keywords ``case``, ``examiner``, ``suspect`` and ``population``.
+        """
+        from samehand.report import results
+
+        results.save(self, Path(path), particulars)
+
+    def _repr_html_(self) -> str:
+        from samehand.report import results
+
+        return results.display(self)
+
+    def __repr__(self) -> str:
+        from samehand.report import results
+
+        return f"<samehand.{type(self).__name__}: {results.summary(self)}>"
 
 
 @dataclass
@@ -16,7 +57,7 @@ class Inputs:
 
 
 @dataclass(kw_only=True)
-class Outcome:
+class Outcome(Result):
     options: dict[str, Any] = field(default_factory=dict)
     """Every option that can change the result, by its keyword."""
     inputs: Inputs = field(default_factory=Inputs)

@@ -148,6 +148,10 @@ class Corpus:
     skipped: dict[str, str] = field(default_factory=dict)
     skipped_authors: dict[str, str] = field(default_factory=dict)
 
+    def __repr__(self) -> str:
+        texts = f"{len(self.documents):,} texts by {len(self.by_author()):,} named authors"
+        return f"<samehand.Corpus: {self.source!r} ({self.form}), {texts if self.documents else 'problems'}>"
+
     def digest(self) -> str:
         """Of the texts and their authors, whatever the files' names and order."""
         entries = sorted(ascii((d.author, d.text)) for d in self.documents) or (ascii(p.texts) for p in self.problems)

@@ -1,16 +1,17 @@
 """One side of a case, from whatever a caller gives: text, bytes, files or folders."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from os import PathLike
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from samehand.core.errors import InputError
-from samehand.core.problems import Document
+from samehand.core.problems import Corpus, Document
 from samehand.core.progress import checkpoint
 from samehand.reading.documents import Reader
+from samehand.reading.memory import are_rows, documents_in, is_frame, is_series, listed, refuse_file_names
 from samehand.reading.messages import Message, Period, by_sender, by_speaker, is_mailed
 
 
@@ -22,20 +23,27 @@ class Content(NamedTuple):
 
 
 Text = str | PathLike[str] | Document | Content
-Side = Text | Iterable[Text]
+Side = Text | Iterable[Any]
+"""Also a mapping from author to texts, a Series or a DataFrame."""
 
 
-def items_of(side: Side) -> list[Text]:
-    return [side] if isinstance(side, str | PathLike | Document | Content) else list(side)
+def items_of(side: Any, role: str) -> list[Any]:
+    if isinstance(side, str | PathLike | Document | Content | Mapping | Corpus) or is_frame(side):
+        return [side]
+    items = listed(side, f"{role} text")
+    if is_series(side):
+        return [text for text, missing in zip(items, side.isna(), strict=True) if not missing]
+    return [items] if are_rows(items) else items
 
 
 def read_side(side: Side, role: str, reader: Reader, speaker: str | None = None) -> list[Document]:
     """A str is text, and a path is a file or a folder. ``speaker`` chooses whose messages to take."""
-    if not (items := items_of(side)):
+    if not (items := items_of(side, role)):
         raise InputError(f"No {role} text was given.")
+    refuse_file_names(items, f"{role} text")
     reader = replace(reader, transcripts=True, speaker=speaker)
     names = (f"{role} text {number}" if len(items) > 1 else f"{role} text" for number in range(1, len(items) + 1))
-    return one_writers((_read(item, name, reader) for item, name in zip(items, names, strict=True)), role, speaker)
+    return one_writers((_read_item(item, name, reader) for item, name in zip(items, names, strict=True)), role, speaker)
 
 
 def one_writers(read: Iterable[list[Document]], role: str, speaker: str | None) -> list[Document]:
@@ -97,7 +105,21 @@ class Choice:
             raise InputError("--since and --until choose among dated mail and chats, and none was given. Drop them.")
 
 
-def _read(item: Text, name: str, reader: Reader) -> list[Document]:
+def read_held(texts: object, what: str, reader: Reader) -> list[Document]:
+    """Several texts in memory. Their table says who wrote them, so none is taken for a transcript."""
+    reader = replace(reader, transcripts=False)
+    return documents_in(texts, what, lambda text, name: _read(text, name, reader), reader.skipped)
+
+
+def _read_item(item: Any, name: str, reader: Reader) -> list[Document]:
+    if isinstance(item, Corpus) and item.documents:
+        return list(item.documents)
+    if are_rows(item) or is_frame(item) or isinstance(item, Mapping):
+        return read_held(item, name, reader)
+    return _read(item, name, reader)
+
+
+def _read(item: object, name: str, reader: Reader) -> list[Document]:
     match item:
         case Document():
             return [item]

@@ -56,7 +56,7 @@ def read_table(data: bytes, name: str, encoding: str | None) -> list[Row]:
     return rows
 
 
-def _columns(header: list[str]) -> dict[str, int] | None:
+def columns_of(header: list[str]) -> dict[str, int] | None:
     """The position of each column that is there, or None if this is not the header."""
     names = [re.sub(r"[\s_]+", " ", cell).strip().casefold() for cell in header]
     if own := [column for column in RESULT_COLUMNS if column.replace("_", " ") in names]:
@@ -67,7 +67,7 @@ def _columns(header: list[str]) -> dict[str, int] | None:
     return {role: names.index(name) for role, name in found.items() if name} if found["text"] or found["path"] else None
 
 
-def _row(line: int, cells: list[str], columns: dict[str, int]) -> Row:
+def row_of(line: int, cells: list[str], columns: dict[str, int]) -> Row:
     values = [cells[at] if (at := columns.get(role, len(cells))) < len(cells) else "" for role in COLUMNS]
     text = _GUARDED.sub("", values[1])
     author, _, path, task, day, trusted = (_GUARDED.sub("", cell.strip()) for cell in values)
@@ -91,19 +91,19 @@ def _json_rows(content: str) -> Iterator[Row]:
     for number, line in enumerate(io.StringIO(content, newline=None), 1):
         if line.strip():
             record = parse_json(line)
-            if not isinstance(record, dict) or (columns := _columns(list(record))) is None:
+            if not isinstance(record, dict) or (columns := columns_of(list(record))) is None:
                 raise InputError(f'line {number} is not a JSON object with "text" or "path". Repair or remove it.')
             cells = [str(value) if isinstance(value, str | int) else "" for value in record.values()]
-            yield _row(number, cells, columns)
+            yield row_of(number, cells, columns)
 
 
 def _workbook_rows(data: bytes) -> list[Row]:
     tables = {}
     for title, sheet in read_sheets(data).items():
-        headers = [(at, found) for at, (_, cells) in enumerate(sheet[:_HEADER_WITHIN]) if (found := _columns(cells))]
+        headers = [(at, found) for at, (_, cells) in enumerate(sheet[:_HEADER_WITHIN]) if (found := columns_of(cells))]
         if headers:
             at, columns = max(headers, key=lambda header: len(header[1]))
-            tables[title] = [_row(line, cells, columns) for line, cells in sheet[at:] if cells != sheet[at][1]]
+            tables[title] = [row_of(line, cells, columns) for line, cells in sheet[at:] if cells != sheet[at][1]]
     if not tables:
         raise InputError(_NO_HEADER)
     if len(filled := [title for title, rows in tables.items() if rows]) > 1:
@@ -129,7 +129,7 @@ def _delimited_rows(content: str, delimiters: str) -> Iterator[Row]:
         for at, line in enumerate(top)
         for delimiter in delimiters
         if (
-            columns := _columns(
+            columns := columns_of(
                 cells := next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True), [])
             )
         )
@@ -146,7 +146,7 @@ def _delimited_rows(content: str, delimiters: str) -> Iterator[Row]:
             if any(map(str.strip, cells[len(header) :])):
                 raise csv.Error("it has more cells than the header")
             if any(map(str.strip, cells)) and cells != header:
-                yield _row(line, cells, columns)
+                yield row_of(line, cells, columns)
             line = reader.line_num + 2 - before
     except csv.Error as error:
         raise InputError(

@@ -7,6 +7,7 @@ from typing import Any
 from samehand.core.results import ErrorRates
 from samehand.evaluation.measures import Measures
 from samehand.report import plain
+from samehand.research.predict import Prediction
 from samehand.research.score import Difference, Scored
 from samehand.research.validate import Validation
 
@@ -59,6 +60,12 @@ def scores_text(systems: Sequence[Scored], gaps: Sequence[Difference]) -> str:
         plain.table(["against the first", "measure", "difference", "95% paired bootstrap interval"], rows),
         plain.warnings(replace(n, message=f"{s.name}: {n.message}") for s in systems for n in s.warnings),
     )
+
+
+def prediction_text(result: Prediction) -> str:
+    bad = f" Bad records, answered 0.5: {result.bad_records:,}." if result.bad_records else ""
+    summary = plain.harmless(f"Wrote {result.n:,} answers to {result.path}.{bad}")
+    return plain.sections(summary, plain.warnings(result.warnings))
 
 
 def validation_json(result: Validation) -> dict[str, Any]:

@@ -6,7 +6,6 @@ from typing import Any
 
 from samehand.core.version import __version__
 from samehand.methods import DEFAULT_METHOD, METHODS, method_class
-from samehand.models.archive import FORMAT_VERSION
 from samehand.models.builtin import builtin_languages
 from samehand.models.trained import Trained
 from samehand.report import plain
@@ -20,7 +19,8 @@ def card_json(model: Trained) -> dict[str, Any]:
     return asdict(model.card) | {
         "method": model.method.name,
         "settings": model.settings(),
-        "format_version": FORMAT_VERSION,
+        "code": model.code,
+        "format_version": model.format_version,
         "log10_lr_bounds": [calibration.lowest, calibration.highest],
         "kinds": model.method.kinds,
         "learned": model.method.describe(),
@@ -41,6 +41,7 @@ def card_text(model: Trained) -> str:
     } | ({"Kinds": ", ".join(model.method.kinds)} if model.method.kinds else {})
     return plain.sections(
         plain.facts(facts),
+        plain.bullets("Your own code, which --code must name", (own.describe() for own in model.method.own_members())),
         "Held-out results\n" + measures_text(card.held_out),
         *(rates_text(title, rows) for title, rows in card.breakdowns.items()),
         plain.bullets("Where it is weak", card.cautions),

@@ -11,6 +11,7 @@ from samehand.casework.doubts import old_prose_notices
 from samehand.casework.ratios import weigh_problems
 from samehand.core.errors import InputError, about
 from samehand.core.notices import Notice
+from samehand.core.outcome import Result
 from samehand.core.output import put_in_place, require_writable, sole_writer, write_text, writing_to
 from samehand.core.parallel import Workers, batches
 from samehand.core.problems import Corpus, Problem
@@ -33,7 +34,7 @@ _PARTIAL, _ORIGIN = ".partial", ".partial-origin"
 
 
 @dataclass
-class Prediction:
+class Prediction(Result):
     path: str
     n: int = 0
     bad_records: int = 0

@@ -9,6 +9,7 @@ import numpy as np
 from samehand.core.arrays import Array
 from samehand.core.errors import InputError, about
 from samehand.core.notices import Notice
+from samehand.core.outcome import Result
 from samehand.evaluation.bootstrap import interval, resampled
 from samehand.evaluation.measures import NO_ANSWER, Measures, auc, c_at_1, final, measure
 from samehand.reading.answers import read_answers, read_truth
@@ -17,7 +18,7 @@ from samehand.reading.pan import is_pan_folder
 
 
 @dataclass
-class Scored:
+class Scored(Result):
     name: str
     measures: Measures
     warnings: list[Notice]

@@ -9,6 +9,7 @@ import numpy as np
 from samehand.core.arrays import Array
 from samehand.core.errors import about
 from samehand.core.notices import Notice
+from samehand.core.outcome import Result
 from samehand.core.problems import Corpus
 from samehand.evaluation.folds import leave_one_out
 from samehand.evaluation.labelled import labelled_problems
@@ -46,7 +47,7 @@ class Contrast:
 
 
 @dataclass
-class Study:
+class Study(Result):
     n: int
     folds: str
     language: str

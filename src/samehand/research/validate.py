@@ -10,6 +10,7 @@ from samehand.casework.ratios import weigh_problems
 from samehand.core.arrays import Array
 from samehand.core.errors import InputError, about, unknown_choice
 from samehand.core.notices import Notice
+from samehand.core.outcome import Result
 from samehand.core.problems import Corpus, Problem
 from samehand.evaluation.folds import Folds, leave_one_out
 from samehand.evaluation.labelled import labelled_problems
@@ -28,7 +29,7 @@ LEAKY = Notice(
 
 
 @dataclass
-class Validation:
+class Validation(Result):
     measures: Measures
     title: str
     language: str
@@ -60,6 +61,7 @@ def cross_validate(corpus: Corpus, method: Method[Any], folds: int | str, langua
         held_out = method.out_of_bag(training) if scheme == "oob" else method.cross_validate(training, dealt)
     record = calibrate(training, held_out).record
     warnings = [*labelled.notices, *method.cautions(training), *dealt.notices]
+    warnings += [notice for notice in held_out.notices if notice not in warnings]
     measures = measure(record.truth, held_out.answers, record.log10_lrs)
     return Validation(measures, title, training.language, warnings, training.problems, dealt, held_out, record)
 

@@ -1,5 +1,7 @@
 """Each method in plain words, and the works that a statement may cite."""
 
+import re
+
 WORKS = {
     "Bartoli et al. 2015": "Bartoli, A., Dagri, A., De Lorenzo, A., Medvet, E. and Tarlao, F. (2015). An author "
     "verification approach based on differential features. Notebook for PAN at CLEF 2015.",
@@ -77,7 +79,9 @@ MEASURES = (
 def described(name: str, members: str = "") -> str:
     """``members`` is an ensemble's setting of that name."""
     if name == "ensemble":
-        parts = [f"One {does}" for member, does in _MEMBERS.items() if member in members.lower()]
+        named = re.split(r"[+,\s]+", members)
+        parts = [f"One {does}" for member, does in _MEMBERS.items() if member in map(str.lower, named)]
+        parts += [f"One is the examiner's own code, {code}." for code in named if ":" in code]
         return f"The method (“ensemble”) is a weighted sum of measures. {' '.join(parts)} {_OWN}"
     return f"The method (“{name}”) {_DOES[name]}" if name in _DOES else ""
 

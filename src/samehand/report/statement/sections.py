@@ -136,7 +136,7 @@ class Statement:
             f"The texts were compared with the program samehand {model['samehand_version']} and the model "
             f"“{model['name']}”. The comparison is of style: habits of wording, spelling and punctuation."
         )
-        described = method.described(model["method"], getattr(self.weighed.model.method, "members", ""))
+        described = method.described(model["method"], self.weighed.model.settings().get("members", ""))
         word.paragraph(described or Blank(f"Describe the method “{model['method']}”, which is not the program's own"))
         word.paragraph(f"{method.CALIBRATION} {limits.bounds_sentence(self.result)}")
         word.paragraph(method.RATIO)

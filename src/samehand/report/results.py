@@ -1,0 +1,141 @@
+"""Every result's views for a program or a notebook."""
+
+from dataclasses import asdict
+from html import escape
+from pathlib import Path
+from typing import Any
+
+from samehand.core.errors import InputError, missing_extra
+from samehand.core.output import spare_word_file, write_bytes, write_text
+from samehand.jobs.attribute import Attribution
+from samehand.jobs.concordance import Concordance
+from samehand.jobs.contrast import Contrast
+from samehand.jobs.explore.results import Exploration
+from samehand.jobs.scan import Scan
+from samehand.jobs.screen import Screening
+from samehand.jobs.verify import Verification
+from samehand.reading.answers import read_answers
+from samehand.report import measures, plain, repetition, study
+from samehand.report.html import render
+from samehand.report.html.measures import study_html, validation_html
+from samehand.report.jobs import report_on
+from samehand.report.jobs.base import Report, columns
+from samehand.report.jobs.rows import count
+from samehand.report.jobs.verify import report as verification_report
+from samehand.report.statement import Particulars
+from samehand.report.wording import ratio_text
+from samehand.research.predict import Prediction
+from samehand.research.score import Scored
+from samehand.research.study import Study
+from samehand.research.validate import Validation
+
+
+def views_of(result: Any) -> Report:
+    match result:
+        case Validation():
+            text, html = lambda: measures.validation_text(result), lambda: validation_html(result)
+            return Report(measures.validation_json(result), text, html)
+        case Study():
+            return Report(study.study_json(result), lambda: study.study_text(result), lambda: study_html(result))
+        case Scored():
+            return _as_text("Scores", measures.scores_json([result], []), measures.scores_text([result], []))
+        case Prediction():
+            return _as_text("Prediction", asdict(result), measures.prediction_text(result))
+        case repetition.Repetition():
+            return _as_text("Repetition", repetition.json_of(result), repetition.text(result))
+    return report_on(result)
+
+
+def _as_text(title: str, json: dict[str, Any], text: str) -> Report:
+    return Report(json, lambda: text, lambda: render("text", title=title, text=text))
+
+
+def table_of(result: Any) -> plain.Table:
+    match result:
+        case Verification():
+            header = ["name", "log10_lr", "words", "sha256", "reason"]
+            return header, [[exhibit[key] for key in header] for exhibit in result.exhibits]
+        case Validation():
+            held_out, tested = result.held_out, [result.problems[at] for at in result.held_out.positions]
+            figures = zip(tested, held_out.scores, held_out.answers, result.record.log10_lrs, strict=True)
+            return ["id", "same", "score", "answer", "log10_lr"], [[p.id, p.same, *rest] for p, *rest in figures]
+        case Study():
+            return columns(result.variants, "name", "c_at_1", "auc", "final")
+        case Scored():
+            return list(measures.MEASURE_NAMES), [measures.measures_row(result.measures)]
+        case Prediction():
+            return ["id", "answer"], list(map(list, read_answers(Path(result.path)).items()))
+        case repetition.Repetition():
+            return columns(result.differences, "key", "saved", "now")
+    return report_on(result).csv or ([], [])
+
+
+def frame_of(result: Any) -> Any:
+    try:
+        from pandas import DataFrame
+    except ImportError as error:
+        raise missing_extra("to_frame", "pandas") from error
+    header, rows = table_of(result)
+    return DataFrame([[None if value == "" else value for value in row] for row in rows], columns=header)
+
+
+def save(result: Any, path: Path, particulars: dict[str, str]) -> None:
+    suffix, is_case = path.suffix.lower(), isinstance(result, Verification)
+    if suffix == ".docx" and is_case:
+        spare_word_file(path)
+        content = verification_report(result, Particulars(**particulars)).files["statement.docx"]()
+        assert isinstance(content, bytes)
+        write_bytes(path, content)
+    elif suffix in (".html", ".htm") and not particulars:
+        write_text(path, views_of(result).html())
+    else:
+        word = ", or in .docx for a statement, which alone takes particulars" * is_case
+        raise InputError(f"{path}: a report's name must end in .html{word}.")
+
+
+def display(result: Any) -> str:
+    """The report goes in a frame, since its styles would change the whole notebook."""
+    views = views_of(result)
+    finding = escape(plain.harmless(views.json.get("finding") or summary(result)))
+    frame = 'title="Report" sandbox="" style="width: 100%; height: 36rem; border: 1px solid #b9c1ca"'
+    return (
+        f'<div class="tex2jax_ignore mathjax_ignore"><p><b>{finding}</b></p>'
+        f'<iframe {frame} srcdoc="{escape(views.html())}"></iframe></div>'
+    )
+
+
+def summary(result: Any) -> str:
+    """In one line."""
+    warnings = len(getattr(result, "warnings", ()))
+    return plain.cell_text(_gist(result) + f"; {count(warnings, 'warning')}" * bool(warnings))
+
+
+def _gist(result: Any) -> str:
+    match result:
+        case Verification():
+            view = {"same": "one author", "different": "different authors"}.get(result.supports)
+            support = f"{result.strength} support for {view}" if view else "supports neither view"
+            return f"ratio {ratio_text(result.log10_lr)}, {support}"
+        case Attribution():
+            first = result.candidates[0]
+            return f"names {result.best or f'no one; closest is {first.author}'} ({first.probability:.0%})"
+        case Scan():
+            changes = count(len(result.changes), "change") if result.can_find_changes else "too short for changes"
+            return f"{result.words:,} words, {changes}"
+        case Screening():
+            flags = f"{result.flags:,} worth a look" if result.can_flag else "none could be flagged"
+            return f"{count(len(result.texts), 'text')}, {flags}"
+        case Exploration():
+            return f"{count(len(result.texts), 'text')} in {count(len(result.groups), 'group')}"
+        case Contrast():
+            return f"{result.significant:,} of {result.tested:,} features differ"
+        case Concordance():
+            return ", ".join(f"{uses:,} {side}" for side, uses in result.counts.items())
+        case Validation() | Scored():
+            found = result.measures
+            return f"n {found.n:,}, AUC {found.auc:.3f}, c@1 {found.c_at_1:.3f}, Cllr {found.cllr:.3f}"
+        case Study():
+            return f"{count(len(result.variants), 'variant')} on {count(result.n, 'problem')}"
+        case Prediction():
+            return f"{count(result.n, 'answer')} in {Path(result.path).name}"
+    return "the same" if result.same else "not the same"
