@@ -36,7 +36,7 @@ def edited(path, change):
 def test_every_option_but_the_number_of_processes_is_recorded(case):
     given = ("--exclude-author", "dickens", "--prior", 0.2, "--kind", "news", "--keep-all", "-m", "en")
     options = run_json("verify", "letter.txt", "known", *given)["options"]
-    assert options.keys() == {"prior", *OFFERS} - {"jobs"}
+    assert options.keys() == {"prior", *OFFERS} - {"jobs", "code"}
     expected = {"exclude_authors": ["dickens"], "prior": 0.2, "kind": "news", "keep_all": True, "model": "en"}
     assert {name: value for name, value in options.items() if value} == expected
 

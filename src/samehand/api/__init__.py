@@ -2,6 +2,7 @@
 
 from samehand.api.cases import attribute, concordance, contrast, explore, scan, screen, verify
 from samehand.api.corpora import predict, score, study, train, validate
+from samehand.api.encoders import from_encoder
 from samehand.api.inputs import read_corpus, read_texts
 from samehand.api.model import Model, builtin, load
 from samehand.api.options import CaseOptions
@@ -25,6 +26,7 @@ __all__ = [
     "concordance",
     "contrast",
     "explore",
+    "from_encoder",
     "load",
     "on_cluster",
     "predict",

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Annotated, Any, NamedTuple, TypedDict
 
 from samehand.api.inputs import CorpusLike, Location, ModelLike
+from samehand.methods.own_code import CodeLike
 
 
 class Unstated(float):
@@ -38,6 +39,8 @@ class CaseOptions(TypedDict, total=False):
     ----------
     model : Model or path
         A language's code, such as "en", names a built-in one. Default: the one for the texts' language.
+    code : str, class, function or a list of these
+        Your own code that the model file names. See `load`.
     reference : Corpus or path
         Other people's texts of the same kind, which become the cohort.
     exclude_authors : list of str
@@ -75,6 +78,7 @@ class CaseOptions(TypedDict, total=False):
             ("--model", "-m"),
         ),
     ]
+    code: Annotated[CodeLike, Offer("Your own code that the model names, to be imported.", "MODULE:NAME", list[str])]
     reference: Annotated[
         CorpusLike | None, Offer("Other people's texts of the same kind, to compare against.", "CORPUS", Path)
     ]

@@ -10,7 +10,7 @@ from typer import Argument, Option
 from samehand import api
 from samehand.cli import options as o
 from samehand.cli.console import Command, Output, write_report
-from samehand.core.errors import InputError
+from samehand.core.errors import InputError, about
 from samehand.core.notices import skipped_notices
 from samehand.core.output import require_writable
 from samehand.core.problems import Corpus
@@ -23,6 +23,7 @@ from samehand.report.measures import scores_json, scores_text, validation_json, 
 from samehand.report.models import card_json, card_text
 from samehand.report.study import study_json, study_text
 from samehand.research.score import differences
+from samehand.research.train import rehearse_saving
 
 
 @dataclass
@@ -61,6 +62,8 @@ def train(
     require_storable(chosen, output)
     read = given.read(corpus)
     require_writable(output)
+    with about(output):
+        rehearse_saving(read, chosen, given.language)
     with api.on_cluster(given.scheduler):
         model = api.train(read, chosen, language=given.language, jobs=given.jobs)
     model.save(output)
@@ -77,6 +80,7 @@ def predict(
     corpus: o.CorpusPath,
     output: Annotated[Path, Option("--output", "-o", metavar="DIR", help="The folder for the answers.")],
     model: o.ModelFile = None,
+    code: o.Code = None,
     resume: o.Resume = False,
     language: o.Language = None,
     encoding: o.Encoding = None,
@@ -85,9 +89,9 @@ def predict(
     json: o.Json = False,
 ) -> Output:
     """Answer every problem, in PAN's answers.txt or answers.jsonl."""
-    read = api.read_corpus(corpus, encoding=encoding)
+    read, loaded = api.read_corpus(corpus, encoding=encoding), o.model_with(model, code)
     with api.on_cluster(scheduler):
-        result = api.predict(read, output, model=model, language=language, jobs=jobs, resume=resume)
+        result = api.predict(read, output, model=loaded, language=language, jobs=jobs, resume=resume)
     bad = f" Bad records, answered 0.5: {result.bad_records:,}." if result.bad_records else ""
     summary = plain.harmless(f"Wrote {result.n:,} answers to {result.path}.{bad}")
     return asdict(result) if json else plain.sections(summary, plain.warnings(result.warnings))
@@ -108,6 +112,7 @@ def validate(
     corpus: o.CorpusPath,
     method: o.MethodName = None,
     model: Annotated[Path | None, Option("--model", "-m", metavar="FILE", help="A model to test, such as en.")] = None,
+    code: o.Code = None,
     folds: o.Folds = "5",
     export: Annotated[Path | None, Option(metavar="DIR", help="Write the problems, folds and answers.")] = None,
     json: o.Json = False,
@@ -118,9 +123,10 @@ def validate(
     given = FitOptions(**options)
     chosen = given.method(method) if model is None or method or given.settings else None
     read, seed = given.read(corpus), chosen.seed if chosen else given.seed
+    loaded = o.model_with(model, code)
     with api.on_cluster(given.scheduler):
         result = api.validate(
-            read, chosen, model=model, folds=folds, language=given.language, seed=seed, jobs=given.jobs, export=export
+            read, chosen, model=loaded, folds=folds, language=given.language, seed=seed, jobs=given.jobs, export=export
         )
     write_report(report, lambda: validation_html(result))
     return validation_json(result) if json else validation_text(result)

@@ -12,6 +12,8 @@ from samehand.cli import options as o
 from samehand.cli.console import Command, Output
 from samehand.core.errors import about
 from samehand.core.output import write_text
+from samehand.models.builtin import model_at
+from samehand.models.trained import read_model
 from samehand.reading.documents import Reader
 from samehand.reading.messages import Period
 from samehand.reading.sides import Choice
@@ -38,7 +40,7 @@ def info(
     """Show a model's card or, with no argument, the built-in models and the methods."""
     if model is None and language is None:
         return overview_json() if json else overview_text(overview_json())
-    loaded = api.builtin(str(language)) if model is None else api.load(model)
+    loaded = api.builtin(str(language)) if model is None else api.Model(model_at(model, read_model))
     if export_config:
         with about(model):
             configuration = loaded.method.configuration()

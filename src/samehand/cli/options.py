@@ -9,6 +9,8 @@ from typing import Annotated, Any
 
 from typer import Argument, BadParameter, Context, Option
 
+from samehand.api.inputs import as_trained
+from samehand.api.model import Model
 from samehand.api.options import NO_PRIOR, OFFERS, flags_of
 from samehand.cli.console import Command
 from samehand.core.errors import InputError
@@ -43,12 +45,16 @@ CorpusPath = Annotated[
     Path, Argument(metavar="CORPUS", help="A PAN corpus, or a folder, zip or table of texts by author.")
 ]
 ModelFile = Annotated[Path | None, _offered("model")]
+Code = Annotated[list[str] | None, _offered("code")]
 Language = Annotated[str | None, _offered("language")]
 Encoding = Annotated[str | None, _offered("encoding")]
 Jobs = Annotated[int | None, _offered("jobs")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Seed = Annotated[int, Option(metavar="N", min=0, help="Fixes every random choice.")]
-MethodName = Annotated[str | None, Option("--method", metavar="NAME", help="A method that `samehand info` lists.")]
+MethodName = Annotated[
+    str | None,
+    Option("--method", metavar="NAME", help="One that `samehand info` lists, MODULE:CLASS or encoder:MODULE:FUNCTION."),
+]
 Settings = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="A setting of the method.")]
 Folds = Annotated[str, Option(metavar="N|loo|oob", help="Folds by author, leave-one-out or out-of-bag.")]
 Resume = Annotated[bool, Option("--resume", help="Continue a run that was stopped.")]
@@ -108,6 +114,11 @@ def file_or_input(path: Path) -> Path | Content:
     with suppress(OSError):
         note_input(sys.stdin.fileno())
     return Content("standard input", within_limit(sys.stdin.buffer.read(MAX_FILE_BYTES + 1), "standard input"))
+
+
+def model_with(model: Path | None, code: list[str] | None) -> Model | None:
+    trained = as_trained(model, None, code)
+    return trained and Model(trained)
 
 
 def read_settings(settings: list[str] | None) -> dict[str, str]:

@@ -7,7 +7,6 @@ from typing import Annotated
 
 from typer import Option
 
-from samehand import api
 from samehand.cli import options as o
 from samehand.cli.console import Command, Output
 from samehand.core.errors import missing_extra
@@ -22,12 +21,13 @@ def serve(
     ] = USUAL_PORT,
     browser: Annotated[bool, Option(help="Open the page in a browser.")] = True,
     model: o.ModelFile = None,
+    code: o.Code = None,
 ) -> Output:
     """Open a web page on this computer, for those who would rather not use a terminal."""
     _require_extra()
     from samehand.web import launch
 
-    started = launch.serve(port, api.load(model) if model else None, browser, any_port=port == USUAL_PORT)
+    started = launch.serve(port, o.model_with(model, code), browser, any_port=port == USUAL_PORT)
     return "Stopped." if started else "Quit on the page stops it."
 
 

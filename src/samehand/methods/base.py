@@ -14,6 +14,7 @@ from samehand.core.parallel import batches, parallel_map
 from samehand.core.problems import Problem
 from samehand.evaluation.folds import Folds, Split
 from samehand.evaluation.measures import NO_ANSWER, final
+from samehand.methods.own_code import OwnMember
 from samehand.methods.settings import read_setting
 from samehand.scoring.cohort import Reference, Roster
 from samehand.scoring.explanation import Explanation
@@ -22,7 +23,7 @@ from samehand.scoring.training import HeldOut, Judgement, Training
 Fitted = TypeVar("Fitted")
 
 BATCH_PROBLEMS = 16
-_ANSWER_DECIMALS = 6
+ANSWER_DECIMALS = 6
 _CHARACTERS_FOR_A_SLOW_FOLD = 300_000
 
 
@@ -110,6 +111,18 @@ class Method(ABC, Generic[Fitted]):
         """All that ``fit`` learned, as ``restore`` takes it."""
         return self.fitted_
 
+    def learned_for_file(self) -> Fitted:
+        """The same, with what a user's code learned as plain data."""
+        return self.learned()
+
+    def own_members(self) -> list[OwnMember]:
+        """The fitted parts that run a user's code."""
+        return []
+
+    def settings(self) -> dict[str, Any]:
+        """As a model file holds them."""
+        return {key: value for key, value in self.get_params().items() if key not in self.run_settings}
+
     def with_reference(self, reference: Reference) -> Self:
         fitted = self._with_reference(reference)
         return self if fitted is None else replace(self).restore(fitted)
@@ -125,7 +138,7 @@ class Method(ABC, Generic[Fitted]):
         else:
             parts = parallel_map(type(method)._judge, method, blind, self.jobs, "Scoring")
         scores, answers, signs = Judgement.join(parts)
-        return Judgement(scores, answers.clip(0, 1).round(_ANSWER_DECIMALS), signs)
+        return Judgement(scores, answers.clip(0, 1).round(ANSWER_DECIMALS), signs)
 
     def decision_function(self, problems: Sequence[Problem], cohort: Sequence[str] | None = None) -> Array:
         """The raw scores: unbounded, and higher for one author."""

@@ -1,24 +1,27 @@
 """The default method: the members that earned their place in cross-validation, fused."""
 
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from samehand.core.arrays import Array
 from samehand.core.errors import unknown_choice
 from samehand.core.problems import Problem
+from samehand.evaluation.folds import Folds
 from samehand.methods.differential import Differential, FittedDifferential
 from samehand.methods.differential.fitting import Variant
 from samehand.methods.fused import Fused, Panel
 from samehand.methods.impostors import Impostors, LineUp
 from samehand.methods.lambdag import Grammars
+from samehand.methods.own_code import OwnMember
+from samehand.methods.own_members import OwnMembers, read_members, ready_for_folds, spelled
 from samehand.scoring.cohort import Cohort, CohortTexts, Reference
 from samehand.scoring.fusion import Fusion, Member, Scores
 from samehand.scoring.steadiness import Steadiness
 from samehand.scoring.style_space import VIEWS, StyleSpace
-from samehand.scoring.training import Training
+from samehand.scoring.training import HeldOut, Training
 from samehand.text.views import Vocabulary
 
 MEMBERS = ("likeness", "steadiness", "forest", "impostors", "lambdag")
@@ -67,6 +70,7 @@ class FittedEnsemble(Panel):
     line_up: LineUp | None = None
     grammars: Grammars | None = None
     forest: Forest | None = None
+    own: OwnMembers | None = None
 
     @property
     def cohort(self) -> Cohort:
@@ -80,10 +84,11 @@ class Ensemble(Fused[FittedEnsemble]):
     name = "ensemble"
     fitted_type = FittedEnsemble
 
-    members: str = "likeness+steadiness+forest"
+    members: Any = "likeness+steadiness+forest"
+    """Names and ``module:Class`` joined by +, or a list of those and of estimators."""
 
     def _fit(self, training: Training) -> FittedEnsemble:
-        names = re.split(r"[+,\s]+", self.members.strip().lower())
+        names, own = read_members(self.members)
         if unknown := [name for name in names if name not in MEMBERS]:
             raise unknown_choice("member", unknown[0], MEMBERS)
         panel = self._panel(training, names)
@@ -94,6 +99,10 @@ class Ensemble(Fused[FittedEnsemble]):
         # Likeness leads unless the problems show otherwise.
         shares = {view.name: 1.0 for view in panel.cohort.vocabulary.views if "likeness" in names}
         shares |= {name: 0.0 for name in (*STEADY_VIEWS, "impostors", "lambdag", "forest") if name in scores}
+        if own:
+            panel.own, own_scores = OwnMembers.fit(own, training, self.seed)
+            scores |= own_scores
+            shares |= dict.fromkeys(own_scores, 0.0)
         panel.fusion, self.held_out_ = Fusion.fit_and_validate(shares, scores, training, self.seed)
         return panel
 
@@ -115,6 +124,18 @@ class Ensemble(Fused[FittedEnsemble]):
         for train, test in folds.splits:
             scores[test] += truth.mean() - truth[train].mean()
         return Forest(models), np.nan_to_num(scores, nan=truth.mean())
+
+    def cross_validate(self, training: Training, folds: Folds) -> HeldOut:
+        return Fused.cross_validate(replace(self, members=ready_for_folds(self.members, training)), training, folds)
+
+    def own_members(self) -> list[OwnMember]:
+        return list(self.fitted_.own.parts.values()) if self.fitted_.own else []
+
+    def learned_for_file(self) -> FittedEnsemble:
+        return replace(self.fitted_, own=self.fitted_.own and self.fitted_.own.stored())
+
+    def settings(self) -> dict[str, Any]:
+        return Fused.settings(self) | {"members": spelled(self.members)}
 
     def affinities(self, texts: Sequence[str], reach: int) -> Array:
         return self.fitted_.likeness.space.affinities(texts)

@@ -1,7 +1,7 @@
 """The models that ship with samehand."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from os import PathLike, fspath
 from pathlib import Path
@@ -24,12 +24,12 @@ def names_builtin(model: str | PathLike[str]) -> bool:
     return fspath(model).lower() in builtin_languages() and not Path(model).is_file()
 
 
-def model_at(place: str | PathLike[str]) -> Trained:
+def model_at(place: str | PathLike[str], read: Callable[[Path], Trained] = load_model) -> Trained:
     if names_builtin(place):
         return builtin_model(fspath(place).lower())
     if re.fullmatch("[A-Za-z]{2,3}", fspath(place)) and not Path(place).is_file():
         raise InputError(f"{place}: is neither a model file nor one of: {', '.join(builtin_languages())}.")
-    return load_model(Path(place))
+    return read(Path(place))
 
 
 def settle_language(texts: Sequence[str], others: Sequence[str] = (), *, has_reference: bool = False) -> str:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from samehand.core.arrays import Array, sigmoid
-from samehand.core.errors import InputError
+from samehand.core.errors import InputError, about
 from samehand.core.packing import pack, unpack
 from samehand.core.problems import Problem
 from samehand.core.version import __version__
@@ -17,7 +17,8 @@ from samehand.evaluation.calibrated import Calibrated
 from samehand.evaluation.calibration import Context
 from samehand.methods import is_storable, method_class
 from samehand.methods.base import Method
-from samehand.models.archive import read_archive, reporting_damage, write_archive
+from samehand.methods.own_code import CodeLike, attach_code
+from samehand.models.archive import CODE_FORMAT_VERSION, FORMAT_VERSION, read_archive, reporting_damage, write_archive
 from samehand.models.card import Card
 from samehand.models.familiarity import Familiarity
 from samehand.models.migration import migrate, require_reproducible
@@ -83,7 +84,16 @@ class Trained:
         return any(len(self.seen.same_as(fingerprint(text, self.language))) for text in problem.texts)
 
     def settings(self) -> dict[str, Any]:
-        return {k: value for k, value in self.method.get_params().items() if k not in self.method.run_settings}
+        return self.method.settings()
+
+    @property
+    def code(self) -> list[str]:
+        """The names of the user's code that it runs."""
+        return list(dict.fromkeys(member.code for member in self.method.own_members()))
+
+    @property
+    def format_version(self) -> int:
+        return CODE_FORMAT_VERSION if self.code else FORMAT_VERSION
 
 
 def word_counts(problems: Sequence[Problem], language: str) -> Array:
@@ -95,7 +105,10 @@ def word_counts(problems: Sequence[Problem], language: str) -> Array:
 def save_model(model: Trained, path: Path) -> None:
     require_storable(model.method, path)
     arrays: list[Array] = []
+    with about(path):
+        learned = _learned(model)
     manifest = {
+        "format_version": model.format_version,
         "samehand_version": __version__,
         "analysis_version": ANALYSIS_VERSION,
         "tagger_version": TAGGER_VERSION,
@@ -104,7 +117,7 @@ def save_model(model: Trained, path: Path) -> None:
         "language": model.language,
         "card": model.card,
         "seen": model.seen,
-        **_learned(model),
+        **learned,
         "reduced": {form: _learned(own) for form, own in model.reduced.items()},
     }
     write_archive(path, pack(manifest, arrays), arrays)
@@ -113,19 +126,28 @@ def save_model(model: Trained, path: Path) -> None:
 def _learned(model: Trained) -> dict[str, Any]:
     """The parts that differ between forms."""
     calibrations = {"calibrated": model.calibrated, "reference_calibrated": model.reference_calibrated}
-    return calibrations | {"familiarity": model.familiarity, "fitted": model.method.learned()}
+    return calibrations | {"familiarity": model.familiarity, "fitted": model.method.learned_for_file()}
 
 
 def require_storable(method: Method[Any], path: Path) -> None:
     if not is_storable(method):
         raise InputError(
-            f"{path}: a model file holds no code, so it cannot hold your own method. "
-            "Use `samehand validate`, or train and predict in one Python process."
+            f"{path}: a model file holds no code, so it cannot hold a subclass of samehand's methods. "
+            "Write a class of your own with fit and decision_function, or train and predict in one Python process."
         )
 
 
-def load_model(path: Path, *, probe: bool = True) -> Trained:
+def load_model(path: Path, code: CodeLike = None, *, probe: bool = True) -> Trained:
     """``probe`` weighs a small case, so that parts that do not fit together show at once."""
+    model = read_model(path, probe=probe)
+    if own := model.method.own_members():
+        with about(path):
+            attach_code(own, code)
+    return model
+
+
+def read_model(path: Path, *, probe: bool = True) -> Trained:
+    """Enough for its card. If it names a user's code, it cannot score yet."""
     manifest, arrays = read_archive(path)
     with reporting_damage(path), np.errstate(all="ignore"):
         require_reproducible(path, manifest)
@@ -145,7 +167,13 @@ def load_model(path: Path, *, probe: bool = True) -> Trained:
 
         model = in_one_form(manifest)
         model.reduced = {form: in_one_form(parts) for form, parts in manifest.get("reduced", {}).items()}
-        if probe:
+        if ":" in (members := model.settings().get("members", "")):
+            from samehand.methods.own_members import code_named_in
+
+            # Or fitting its method again would import what the user never named.
+            if not code_named_in(members) <= set(model.code):
+                raise ValueError("its settings name other code than its members")
+        if probe and not model.code:
             for each in (model, *model.reduced.values()):
                 _probe(each)
     return model

@@ -17,10 +17,12 @@ from samehand.models.card import Card
 from samehand.models.familiarity import Familiarity
 from samehand.models.trained import Trained, word_counts
 from samehand.scoring.training import HeldOut, Training
+from samehand.text.language import language_code
 from samehand.text.repeats import RepeatIndex
 
 # With fewer cases, length has no say in the calibration: it would be fitted to noise.
 _CASES_FOR_LENGTH = 300
+_REHEARSED_A_CLASS = 6
 
 
 def train(corpus: Corpus, method: Method[Any], language: str | None) -> Trained:
@@ -48,6 +50,22 @@ def train(corpus: Corpus, method: Method[Any], language: str | None) -> Trained:
     )
     seen = RepeatIndex.of_fingerprints(training.groups.texts, training.language)
     return Trained(method, card, calibrated, Familiarity.fit([training.problems], training.language), seen)
+
+
+def rehearse_saving(corpus: Corpus, method: Method[Any], language: str | None) -> None:
+    """Fit a user's estimators to a few problems, so that a state that cannot be saved shows before the long work."""
+    from samehand.methods.foreign import Foreign
+    from samehand.methods.own_members import read_members
+
+    candidates: list[Method[Any]] = [method, *read_members(getattr(method, "members", []))[1]]
+    for own in (each for each in candidates if isinstance(each, Foreign)):
+        try:
+            problems = labelled_problems(corpus, language and language_code(language), method.seed).problems
+            few = [[p for p in problems if p.same == same][:_REHEARSED_A_CLASS] for same in (True, False)]
+            member = own.member(Training.of(few[0] + few[1]))
+        except Exception:  # It may need more problems. Training reports any other fault.
+            continue
+        member.stored()
 
 
 def calibrate(training: Training, held_out: HeldOut) -> Calibrated:
