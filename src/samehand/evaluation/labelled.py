@@ -43,7 +43,10 @@ def labelled_problems(corpus: Corpus, language: str | None, seed: int) -> Labell
     problems = sample_problems(corpus.problems, seed, notices)
     answered = [problem for problem in problems if problem.same is not None]
     if not answered:
-        raise InputError("has no problems with known answers. Put truth.txt or truth.jsonl in its folder.")
+        raise InputError(
+            "has no problems with known answers. Put truth.txt or truth.jsonl in its folder, or NAME-truth.jsonl "
+            "beside NAME.jsonl."
+        )
     if left := len(problems) - len(answered):
         notices.append(Notice("no_truth", f"{left} problems have no known answer, and were left out."))
     found = list(map(languages_of, answered))

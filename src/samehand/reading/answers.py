@@ -9,26 +9,23 @@ from typing import Any, TypeVar
 from samehand.core.errors import InputError
 from samehand.reading.files import parse_json, read_text
 from samehand.reading.folders import entries
+from samehand.reading.pan_names import find_truth, is_named_as_pairs, truth_name
 
 T = TypeVar("T")
 
-TRUTH_FILES = ("truth.txt", "truth.jsonl", "pairs-truth.jsonl", "truth.json")
 _TRUTH_VALUES = {"y": True, "yes": True, "true": True, "1": True}
 _TRUTH_VALUES |= {"n": False, "no": False, "false": False, "0": False}
 _PLAIN_LINE = re.compile(r'"?([^\s"]+?)"?[\s,;]+"?([^\s";]+?)"?[\s,;]*')
 _LONGEST_PLAIN_LINE = 500
 
 
-def find_truth(folder: Path) -> Path | None:
-    present = entries(folder)
-    return next((present[name] for name in TRUTH_FILES if name in present), None)
-
-
 def read_truth(path: Path) -> dict[str, bool]:
-    """The truth in a file, or in a corpus folder."""
-    file = find_truth(path) if path.is_dir() else path
+    """The truth in a file, or that of a corpus folder or a file of pairs."""
+    of_pairs = is_named_as_pairs(path) and path.is_file()
+    file = find_truth(path) if of_pairs or path.is_dir() else path
     if file is None:
-        raise InputError(f"{path}: has no truth.txt or truth.jsonl. Give a corpus with its answers.")
+        lacking = f"{truth_name(path)} or truth.jsonl beside it" if of_pairs else "truth.txt or truth.jsonl"
+        raise InputError(f"{path}: has no {lacking}. Give a corpus with its answers.")
     return _read_values(file, "same", _truth_value, "'EN001 Y' or 'EN001 N'")
 
 

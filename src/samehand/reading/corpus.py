@@ -13,8 +13,9 @@ from samehand.reading.authorship import RECEIPT, UNLABELLED, Layout, assign, lay
 from samehand.reading.documents import Reader
 from samehand.reading.folders import entries
 from samehand.reading.gathering import gathered_layout
-from samehand.reading.pairs import PAIRS_FILE, PairsFile, holds_pairs
+from samehand.reading.pairs import PairsFile, holds_pairs
 from samehand.reading.pan import is_pan_folder, read_pan
+from samehand.reading.pan_names import find_pairs
 from samehand.reading.tables import TABLE_SUFFIXES, Row
 
 
@@ -38,7 +39,7 @@ def read_gathered(folder: Path, reader: Reader) -> Corpus:
     """A folder that only holds together the files, folders and zips that someone picked."""
     picked = list(entries(folder).values())
     for path in [folder, *(picked if len(picked) == 1 and picked[0].is_dir() else [])]:
-        if PAIRS_FILE in entries(path) or is_pan_folder(path):
+        if find_pairs(path) or is_pan_folder(path):
             return read_corpus(path, reader)
     reader = replace(reader, skipped={})
     return _with_remarks(_from_folder(folder, reader, gathered_layout), reader)
@@ -81,9 +82,8 @@ def _is_submission(folder: Path) -> bool:
 def _read(path: Path, reader: Reader) -> Corpus:
     if not path.is_dir():
         return Corpus(str(path), "PAN pairs", PairsFile(path)) if holds_pairs(path) else _from_file(path, reader)
-    present = entries(path)
-    if PAIRS_FILE in present:
-        return Corpus(str(path), "PAN pairs", PairsFile(present[PAIRS_FILE]))
+    if pairs := find_pairs(path):
+        return Corpus(str(path), "PAN pairs", PairsFile(pairs))
     if is_pan_folder(path):
         return read_pan(path, reader.encoding)
     return _from_folder(path, reader)

@@ -11,10 +11,9 @@ from typing import overload
 from samehand.core.errors import InputError
 from samehand.core.output import note_input
 from samehand.core.problems import Problem
-from samehand.reading.answers import find_truth, read_authors, read_truth
+from samehand.reading.answers import read_authors, read_truth
 from samehand.reading.files import MAX_FILE_BYTES, parse_json, reading_from
-
-PAIRS_FILE = "pairs.jsonl"
+from samehand.reading.pan_names import find_truth, is_named_as_pairs, is_published_truth
 
 
 @dataclass(frozen=True)
@@ -49,7 +48,7 @@ class PairLine:
 
 
 class PairsFile(Sequence[Problem]):
-    """The problems of a pairs.jsonl, with the truth that lies beside it."""
+    """The problems of a file of pairs, with the truth that lies beside it."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -78,7 +77,7 @@ class PairsFile(Sequence[Problem]):
 
     @cached_property
     def _truth(self) -> tuple[dict[str, bool], dict[str, tuple[str, str]]]:
-        file = find_truth(self.path.parent)
+        file = find_truth(self.path)
         return (read_truth(file), read_authors(file)) if file else ({}, {})
 
     def __len__(self) -> int:
@@ -102,5 +101,7 @@ def holds_pairs(path: Path) -> bool:
     if path.suffix.lower() != ".jsonl":
         return False
     first = next(PairsFile(path).lines(), None)
+    if is_published_truth(path):
+        raise InputError(f"{path}: holds only the answers. Give the file of pairs, whose name lacks -truth.")
     record = parse_json(first.content) if first else None
-    return path.name.lower() == PAIRS_FILE or (isinstance(record, dict) and "pair" in record)
+    return is_named_as_pairs(path) or (isinstance(record, dict) and "pair" in record)

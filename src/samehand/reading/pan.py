@@ -5,9 +5,10 @@ from pathlib import Path
 from samehand.core.errors import InputError, about
 from samehand.core.problems import Corpus, Problem
 from samehand.core.progress import track
-from samehand.reading.answers import find_truth, read_truth
+from samehand.reading.answers import read_truth
 from samehand.reading.files import parse_json, read_text
 from samehand.reading.folders import entries
+from samehand.reading.pan_names import find_truth
 from samehand.text.language import language_code
 
 _QUESTIONED = "unknown.txt"
