@@ -1,6 +1,8 @@
 """Large runs: bad records, resuming, sampling and a cluster."""
 
 import json
+import operator
+import os
 import re
 import subprocess
 import sys
@@ -11,6 +13,7 @@ import pytest
 from distributed import Client
 
 import samehand
+from samehand.core.parallel import Workers
 from samehand.evaluation import labelled
 from tests import writers
 from tests.conftest import codes, refusal, run_json
@@ -88,7 +91,7 @@ def test_training_says_when_it_samples(tmp_path, training, monkeypatch):
 
 @pytest.fixture
 def cluster(tmp_path):
-    """A real scheduler and two worker processes, on loopback."""
+    """A real scheduler and two worker processes, on loopback, and a way to start another."""
     local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
     with ExitStack() as stack:
 
@@ -103,13 +106,13 @@ def cluster(tmp_path):
         workers = [start(*worker) for _ in range(2)]
         client = stack.enter_context(Client(scheduler_file=str(file), timeout=120, set_as_default=False))
         client.wait_for_workers(2, timeout=120)
-        yield client, workers
+        yield client, workers, lambda: start(*worker)
 
 
 def test_a_cluster_gives_the_local_results_even_when_a_worker_is_killed(
     cluster, tmp_path, many, model_file, expected, pan
 ):
-    client, workers = cluster
+    client, workers, _ = cluster
     remote = ["--scheduler", client.scheduler.address]
     study = ["study", pan, "--folds", "2", "--set", "groups=MG+WL", "--set", "trees=10", "--jobs", "1"]
     assert run_json(*study, *remote) == run_json(*study)
@@ -135,3 +138,26 @@ def test_a_cluster_gives_the_local_results_even_when_a_worker_is_killed(
         assert process.poll() is None
     assert process.returncode == 0
     assert (tmp_path / "answers.jsonl").read_text() == expected
+
+
+def test_the_shared_value_outlives_a_pause_and_every_worker_that_had_it(cluster):
+    client, first_workers, start_worker = cluster
+    squares = [number**2 for number in range(40)]
+    with samehand.on_cluster(client.scheduler.address), Workers(squares, 1) as workers:
+        assert list(workers.map(operator.getitem, range(40))) == squares
+        # Long enough for Dask's memory manager to drop every copy but one.
+        time.sleep(5)
+        holds = dict(client.run(lambda dask_worker: (os.getpid(), len(dask_worker.data))).values())
+        other, holder = sorted(first_workers, key=lambda process: holds.get(process.pid, 0))
+        holder.kill()
+        holder.wait()
+        assert list(workers.map(operator.getitem, range(40))) == squares
+        running = workers.map(operator.getitem, range(40))
+        assert next(running) == 0
+        other.kill()
+        other.wait()
+        start_worker()
+        assert list(running) == squares[1:]
+    for _ in range(100):
+        time.sleep(0.05 * any(client.has_what().values()))
+    assert not any(client.has_what().values()), "the texts stayed on the cluster"

@@ -1,8 +1,11 @@
 """Sends the parallel map's work to a Dask cluster. It needs the extra `cluster`."""
 
+import pickle
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import cached_property
 from importlib.util import find_spec
 from typing import Any
 
@@ -19,6 +22,20 @@ class _Sealed:
         self.value = value
 
 
+class _Shared:
+    """Travels between workers as it was first pickled, without what a running task has since cached in it."""
+
+    def __init__(self, pickled: bytes) -> None:
+        self._pickled = pickled
+
+    def __reduce__(self) -> tuple[type, tuple[bytes]]:
+        return _Shared, (self._pickled,)
+
+    @cached_property
+    def value(self) -> Any:
+        return pickle.loads(self._pickled)
+
+
 class Cluster:
     def __init__(self, client: Any) -> None:
         self._client = client
@@ -28,8 +45,16 @@ class Cluster:
         return max(1, int(sum(self._client.nthreads().values())))
 
     def submitter(self, shared: object) -> Callable[..., Any]:
-        """``shared`` goes to every worker once, so any of them can redo a lost worker's items."""
-        sent = self._client.scatter(_Sealed(shared), broadcast=True, hash=False)
+        """``shared`` is sent once, as a task, which the scheduler keeps and can run again on any later worker.
+
+        Scattered data lives only on workers, where Dask's memory manager drops all copies but one.
+        """
+        from distributed.protocol import pickle as dask_pickle
+
+        dumps: Callable[[object], bytes] = dask_pickle.dumps
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Sending large graph")
+            sent = self._client.submit(_Shared, dumps(shared), pure=False)
         return lambda function, item: self._client.submit(_run, sent, _Sealed((function, item)), pure=False)
 
 
@@ -83,6 +108,6 @@ def on_cluster(address: str | None) -> Iterator[None]:
             _current.reset(token)
 
 
-def _run(shared: _Sealed, task: _Sealed) -> Any:
+def _run(shared: _Shared, task: _Sealed) -> Any:
     function, item = task.value
     return function(shared.value, item)
