@@ -5,9 +5,18 @@ from collections import Counter
 
 import numpy as np
 import pytest
+import regex
 
 from samehand.text import detector
-from samehand.text.language import UNDETERMINED, detect_language, get_language, language_code, plausible_languages
+from samehand.text.finder import Finder
+from samehand.text.language import (
+    UNDETERMINED,
+    detect_language,
+    get_language,
+    language_code,
+    only_prose,
+    plausible_languages,
+)
 
 SENTENCES = {
     "en": "lol ok c u later then, dunno if i can make it 2nite but will txt u when im done",
@@ -72,6 +81,27 @@ def test_the_longest_ngram_at_each_byte_is_counted():
     ngrams = sorted(known, key=int.from_bytes)
     data = bytes(chance.choices(b"abc\xff", k=2000))
     endings = ([gram for gram in known if data[:end].endswith(gram)] for end in range(1, len(data) + 1))
-    rows, counts = detector.count_ngrams(data, np.array([int.from_bytes(gram) for gram in ngrams], np.uint64))
+    rows, counts = detector.count_ngrams(data, Finder(np.array([int.from_bytes(gram) for gram in ngrams], np.uint64)))
     expected = Counter(max(found, key=len) for found in endings if found)
     assert {ngrams[row]: count for row, count in zip(rows, counts, strict=True)} == expected
+
+
+def test_prose_is_letters_and_the_marks_that_follow_them():
+    not_prose = regex.compile(r"(?:[^\p{L}\p{M}'.,]+|(?<![\p{L}\p{M}])['.,])+")
+    chance = random.Random(0)
+    for _ in range(2000):
+        text = "".join(chance.choices("aZλ語\u0301 \n'.,7-😀", k=chance.randint(0, 12)))
+        assert only_prose(text) == not_prose.sub(" ", text)
+
+
+@pytest.mark.parametrize("size", [0, 1, 254, 255, 5000])
+def test_a_finder_agrees_with_a_dictionary(size):
+    chance = np.random.default_rng(size)
+    others = chance.integers(0, 2**64, 20_000, np.uint64)
+    ends = np.array([0, 2**64 - 1], np.uint64)
+    keys = np.unique(np.concatenate([ends[: size % 3], others])[:size])
+    codes = np.concatenate([ends, others, keys])
+    numbers = {key: number for number, key in enumerate(keys.tolist(), 1)}
+    assert Finder(keys).numbers(codes).tolist() == [numbers.get(code, 0) for code in codes.tolist()]
+    tally = Counter(codes.tolist())
+    assert Finder(keys).counts(codes).tolist() == [tally[key] for key in numbers]

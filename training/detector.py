@@ -8,6 +8,7 @@ from py3langid.langid import MODEL_DIR, MODEL_FILE
 from py3langid.modelio import load_model
 
 from samehand.text.detector import FOLDER, LONGEST_NGRAM, NATS_A_STEP, count_ngrams
+from samehand.text.finder import Finder
 from samehand.text.language import prose_sample
 from training.data import data_folder
 
@@ -52,12 +53,12 @@ def _spell(moves: np.ndarray, row_of: np.ndarray, feature_of: list[int]) -> dict
 
 
 def _shares(corpus: str, ngrams: np.ndarray) -> np.ndarray:
-    totals = np.zeros(len(ngrams))
+    totals, finder = np.zeros(len(ngrams)), Finder(ngrams)
     for author in authors_of(corpus, held_out=False):
         for file in sorted(author.glob("*.txt"))[:_TEXTS_AN_AUTHOR]:
             text = latinise(file.read_text(encoding="utf-8")[:20_000])
             for start in range(0, len(text), 2000):
-                rows, counts = count_ngrams(prose_sample([text[start : start + 2000]]).encode(), ngrams)
+                rows, counts = count_ngrams(prose_sample([text[start : start + 2000]]).encode(), finder)
                 totals[rows] += counts
     return totals / totals.sum()
 

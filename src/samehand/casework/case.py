@@ -119,8 +119,10 @@ def _check_languages(case: Case) -> None:
         return get_language(case.language if case.language in found else found[0]).name
 
     questioned = languages_of(case.questioned)
-    foreign = [not may_agree(questioned, languages_of([document])) for document in case.known]
-    known = languages_of([d for d, other in zip(case.known, foreign, strict=True) if not other] or case.known)
+    each = [languages_of([document]) for document in case.known]
+    foreign = [not may_agree(questioned, found) for found in each]
+    agreeing = [d for d, other in zip(case.known, foreign, strict=True) if not other]
+    known = each[0] if len(each) == 1 else languages_of(agreeing or case.known)
     if not may_agree(questioned, known):
         case.comparable = False
         message = (
@@ -147,7 +149,7 @@ def remove_copied(case: Case, *, twins_may_be_all: bool = False) -> None:
     if not case.known:
         return
     sides = [np.concatenate([shingles(d.text, language) for d in side]) for side in (case.questioned, case.known)]
-    shared = np.intersect1d(sides[0], sides[1])
+    shared = np.intersect1d(sides[0], sides[1], assume_unique=len(case.questioned) == len(case.known) == 1)
     if not len(shared):
         return
     ours = RepeatIndex.build([shingles(document.text, language) for document in case.questioned])

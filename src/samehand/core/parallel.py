@@ -23,10 +23,11 @@ SECONDS_BEFORE_WORKERS = 1.0
 _QUEUED_A_WORKER = 4
 # How many items this process may finish ahead of a worker that is still starting.
 _LEAD_WHILE_STARTING = 48
+_KEPT_BYTES = 32 * 2**20
 _WORKER_ENV = {
     **dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1"),
     # Or glibc hands each batch's arrays back to the system, and a tenth of the time goes to getting them again.
-    **dict.fromkeys(["MALLOC_MMAP_THRESHOLD_", "MALLOC_TRIM_THRESHOLD_"], str(32 * 2**20)),
+    **dict.fromkeys(["MALLOC_MMAP_THRESHOLD_", "MALLOC_TRIM_THRESHOLD_"], str(_KEPT_BYTES)),
 }
 
 _shared_in_worker: Any = None
@@ -60,6 +61,9 @@ class Workers(Generic[Shared]):
         self._seconds_alone = SECONDS_BEFORE_WORKERS if slow_items else 0.0
         self._submit: Callable[..., Any] | None = None
         self._cleanup = ExitStack()
+        if joins_in:
+            # Too late for the workers' settings, but freeing one large untouched block moves the same thresholds.
+            bytes(_KEPT_BYTES - 2**20)
 
     def __enter__(self) -> Self:
         return self

@@ -4,6 +4,7 @@ Each text is measured against the blend of known genres that best explains its w
 less its kind than its writer. The directions along which that still varies most, in any genre, are then shrunk.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Self
@@ -95,12 +96,13 @@ class KindSpace:
         rarities = np.rint(-_STEPS_A_NAT * np.log(rates)).astype(np.uint8)
         space = cls(vocabulary, kinds, rarities, ones, ones, none, np.zeros(0))
         blend = space.blend_of(counts)
-        found = np.concatenate([space._surprises(counts[rows], blend[rows]) for rows in _blocks(len(counts))])
+        blocks = _blocks(len(counts))
+        found = np.concatenate([space._surprises(counts[rows], space._background(blend[rows])) for rows in blocks])
         shares = 1 / np.bincount(genres)[genres] / len(kinds)
         weights, steady, spread = learn_weights(found, counts, vocabulary, rates.mean(axis=0), authors, genres, shares)
         scales = spread ** (-_SPREAD_POWER / 2)
         space.scales, space.weights = (scales / scales.max(initial=1)).astype(np.float16), weights.astype(np.float16)
-        for rows in _blocks(len(found)):
+        for rows in blocks:
             space._to_vectors(found[rows])
         found -= _AUTHOR_SHARE_SPARED * group_means(found, authors)
         axes, variances = _principal_axes(found, min(directions, len(found) // 4 + 1))
@@ -152,7 +154,8 @@ class KindSpace:
     def vectors(self, counts: Array) -> Array:
         """Before any shrinking."""
         blocks = (counts[rows] for rows in _blocks(len(counts)))
-        return np.concatenate([self._to_vectors(self._surprises(block, self.blend_of(block))) for block in blocks])
+        found = (self._surprises(block, self._background(self.blend_of(block))) for block in blocks)
+        return np.concatenate([self._to_vectors(block) for block in found])
 
     def shrunk_vectors(self, counts: Array) -> Array:
         """Unit vectors whose products are the likeness."""
@@ -161,15 +164,23 @@ class KindSpace:
         return unit(vectors)
 
     def locate(self, counts: Array, blend: Array | None = None) -> Located:
-        blend = self.blend_of(counts) if blend is None else blend
-        vectors, novelty = np.empty(counts.shape, np.float32), np.empty(len(counts))
+        return self.locate_parts([counts], self.blend_of(counts) if blend is None else blend)[0]
+
+    def locate_parts(self, parts: Sequence[Array], blend: Array) -> list[Located]:
+        """The counts of some texts, then of parts of them. A part takes its text's background and novelty."""
+        vectors, novelty = np.empty((len(parts), *parts[0].shape), np.float32), np.empty(len(blend))
         view, word_rates = self._words
-        for rows in _blocks(len(counts)):
-            vectors[rows] = self._to_vectors(self._surprises(counts[rows], blend[rows]))
-            novelty[rows] = distance_from(counts[rows, view].astype(float), blend[rows] @ word_rates)
-        shrunk = vectors @ self._axes[0].T * self._axes[1]
-        norms = np.sqrt(np.maximum(np.einsum("ij,ij->i", vectors, vectors) - (shrunk**2).sum(axis=1), 1e-6))
-        return Located(vectors, shrunk, norms, blend, novelty)
+        for rows in _blocks(len(blend)):
+            rates = self._background(blend[rows])
+            for part, counts in enumerate(parts):
+                vectors[part, rows] = self._to_vectors(self._surprises(counts[rows], rates))
+            novelty[rows] = distance_from(parts[0][rows, view].astype(float), blend[rows] @ word_rates)
+        # In one product, since reading the directions costs as much as multiplying by them.
+        rows_of_all = vectors.reshape(len(parts) * len(blend), self.vocabulary.size)
+        shrunk = rows_of_all @ self._axes[0].T * self._axes[1]
+        norms = np.sqrt(np.maximum(np.einsum("ij,ij->i", rows_of_all, rows_of_all) - (shrunk**2).sum(axis=1), 1e-6))
+        each = zip(vectors, np.split(shrunk, len(parts)), np.split(norms, len(parts)), strict=True)
+        return [Located(*own, blend, novelty) for own in each]
 
     def likeness_by_feature(self, first: Located, second: Located) -> Array:
         """Terms that add up to each row's likeness, shape (rows, features)."""
@@ -177,8 +188,10 @@ class KindSpace:
         terms = first.vectors * (second.vectors - taken[1]) + second.vectors * (first.vectors - taken[0])
         return np.asarray(terms / (2 * first.norms * second.norms)[:, None])
 
-    def _surprises(self, counts: Array, blend: Array) -> Array:
-        rates = (blend @ self.rates).astype(np.float32)
+    def _background(self, blend: Array) -> Array:
+        return np.asarray(blend @ self.rates, np.float32)
+
+    def _surprises(self, counts: Array, rates: Array) -> Array:
         return np.hstack([surprises(counts[:, view], rates[:, view]) for view in self.vocabulary.slices])
 
     def _to_vectors(self, found: Array) -> Array:

@@ -89,8 +89,8 @@ def _tally(text: str, language: str) -> tuple[int, int, int, int]:
     tokens = tokenise(text, language)
     # "I" keeps its capital in texts that have no other.
     lettered = (tokens.kinds < Kind.NUMBER) & (tokens.records["length"] > 1)
-    has_case = 2 * sum(char.lower() != char.upper() for char in tokens.text[:400]) > sum(
-        map(str.isalpha, tokens.text[:400])
-    )
-    pauses = int((tokens.records["stop"] | np.isin(tokens.codes, _PAUSES)).sum())
+    start = tokens.text[:400]
+    letters = sum(map(str.isalpha, start))
+    has_case = 2 * (letters if start.isascii() else sum(char.lower() != char.upper() for char in start)) > letters
+    pauses = int((tokens.records["stop"] | (tokens.codes == _PAUSES[:, None]).any(axis=0)).sum())
     return tokens.words, int(lettered.sum()) * has_case, int((lettered & (tokens.kinds != Kind.LOWER)).sum()), pauses

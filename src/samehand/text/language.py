@@ -1,5 +1,6 @@
 """Languages as data, and which one a text is in."""
 
+import re
 import tomllib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -20,7 +21,9 @@ _FOLDER = Path(__file__).parent / "languages"
 # Enough for the detector, and it keeps detection quick on a novel.
 _SAMPLE_CHARACTERS = 2400
 _MOST_TEXTS = 60
-_NOT_PROSE = regex.compile(r"(?:[^\p{L}\p{M}'.,]+|(?<![\p{L}\p{M}])['.,])+")
+_OF_PROSE = regex.compile(r"[\p{L}\p{M}'.,]")
+_MARK_AFTER_NO_LETTER = re.compile("['.,](?<![^ '.,].)")
+_SPACES = re.compile("  +")
 _LETTER = regex.compile(r"\p{L}")
 # A language this near the best stays plausible. Its effect is measured with: python -m benchmarks.language
 _PLAUSIBLE_SHORTFALL = 1.0
@@ -80,11 +83,26 @@ def language_code(given: str) -> str:
     return code
 
 
+class _ProseOrSpace(dict[int, int]):
+    """A table for `str.translate`, filled as characters are met. It is five times as quick as a pattern."""
+
+    def __missing__(self, point: int) -> int:
+        return self.setdefault(point, point if _OF_PROSE.match(chr(point)) else ord(" "))
+
+
+_PROSE_OR_SPACE = _ProseOrSpace()
+
+
+def only_prose(text: str) -> str:
+    """Letters, and an apostrophe, stop or comma that follows one. Each stretch of anything else becomes a space."""
+    return _SPACES.sub(" ", _MARK_AFTER_NO_LETTER.sub(" ", text.translate(_PROSE_OR_SPACE)))
+
+
 def _middle(text: str, size: int) -> str:
     """Up to `size` characters of prose from the middle, looking further out past white space and figures."""
     width = size
     while True:
-        prose = _NOT_PROSE.sub(" ", normalise(text[max(0, (len(text) - width) // 2) :][:width]))
+        prose = only_prose(normalise(text[max(0, (len(text) - width) // 2) :][:width]))
         if 2 * len(prose) >= size or width >= len(text):
             return prose[:size]
         width *= 4

@@ -88,6 +88,8 @@ def repeated_pairs(texts: Sequence[str], language: str) -> Iterator[tuple[int, i
 
 def without_repeats(texts: Sequence[str], language: str) -> list[int]:
     """The positions that remain when only the longest of each set of repeats is kept."""
+    if len(texts) < 2:
+        return list(range(len(texts)))
     longest_first = sorted(range(len(texts)), key=lambda at: (-len(texts[at]), texts[at]))
     repeats = {later for _, later in repeated_pairs([texts[at] for at in longest_first], language)}
     return sorted(at for rank, at in enumerate(longest_first) if rank not in repeats)

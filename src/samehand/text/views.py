@@ -13,6 +13,7 @@ from samehand.core.arrays import Array
 from samehand.core.problems import Problem
 from samehand.core.progress import track
 from samehand.text.cache import CACHE
+from samehand.text.finder import Finder
 from samehand.text.forms import Edition, Form, in_form
 from samehand.text.ngrams import Counts, code_of, commonest, ngrams_by_order, pool, tally
 from samehand.text.passages import halves
@@ -105,6 +106,10 @@ class Vocabulary:
             np.concatenate([self.kept, *self.codes]).tobytes() + repr((self.form, self.edition)).encode()
         ).digest()
 
+    @cached_property
+    def _finders(self) -> list[Finder]:
+        return [Finder(codes) for codes in self.codes]
+
     def as_read(self, text: str) -> str:
         formed = in_form(text, self.form, self.language)
         return self.edition.removed_from(formed) if self.edition else formed
@@ -137,12 +142,12 @@ class Vocabulary:
             read, counts = [self.as_read(text) for text in texts], np.zeros((parts, self.size), np.float32)
             # Messages are split in an order that says nothing of their content.
             read.sort(key=lambda text: code_of(text.strip()) if len(texts) > 1 else 0)
-            for view, place, codes in zip(self.views, self.slices, self.codes, strict=True):
+            for view, place, finder in zip(self.views, self.slices, self._finders, strict=True):
                 by_text = (view.ngrams(text, self.language, self.kept) for text in read)
-                orders = [np.concatenate(order) for order in zip(*by_text, strict=True)]
+                orders = [np.concatenate(order) if len(order) > 1 else order[0] for order in zip(*by_text, strict=True)]
                 for part in range(parts):
                     grams = [each[len(each) * part // parts : len(each) * (part + 1) // parts] for each in orders]
-                    counts[part, place] = tally(np.concatenate(grams)).of(codes)
+                    counts[part, place] = finder.counts(np.concatenate(grams))
             return counts
 
         key = (texts, self.language, self._identity, parts)

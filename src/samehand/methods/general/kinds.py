@@ -94,8 +94,8 @@ class KindLikeness(Member):
     def profiles(self, halves: Array, separate: Array) -> Profiles:
         """``halves`` has the shape (sides, 2, features)."""
         counts = halves.sum(axis=1, dtype=np.float32)
-        located = self.space.locate(counts, self.space.blend_of(counts, self.kind))
-        first, second = (self.space.locate(halves[:, half], located.blend) for half in (0, 1))
+        blend = self.space.blend_of(counts, self.kind)
+        located, first, second = self.space.locate_parts([counts, halves[:, 0], halves[:, 1]], blend)
         return Profiles(counts, located, first.likeness(second), separate)
 
     def _sides(self, problems: Sequence[Problem]) -> tuple[Profiles, Profiles]:
