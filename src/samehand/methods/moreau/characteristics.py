@@ -52,11 +52,11 @@ def distinctiveness(measure: str, known: ProblemStatistics, reference: Reference
     ours, theirs = known_deviation(known, reference), reference.deviation + 1e-9
     variance = ours**2 + theirs**2
     distance = np.maximum(
-        (known.mean - reference.mean) ** 2 / (4 * variance) + np.log(variance / (2 * ours * theirs)) / 2, 0
+        (known.mean - reference.mean) ** 2 / (4 * variance) + _rounded(np.log, variance / (2 * ours * theirs)) / 2, 0
     )
     if measure == "Bhattacharyya distance":
         return np.asarray(distance)
-    apart = -np.expm1(-distance)
+    apart = -_rounded(np.expm1, -distance)
     return np.asarray(apart if measure == "Bhattacharyya coefficient" else np.sqrt(apart))
 
 
@@ -69,7 +69,7 @@ def confidence(measure: str, steady: Array, distinct: Array, weight: float) -> A
         case "geometric mean":
             return np.asarray(np.sqrt(steady * distinct))
         case "weighted product":
-            return np.asarray(steady**weight * distinct ** (1 - weight))
+            return np.asarray(_rounded(np.power, steady, weight) * _rounded(np.power, distinct, 1 - weight))
         case "ranks":
             return np.asarray((_ranks(steady) + _ranks(distinct)) / 2)
     return distinct
@@ -100,7 +100,12 @@ def similarity(measure: str, best: Ranked, weights: Array, *, relative: bool) ->
 
 
 def _bell(gap: Array, deviation: Array) -> Array:
-    return np.asarray(np.exp(-(np.minimum(np.abs(ratio(gap, deviation)), 10) ** 2) / 2))
+    return _rounded(np.exp, -(np.minimum(np.abs(ratio(gap, deviation)), 10) ** 2) / 2)
+
+
+def _rounded(function: np.ufunc, values: Array, *more: float) -> Array:
+    """Worked in double precision. In single, the last bit depends on the processor, and a search magnifies it."""
+    return np.asarray(function(values, *more, dtype=float), values.dtype)
 
 
 def rank(genes: Configuration, known: ProblemStatistics, reference: ReferenceStatistics) -> Ranked:

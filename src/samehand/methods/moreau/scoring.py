@@ -20,6 +20,8 @@ SELECTED_ON_THESE = Notice(
     "are limited to weak. `samehand validate` repeats the choice inside each fold.",
     WEAK_AT_MOST,
 )
+# As in answer files. Equal answers then tie, however the processor rounded their sums.
+_FITNESS_DECIMALS = 6
 
 
 @dataclass
@@ -66,7 +68,9 @@ def fitness(genes: Configuration, inputs: Array, truth: Array, dealings: Sequenc
     if not inputs.size or not np.ptp(inputs, axis=0).any():
         return 0.0
     results = (score_in_folds(genes, inputs, truth, folds) for folds in dealings)
-    return float(np.mean([final(truth[result.positions], result.answers) for result in results]))
+    return float(
+        np.mean([final(truth[result.positions], result.answers.round(_FITNESS_DECIMALS)) for result in results])
+    )
 
 
 def five_by_two(training: Training, seed: int) -> list[Folds]:
