@@ -1,8 +1,11 @@
 import json
 import math
+import os
 import subprocess
 import sys
 import time
+from hashlib import sha256
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,11 +13,14 @@ import pytest
 import samehand
 from samehand import InputError, Problem
 from samehand.methods.moreau import characteristics as measures
+from samehand.methods.moreau import robust
+from samehand.methods.moreau.fine_grained import FineGrained
+from samehand.methods.moreau.mixed import Mixed
 from samehand.methods.moreau.observations import OBSERVATION_TYPES, observe
 from samehand.methods.moreau.robust import robust_features
 from samehand.methods.moreau.scoring import Scorer
 from samehand.methods.moreau.search import Budget, Rules, Search, choose_breeders
-from samehand.methods.moreau.space import SPACE, space_size
+from samehand.methods.moreau.space import SPACE, paper_space, space_size
 from samehand.methods.moreau.statistics import Counted, ProblemStatistics, ReferenceStatistics
 from samehand.methods.moreau.workbench import Workbench
 from samehand.scoring.training import Training
@@ -215,3 +221,65 @@ def test_the_winner_can_be_read_exported_and_trained_again(tmp_path, pan, unseen
 
 def test_mixed_is_robust_with_one_known_text():
     assert samehand.train(writers.problems(12, known=1), "mixed").method.describe()[0] == "strategy: robust"
+
+
+def test_mixed_is_fine_grained_with_several_known_texts(unseen):
+    cases, settings = writers.problems(16, known=3), {"generations": 2, "population": 8, "paper": True}
+    mixed, fine = (method(**settings).fit(cases) for method in (Mixed, FineGrained))
+    assert mixed.configuration() == fine.configuration()
+    assert mixed.decision_function(unseen).tolist() == fine.decision_function(unseen).tolist()
+
+
+def measures_digest():
+    rng = np.random.default_rng(0)
+    known = ProblemStatistics(*rng.random((7, 20, 400), np.float32), np.ones((20, 1), bool))
+    reference = ReferenceStatistics(*rng.random((4, 400), np.float32))
+    genes = FIRST | {"distinctiveness": "Bhattacharyya coefficient", "confidence": "weighted product"}
+    genes |= {"distance": "normal likelihood", "use distance": True, "observations kept": 500}
+    best = measures.rank(genes, known, reference)
+    return sha256(np.hstack([*best, measures.features(genes, [best])]).tobytes()).hexdigest()
+
+
+def test_measures_do_not_depend_on_the_processors_instructions():
+    extensions = np.show_config("dicts")["SIMD Extensions"].get("found")
+    if not extensions:
+        pytest.skip("NumPy has one code path on this processor")
+    command = [sys.executable, "-c", "from tests.test_moreau import *; print(measures_digest())"]
+    plain = os.environ | {"NPY_DISABLE_CPU_FEATURES": " ".join(extensions)}
+    assert (
+        subprocess.check_output(command, env=plain, cwd=Path(__file__).parents[1], text=True).strip()
+        == measures_digest()
+    )
+
+
+@pytest.mark.parametrize(("language", "tag_genes"), [("en", 8), ("el", 0)])
+def test_the_papers_space_lacks_our_gene_and_greek_tags(language, tag_genes):
+    assert space_size(paper_space(language)) * 2 * 2 ** (8 - tag_genes) == space_size()
+
+
+def test_the_papers_search_keeps_one_dealing_and_its_fittest_wins(monkeypatch):
+    tried, dealings, score = {}, set(), Workbench.fitness
+
+    def spy(bench, task):
+        found = score(bench, task)
+        tried.update(zip(map(json.dumps, task[0]), found, strict=True))
+        dealings.add(str([folds.splits for folds in task[1]]))
+        return found
+
+    monkeypatch.setattr(Workbench, "fitness", spy)
+    method = FineGrained(paper=True, generations=3, population=8).fit(writers.problems(16, known=2))
+    assert {json.loads(genes)["frequencies compared"] for genes in tried} == {"as they are"}
+    assert len(dealings) == 1
+    assert tried[json.dumps(method.configuration())] == max(tried.values())
+    assert f"one of {space_size() / 2:.1e}" in method.describe()[0]
+
+
+def test_robust_takes_a_confidence_model_where_it_pays(monkeypatch):
+    # A third of the problems, all with one input, are coin tosses: c@1 gains by leaving them unanswered.
+    training = Training.of(writers.problems(120, known=1))
+    inputs = np.where(training.truth, 1.0, -1.0)
+    for kind in (training.truth, ~training.truth):
+        inputs[np.flatnonzero(kind)[::3]] = 0.2
+    monkeypatch.setattr(robust, "robust_inputs", lambda *_: inputs[:, None])
+    scorer = robust.fit_robust(training, 0)[0].scorer
+    assert np.sign(scorer.judge(np.array([[-1], [0.2], [1]])).answers - 0.5).tolist() == [-1, 0, 1]
