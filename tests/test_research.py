@@ -35,7 +35,8 @@ def test_a_class_from_the_current_folder(pan, training, monkeypatch, tmp_path):
     expected = samehand.validate(training, WordLength(longest=5)).measures.auc
     assert run_json("validate", pan, *method, "--set", "longest=5")["auc"] == expected
     assert "longest" in refusal("validate", pan, *method, "--set", "shortest=5")
-    assert "holds no code" in refusal("train", pan, *method, "-o", tmp_path / "m")
+    run_json("train", pan, *method, "--set", "longest=5", "-o", tmp_path / "m")
+    assert "word_length:WordLength with longest=5" in run("info", tmp_path / "m").stdout
     assert "cannot be loaded" in refusal("validate", pan, "--method", "word_length:Missing")
 
 

@@ -15,7 +15,13 @@ COMMAND_LINE = re.compile(r"(?<![\w-])--[a-z]|`samehand |command line|run: ")
 # What no request runs, or only a terminal shows, and the record of how to repeat an analysis.
 NOT_FOR_THE_PAGE = (
     *("cli/", "research/", "repetition.py", "api/corpora.py", "api/options.py", "evaluation/folds.py"),
-    *("evaluation/labelled.py", "methods/base.py", "methods/foreign.py", "methods/moreau/search.py"),
+    *(
+        "evaluation/labelled.py",
+        "methods/base.py",
+        "methods/foreign.py",
+        "methods/own_code.py",
+        "methods/moreau/search.py",
+    ),
     *("methods/moreau/space.py", "methods/moreau/fine_grained.py", "models/trained.py", "core/cluster.py"),
     *("core/parallel.py", "core/errors.py", "report/listing.py", "report/models.py", "report/validation.py"),
     *("report/jobs/base.py", "report/statement/", "report/html/verification.py"),

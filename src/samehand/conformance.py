@@ -1,6 +1,7 @@
 """Checks that a method keeps samehand's contract."""
 
 import tempfile
+import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -9,8 +10,10 @@ from typing import Any
 import numpy as np
 
 from samehand import api
+from samehand.core.errors import InputError
 from samehand.core.problems import Problem
 from samehand.methods import is_storable, make_method
+from samehand.methods.own_code import can_be_imported
 from samehand.scoring.training import Judgement
 
 
@@ -57,8 +60,15 @@ def check_method(method: Any, training: Sequence[Problem], unseen: Sequence[Prob
     same(again.method.judge(unseen), "a seed fixes the result for any number of jobs and any order")
     if is_storable(fitted):
         with tempfile.TemporaryDirectory() as folder:
-            model.save(Path(folder, "model.samehand"))
-            loaded = api.load(Path(folder, "model.samehand")).trained.weigh(unseen)
+            try:
+                model.save(path := Path(folder, "model.samehand"))
+            except InputError as error:
+                # A method may be for validating only.
+                warnings.warn(f"Saving was not checked. The method{str(error).removeprefix(f'{path}:')}", stacklevel=2)
+                return
+            own = fitted.own_members()
+            code = [each.code if can_be_imported(each.code) else each.source for each in own]
+            loaded = api.load(path, code=code).trained.weigh(unseen)
         _require(np.array_equal(loaded, model.trained.weigh(unseen)), "saving and loading changes nothing")
 
 

@@ -118,7 +118,7 @@ def file_or_input(path: Path) -> Path | Content:
 
 def model_with(model: Path | None, code: list[str] | None) -> Model | None:
     trained = as_trained(model, None, code)
-    return trained and Model(trained)
+    return Model(trained) if trained else None
 
 
 def read_settings(settings: list[str] | None) -> dict[str, str]:

@@ -15,7 +15,7 @@ from samehand.core.problems import Problem
 from samehand.core.progress import track
 from samehand.evaluation.folds import Folds
 from samehand.methods.fused import Fused, Panel
-from samehand.methods.own_code import ENCODER_PREFIX, OwnMember, name_of
+from samehand.methods.own_code import ENCODER_PREFIX, Code, OwnMember, name_of
 from samehand.scoring.cohort import CohortTexts, Reference, Roster
 from samehand.scoring.cosines import s_norm, unit_rows
 from samehand.scoring.fusion import Fusion, Scores
@@ -118,6 +118,10 @@ class Embedded(OwnMember):
         self.encoder = encoder
         return self
 
+    @property
+    def source(self) -> Code:
+        return self.encoder.function
+
     def score(self, problems: Sequence[Problem]) -> Scores:
         questioned, known = self._place([p.questioned for p in problems]), self._place([p.known for p in problems])
         usable = self.roster.usable(problems, self.language)
@@ -192,6 +196,8 @@ class Encoded(Fused[FittedEncoded]):
 
     def member_and_scores(self, training: Training) -> tuple[Embedded, Array]:
         """It learns nothing from the answers, and a problem's own authors leave the cohort, so these are held out."""
+        if self.encoder is None:
+            raise InputError("A loaded encoder cannot be fitted again. Give its function to from_encoder.")
         cohort = CohortTexts.of_training(training.groups, training.language)
         member = Embedded.of(self.encoder, cohort, self.words, training.language)
         return member, FittedEncoded(member).score_all(training.problems)[member.code]

@@ -17,7 +17,7 @@ from samehand.core.problems import Problem
 from samehand.evaluation.folds import Folds, Split
 from samehand.evaluation.measures import auc
 from samehand.methods.base import ANSWER_DECIMALS, BATCH_PROBLEMS, Method
-from samehand.methods.own_code import OwnMember, name_of
+from samehand.methods.own_code import Code, OwnMember, name_of
 from samehand.methods.own_state import from_plain, to_plain, with_attributes
 from samehand.reading.files import parse_json
 from samehand.scoring.fusion import Fusion, Scores
@@ -55,6 +55,10 @@ class Estimated(OwnMember):
         self.estimator = estimator
         return self
 
+    @property
+    def source(self) -> Code:
+        return type(self.estimator)
+
     def score(self, problems: Sequence[Problem]) -> Scores:
         scorer = next(name for name in _SCORERS if hasattr(self.estimator, name))
         return {self.code: self.column(scorer, problems)}
@@ -73,8 +77,12 @@ class Estimated(OwnMember):
         def plain(values: dict[str, Any], owner: str) -> dict[str, Any]:
             return {key: to_plain(value, arrays, f"{owner}.{key}") for key, value in values.items()}
 
+        settings: dict[str, Any] = {}
+        for key, value in _settings_of(self.estimator, deep=False).items():
+            # One that is not plain is also an attribute, which is refused below or left to the hooks.
+            with suppress(InputError):
+                settings |= plain({key: value}, kind.__name__)
         try:
-            settings = plain(_settings_of(self.estimator, deep=False), kind.__name__)
             state = self.estimator.get_state() if hooked else getattr(self.estimator, "__dict__", {})
             if hooked and not (isinstance(state, dict) and hasattr(kind, "set_state")):
                 raise InputError(f"{kind.__name__} has get_state without a dict from it, or without set_state")
@@ -170,6 +178,8 @@ class Foreign(Method[FittedForeign]):
         return self.fitted_.calibration.describe() if self.fitted_.calibration else []
 
     def member(self, training: Training) -> Estimated:
+        if self.estimator is None:
+            raise InputError("A loaded method of your own cannot be fitted again. Train its class anew.")
         estimator = deepcopy(self.estimator)
         if unseeded := [key for key in ("seed", "random_state") if _settings_of(estimator).get(key, 0) is None]:
             estimator.set_params(**dict.fromkeys(unseeded, self.seed))
@@ -178,7 +188,8 @@ class Foreign(Method[FittedForeign]):
 
     def member_and_scores(self, training: Training) -> tuple[Estimated, Array]:
         """With a score for each problem from a fit without its authors, or the mean if no fold tests it."""
-        scores = self._held_out(training, training.folds(self.seed).splits)
+        splits, scores = training.folds(self.seed).splits, np.full(len(training.problems), np.nan)
+        scores[np.concatenate([test for _, test in splits])] = np.concatenate(self._scores(training, splits))
         return self.member(training), np.nan_to_num(scores, nan=np.nanmean(scores))
 
     def cross_validate(self, training: Training, folds: Folds) -> HeldOut:
@@ -216,11 +227,6 @@ class Foreign(Method[FittedForeign]):
             return _answered(calibration, scores)
         own = hasattr(member.estimator, "predict_proba")
         return Judgement.of(scores, member.column("predict_proba", problems) if own else sigmoid(scores))
-
-    def _held_out(self, training: Training, splits: list[Split]) -> Array:
-        scores = np.full(len(training.problems), np.nan)
-        scores[np.concatenate([test for _, test in splits])] = np.concatenate(self._scores(training, splits))
-        return scores
 
     def _scores(self, training: Training, splits: list[Split]) -> list[Array]:
         return parallel_map(_run_split, (self.for_fold(), training), splits, self.jobs, "Validating")

@@ -1,6 +1,7 @@
 """A user's code: how a model file names it, and how it is found again on the user's word alone."""
 
 import inspect
+import shlex
 import sys
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
@@ -24,6 +25,11 @@ class OwnMember(Member):
     """A member that runs a user's code. Its fields are what a model file holds, so the code is none of them."""
 
     code: str
+
+    @property
+    @abstractmethod
+    def source(self) -> Code:
+        """The class or function that it runs."""
 
     @abstractmethod
     def stored(self) -> Self:
@@ -49,6 +55,8 @@ def import_code(name: str) -> Any:
     if module not in sys.modules and str(Path.cwd()) not in sys.path:
         sys.path.append(str(Path.cwd()))
     try:
+        if not (can_be_imported(name) or module == "__main__"):
+            raise ValueError(f"{attribute!r} is not a name")
         return attrgetter(attribute)(import_module(module))
     except (ImportError, AttributeError, SyntaxError, TypeError, ValueError) as error:
         raise InputError(
@@ -68,17 +76,30 @@ def name_of(code: Any) -> str:
 def attach_code(members: Sequence[OwnMember], given: CodeLike) -> None:
     """Only what is in ``given`` is ever imported. The names in ``members`` are a file's, and are only compared."""
     offered = _listed(given)
-    found = [next((each for each in offered if _is_named(each, member.code)), None) for member in members]
-    if any(each is None for each in found):
+    found = [[each for each in offered if _is_named(each, member.code)] for member in members]
+    if not all(found):
         raise InputError(_wanted(list(dict.fromkeys(member.code for member in members)), bool(offered)))
-    for member, each in zip(members, found, strict=True):
-        member.attach(import_code(each) if isinstance(each, str) else each)
+    for member, (*namesakes, last) in zip(members, found, strict=True):
+        # Two lambdas have one name, and only their numbers tell them apart.
+        if not any(_attaches(member, each) for each in namesakes):
+            member.attach(_resolved(last))
+
+
+def _attaches(member: OwnMember, code: Code) -> bool:
+    try:
+        member.attach(_resolved(code))
+    except InputError:
+        return False
+    return True
+
+
+def _resolved(code: Any) -> Any:
+    return import_code(code) if isinstance(code, str) else code
 
 
 def import_named(given: CodeLike) -> None:
     for each in _listed(given):
-        if isinstance(each, str):
-            import_code(each)
+        _resolved(each)
 
 
 def without_prefix(name: str) -> str:
@@ -91,20 +112,21 @@ def _listed(given: CodeLike) -> list[Any]:
     return [without_prefix(each.strip()) if isinstance(each, str) else each for each in items]
 
 
-def _can_be_imported(name: str) -> bool:
+def can_be_imported(name: str) -> bool:
     module, _, attribute = name.partition(":")
-    return module != "__main__" and all(part.isidentifier() for part in f"{module}.{attribute}".split("."))
+    return module != "__main__" and all(part.isidentifier() for part in attribute.split("."))
 
 
 def _is_named(code: Any, name: str) -> bool:
-    if not _can_be_imported(name):
+    if not can_be_imported(name):
         # It was made in a notebook or script, and may have moved to a module since.
-        own = name_of(import_code(code) if isinstance(code, str) else code)
-        return _last_part(own) == _last_part(name)
+        return _last_part(name_of(_resolved(code))) == _last_part(name)
     if isinstance(code, str):
         return code == name
     module, _, attribute = name.partition(":")
-    return name_of(code) == name or getattr(sys.modules.get(module), "__dict__", {}).get(attribute) is code
+    # The name may be that of a ready object, or of one that a package takes from elsewhere.
+    named = getattr(sys.modules.get(module), "__dict__", {}).get(attribute)
+    return name_of(code) == name or named is code or type(named) is code
 
 
 def _last_part(name: str) -> str:
@@ -112,8 +134,8 @@ def _last_part(name: str) -> str:
 
 
 def _wanted(names: list[str], others_given: bool) -> str:
-    if all(map(_can_be_imported, names)):
-        flags = " ".join(f"--code {name}" for name in names)
+    if all(map(can_be_imported, names)):
+        flags = " ".join(f"--code {shlex.quote(name)}" for name in names)
         fix = f"add {flags}, or in Python give code={names[0] if len(names) == 1 else names!r}"
     else:
         fix = "give the class or function itself as code= in Python, or put it in a module and add --code MODULE:NAME"

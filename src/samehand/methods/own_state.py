@@ -48,6 +48,8 @@ def to_plain(value: Any, arrays: list[Array], where: str, depth: int = 0) -> Any
         return {"array": len(arrays) - 1}
     if kind is np.ndarray and value.dtype.kind == "U":
         return {"strings": value.tolist()}
+    if kind is np.ndarray and value.dtype.kind == "O" and value.ndim == 1:
+        return {"objects": list(map(inner, value))}
     if isinstance(value, type) and issubclass(value, np.number):
         return {"dtype": np.dtype(value).name}
     if kind in _COLLECTIONS.values():
@@ -67,9 +69,11 @@ def from_plain(data: Any, arrays: list[Array]) -> Any:
         case "float":
             return float(content)
         case "array":
-            return arrays[content].copy()
+            return arrays[content].copy("K")
         case "strings":
             return np.array(content, str)
+        case "objects":
+            return np.fromiter((from_plain(item, arrays) for item in content), object)
         case "dtype":
             return np.dtype(content).type
     if kind in _COLLECTIONS:
