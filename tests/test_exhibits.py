@@ -6,6 +6,8 @@ import pytest
 import samehand
 from samehand import Document
 from samehand.casework import exhibits
+from samehand.casework.exhibits import exhibit_notices
+from samehand.core.notices import cap_of
 from samehand.report import validation
 from tests.conftest import KNOWN, OTHER, SAME, codes
 from tests.test_evidence import DUTCH
@@ -81,3 +83,12 @@ def test_the_work_is_bounded_and_the_result_says_so(monkeypatch):
     assert [part["reason"] for part in result.exhibits] == [None, exhibits.TOO_MUCH_WORK]
     assert len(exhibits.weighed(result.without_known)) == 1
     assert "To bound the work" in validation.exhibits_sentence(result)
+
+
+@pytest.mark.parametrize(("agreeing", "stray", "limits"), [(9, -0.4, False), (9, -1.2, True), (4, -0.4, True)])
+def test_one_weak_stray_among_many_files_warns_but_does_not_silence_them(agreeing, stray, limits):
+    exhibits = [
+        {"name": f"{at}.txt", "log10_lr": ratio, "words": 300} for at, ratio in enumerate([stray, *[1] * agreeing])
+    ]
+    (notice,) = exhibit_notices(exhibits)
+    assert (notice.code, cap_of([notice]) < 1) == ("exhibits_disagree", limits)

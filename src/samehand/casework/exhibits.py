@@ -24,6 +24,8 @@ _MOST_FILES = 50
 _ALWAYS_EXHIBITS = 5
 # Ratios on either side of 1 disagree from about 6 to 1 apart. Measured with: python -m benchmarks.casework exhibits
 _DISAGREE_FROM = 0.8
+# A guess. Of many short files by one writer, a few point weakly the other way by chance.
+_STRAY_SHARE = 0.15
 NOT_COMPARED = "nothing was compared"
 TOO_MUCH_WORK = "not weighed, to bound the work on a large case"
 
@@ -119,6 +121,16 @@ def point_opposite_ways(exhibits: Sequence[Part]) -> bool:
     return {"same", "different"} <= {supports(exhibit["log10_lr"]) for exhibit in weighed(exhibits)}
 
 
+def _only_strays(ranked: Sequence[Part]) -> bool:
+    """Whether one way has only a small share of the words, and only weak support."""
+    ways = ([part for part in ranked if supports(part["log10_lr"]) == way] for way in ("same", "different"))
+    return any(
+        sum(part["words"] for part in way) < _STRAY_SHARE * sum(part["words"] for part in ranked)
+        and all(abs(part["log10_lr"]) <= WEAK_AT_MOST for part in way)
+        for way in ways
+    )
+
+
 def exhibit_notices(exhibits: Sequence[Part]) -> list[Notice]:
     if not (ranked := weighed(exhibits)):
         return []
@@ -126,10 +138,13 @@ def exhibit_notices(exhibits: Sequence[Part]) -> list[Notice]:
     if point_opposite_ways(ranked):
         message = (
             f"The questioned files point opposite ways: alone, {high['name']} supports one author and {low['name']} "
-            "different authors. The pooled ratio assumes that one person wrote them all, so it is limited to weak. "
-            "Report each file's own."
+            "different authors. The pooled ratio assumes that one person wrote them all"
         )
-        return [Notice("exhibits_disagree", message, WEAK_AT_MOST)]
+        if _only_strays(ranked):
+            return [Notice("exhibits_disagree", f"{message}, and does not hold for each.")]
+        return [
+            Notice("exhibits_disagree", f"{message}, so it is limited to weak. Report each file's own.", WEAK_AT_MOST)
+        ]
     if low["log10_lr"] <= 0 <= high["log10_lr"] and high["log10_lr"] - low["log10_lr"] >= _DISAGREE_FROM:
         clear, silent, view = (
             (high, low, "one author") if supports(high["log10_lr"]) == "same" else (low, high, "different authors")
