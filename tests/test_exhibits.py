@@ -6,7 +6,6 @@ import pytest
 import samehand
 from samehand import Document
 from samehand.casework import exhibits
-from samehand.casework.exhibits import exhibit_notices
 from samehand.core.notices import cap_of
 from samehand.report import validation
 from tests.conftest import KNOWN, OTHER, SAME, codes
@@ -15,7 +14,7 @@ from tests.writers import text_by
 
 
 def parts(*ratios):
-    return [{"name": f"file{at}", "log10_lr": r and np.log10(r)} for at, r in enumerate(ratios)]
+    return [{"name": f"file{at}", "log10_lr": r and np.log10(r), "words": 300} for at, r in enumerate(ratios)]
 
 
 def test_an_exhibit_gets_the_ratio_that_it_gets_alone():
@@ -87,8 +86,5 @@ def test_the_work_is_bounded_and_the_result_says_so(monkeypatch):
 
 @pytest.mark.parametrize(("agreeing", "stray", "limits"), [(9, -0.4, False), (9, -1.2, True), (4, -0.4, True)])
 def test_one_weak_stray_among_many_files_warns_but_does_not_silence_them(agreeing, stray, limits):
-    exhibits = [
-        {"name": f"{at}.txt", "log10_lr": ratio, "words": 300} for at, ratio in enumerate([stray, *[1] * agreeing])
-    ]
-    (notice,) = exhibit_notices(exhibits)
+    (notice,) = exhibits.exhibit_notices(parts(10**stray, *[10] * agreeing))
     assert (notice.code, cap_of([notice]) < 1) == ("exhibits_disagree", limits)

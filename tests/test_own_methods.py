@@ -50,6 +50,14 @@ def test_cosines_are_not_cut_at_zero():
     answers = samehand.train(problems, Table(), jobs=1).predict(problems)
     assert np.mean(answers > 0.5) == pytest.approx(np.mean(answers < 0.5), abs=0.05)
 
+    class Answering(Table):
+        def predict_proba(self, problems):
+            return self.decision_function(problems)
+
+    own = samehand.train(problems, Answering(), jobs=1).predict(problems)
+    assert own == pytest.approx([cosines[problem.questioned] for problem in problems], abs=1e-6)
+    assert samehand.validate(problems, Answering(), jobs=1, calibrate="yes").measures == calibrated
+
 
 @pytest.mark.parametrize(("count", "most_fits"), [(5, 5 + 10), (2, 2 * 6)])
 def test_the_answers_of_a_fold_do_not_depend_on_its_truth(training, count, most_fits):

@@ -24,7 +24,7 @@ NOT_FOR_THE_PAGE = (
     ),
     *("methods/moreau/space.py", "methods/moreau/fine_grained.py", "models/trained.py", "core/cluster.py"),
     *("core/parallel.py", "core/errors.py", "report/listing.py", "report/models.py", "report/validation.py"),
-    *("report/jobs/base.py", "report/statement/", "report/html/verification.py"),
+    *("report/jobs/base.py", "report/repetition.py", "report/statement/", "report/html/verification.py"),
     *("web/labels.py", "web/launch.py", "web/shortcut.py"),
 )
 

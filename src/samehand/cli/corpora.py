@@ -19,7 +19,7 @@ from samehand.methods.base import Method
 from samehand.models.trained import require_storable
 from samehand.report import plain
 from samehand.report.html.measures import study_html, validation_html
-from samehand.report.measures import scores_json, scores_text, validation_json, validation_text
+from samehand.report.measures import prediction_text, scores_json, scores_text, validation_json, validation_text
 from samehand.report.models import card_json, card_text
 from samehand.report.study import study_json, study_text
 from samehand.research.score import differences
@@ -92,9 +92,7 @@ def predict(
     read, loaded = api.read_corpus(corpus, encoding=encoding), o.model_with(model, code)
     with api.on_cluster(scheduler):
         result = api.predict(read, output, model=loaded, language=language, jobs=jobs, resume=resume)
-    bad = f" Bad records, answered 0.5: {result.bad_records:,}." if result.bad_records else ""
-    summary = plain.harmless(f"Wrote {result.n:,} answers to {result.path}.{bad}")
-    return asdict(result) if json else plain.sections(summary, plain.warnings(result.warnings))
+    return asdict(result) if json else prediction_text(result)
 
 
 def score(

@@ -150,7 +150,12 @@ class Foreign(Method[FittedForeign]):
     estimator: Any = None
     code: str = ""
     """How the user named it. Default: its class's name."""
-    calibrate: bool = True
+    calibrate: bool | None = None
+    """Default: unless the estimator gives answers of its own, with ``predict_proba``."""
+
+    @property
+    def _calibrates(self) -> bool:
+        return not hasattr(self.estimator, "predict_proba") if self.calibrate is None else self.calibrate
 
     def set_params(self, **settings: object) -> Self:
         """``seed`` and ``jobs`` are samehand's, and ``calibrate`` unless the estimator has it."""
@@ -194,7 +199,7 @@ class Foreign(Method[FittedForeign]):
 
     def cross_validate(self, training: Training, folds: Folds) -> HeldOut:
         """A fold's calibration comes from fits without that fold. One fit without two folds serves them both."""
-        if not self.calibrate:
+        if not self._calibrates:
             return super().cross_validate(training, folds)
         truth, splits = training.truth, folds.splits
         pairs = list(combinations(range(len(splits)), 2)) if len(splits) <= _MOST_PAIRED_FOLDS else []
@@ -212,7 +217,7 @@ class Foreign(Method[FittedForeign]):
         return _with_doubts(HeldOut.gather(folds, parts), truth)
 
     def _fit(self, training: Training) -> FittedForeign:
-        if not self.calibrate:
+        if not self._calibrates:
             return FittedForeign(self.member(training), None)
         member, scores = self.member_and_scores(training)
         folds, truth = training.folds(self.seed), training.truth
