@@ -1,15 +1,16 @@
 """The ensemble's members, removed and added, on the ten PAN training sets: python -m benchmarks.ablation"""
 
+import argparse
 from pathlib import Path
 
 import numpy as np
 
 import samehand
 from benchmarks.measuring import print_table
+from benchmarks.validation import DEALINGS
 from samehand.core.parallel import parallel_map
 from samehand.evaluation.measures import final
-from samehand.methods.ensemble import MEMBERS, Ensemble
-from samehand.scoring.fusion import Fusion
+from samehand.methods.ensemble import MEMBERS, Ensemble, fuse
 from samehand.scoring.style_space import VIEWS
 from samehand.scoring.training import Training
 from training.data import data_folder
@@ -22,7 +23,6 @@ CHOICES = {
     **{f"without {name}": [other for other in DEFAULT if other != name] for name in DEFAULT},
     **{f"with {name}": [*DEFAULT, name] for name in ("impostors", "lambdag")},
 }
-DEALINGS = 3
 
 
 def figures(_: None, path: Path) -> list[float]:
@@ -31,15 +31,18 @@ def figures(_: None, path: Path) -> list[float]:
     scores = Ensemble(members="+".join(MEMBERS)).fit(training).member_scores_
 
     def fused(names: list[str], seed: int) -> float:
-        _, held_out = Fusion.fit_and_validate({name: float(name in LIKENESS) for name in names}, scores, training, seed)
+        views, others = [name for name in names if name in LIKENESS], [name for name in names if name not in LIKENESS]
+        _, held_out = fuse(views, others, scores, training, seed)
         return final(training.truth[held_out.positions], held_out.answers)
 
     return [np.mean([fused(names, seed) for seed in range(DEALINGS)]) for names in CHOICES.values()]
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--jobs", type=int)
     sets = sorted(data_folder().glob("pan1[45]/*-train"))
-    table = np.array(parallel_map(figures, None, sets, None, "Sets", slow_items=True)).T
+    table = np.array(parallel_map(figures, None, sets, parser.parse_args().jobs, "Sets", slow_items=True)).T
     dutch = sets.index(data_folder() / "pan15" / "dutch-train")
     rows = ([name, float(row.mean()), float(row[dutch])] for name, row in zip(CHOICES, table, strict=True))
     print_table(["members", "mean AUC x c@1 of ten sets", "cross-genre Dutch"], rows)

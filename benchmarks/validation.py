@@ -1,4 +1,4 @@
-"""Cross-validate on the PAN 2015 training sets, refitting everything: python -m benchmarks.validation METHOD..."""
+"""Cross-validate on PAN's training sets, refitting everything: python -m benchmarks.validation METHOD..."""
 
 import argparse
 
@@ -6,25 +6,33 @@ import numpy as np
 
 import samehand
 from benchmarks.measuring import print_table
-from samehand.evaluation.bootstrap import interval, resampled
-from samehand.evaluation.measures import final
 from training.data import data_folder
 
+DEALINGS = 3
 
-def row(method: str, corpora: list[samehand.Corpus]) -> list[object]:
-    results = [samehand.validate(corpus, method) for corpus in corpora]
-    spreads = (interval(resampled(final, result.record.truth, result.held_out.answers)) for result in results)
-    cells = (f"{r.measures.final:.3f} ({low:.2f}-{high:.2f})" for r, (low, high) in zip(results, spreads, strict=True))
-    return [method, *cells, float(np.mean([result.measures.final for result in results]))]
+
+def row(method: str, corpora: list[samehand.Corpus], dealings: int, jobs: int | None) -> list[object]:
+    """Each seed deals the authors to folds anew."""
+    table = np.array(
+        [
+            [samehand.validate(corpus, method, seed=seed, jobs=jobs).measures.final for seed in range(dealings)]
+            for corpus in corpora
+        ]
+    )
+    return [method, *(f"{own.mean():.3f} ({own.min():.2f}-{own.max():.2f})" for own in [*table, table.mean(axis=0)])]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("methods", nargs="+")
-    sets = sorted(data_folder().glob("pan15/*-train"))
+    parser.add_argument("--year", choices=["14", "15"], default="15")
+    parser.add_argument("--dealings", type=int, default=DEALINGS)
+    parser.add_argument("--jobs", type=int)
+    arguments = parser.parse_args()
+    sets = sorted(data_folder().glob(f"pan{arguments.year}/*-train"))
     corpora = [samehand.read_corpus(path) for path in sets]
-    header = ["AUC x c@1 (95% interval)", *(path.name for path in sets), "mean"]
-    print_table(header, (row(method, corpora) for method in parser.parse_args().methods))
+    header = ["AUC x c@1 (lowest and highest dealing)", *(path.name for path in sets), "mean"]
+    print_table(header, (row(method, corpora, arguments.dealings, arguments.jobs) for method in arguments.methods))
 
 
 if __name__ == "__main__":

@@ -17,7 +17,8 @@ from samehand.methods.impostors import Impostors, LineUp
 from samehand.methods.lambdag import Grammars
 from samehand.methods.own_code import OwnMember
 from samehand.methods.own_members import OwnMembers, read_members, ready_for_folds, spelled
-from samehand.scoring.cohort import Cohort, CohortTexts, Reference
+from samehand.methods.view_likeness import ViewLikeness
+from samehand.scoring.cohort import Cohort, CohortTexts
 from samehand.scoring.fusion import Fusion, Member, Scores
 from samehand.scoring.steadiness import Steadiness
 from samehand.scoring.style_space import VIEWS, StyleSpace
@@ -27,34 +28,9 @@ from samehand.text.views import Vocabulary
 MEMBERS = ("likeness", "steadiness", "forest", "impostors", "lambdag")
 STEADY_VIEWS = {"steadiness of punctuation": "punctuation and capitals"}
 _FOREST = Variant("forest", "abs")
+# Its character and part-of-speech n-grams add nothing here, and are among the slowest groups.
+_FOREST_GROUPS = "WG+WL+SL+SG+WR+MG+TG"
 _TREES, _TREES_IN_FOLDS = 200, 60
-
-
-@dataclass
-class ViewLikeness(Member):
-    """Likeness in the style space, normalised against the cohort, with a score for each view."""
-
-    space: StyleSpace
-
-    def _terms(self, problems: Sequence[Problem]) -> tuple[Scores, Array]:
-        """Each view's terms, and the constant that each of them adds."""
-        space, vocabulary = self.space, self.space.cohort.vocabulary
-        questioned, known = map(space.place, vocabulary.sides(problems))
-        comparison = space.compare(questioned, known, space.cohort.usable(problems), robust=True)
-        terms = space.likeness_by_feature(questioned, known, comparison) * comparison.scale[:, None]
-        views = {view.name: terms[:, place] for view, place in zip(vocabulary.views, vocabulary.slices, strict=True)}
-        return views, comparison.offset / len(views)
-
-    def score(self, problems: Sequence[Problem]) -> Scores:
-        views, constant = self._terms(problems)
-        return {name: terms.sum(axis=1, dtype=float) + constant for name, terms in views.items()}
-
-    def explain(self, problem: Problem) -> dict[str, Array]:
-        spread = self.space.cohort.vocabulary.spread
-        return {name: spread(name, terms[0]) for name, terms in self._terms([problem])[0].items()}
-
-    def revised(self, reference: Reference) -> "ViewLikeness":
-        return ViewLikeness(StyleSpace.fit(self.space.cohort.revised(reference)))
 
 
 @dataclass
@@ -96,21 +72,23 @@ class Ensemble(Fused[FittedEnsemble]):
         self.member_scores_ = scores = panel.score_all(training.problems)
         if "forest" in names:
             panel.forest, scores["forest"] = self._forest(training)
-        # Likeness leads unless the problems show otherwise.
-        shares = {view.name: 1.0 for view in panel.cohort.vocabulary.views if "likeness" in names}
-        shares |= {name: 0.0 for name in (*STEADY_VIEWS, "impostors", "lambdag", "forest") if name in scores}
+        views = [view.name for view in panel.cohort.vocabulary.views if "likeness" in names]
+        others = [name for name in (*STEADY_VIEWS, "impostors", "lambdag", "forest") if name in scores]
         if own:
             panel.own, own_scores = OwnMembers.fit(own, training, self.seed)
             scores |= own_scores
-            shares |= dict.fromkeys(own_scores, 0.0)
-        panel.fusion, self.held_out_ = Fusion.fit_and_validate(shares, scores, training, self.seed)
+            others += own_scores
+        panel.fusion, self.held_out_ = fuse(views, others, scores, training, self.seed)
         return panel
 
     def _panel(self, training: Training, names: list[str]) -> FittedEnsemble:
         chosen, language = CohortTexts.of_training(training.groups, training.language), training.language
         vocabulary = Vocabulary.choose(VIEWS, chosen.texts, language)
+        for text in chosen.texts:
+            # Likeness will need the halves, and the cohort can then add them up.
+            vocabulary.count_split([text])
         return FittedEnsemble(
-            ViewLikeness(StyleSpace.fit(Cohort.count(chosen, vocabulary))),
+            ViewLikeness(StyleSpace.fit(Cohort.count(chosen, vocabulary)), tempered=True),
             Steadiness(vocabulary, STEADY_VIEWS) if "steadiness" in names else None,
             Impostors(seed=self.seed).line_up(chosen, language) if "impostors" in names else None,
             Grammars.of(chosen, language, self.seed) if "lambdag" in names else None,
@@ -118,7 +96,7 @@ class Ensemble(Fused[FittedEnsemble]):
 
     def _forest(self, training: Training) -> tuple[Forest, Array]:
         """The forest, and its out-of-fold scores, as if each fold had the whole set's share of same authors."""
-        plan = Differential(groups="all", trees=_TREES, seed=self.seed, jobs=1).plan(training)
+        plan = Differential(groups=_FOREST_GROUPS, trees=_TREES, seed=self.seed, jobs=1).plan(training)
         folds, truth = training.folds(self.seed), training.truth
         models, scores = plan.fit(_FOREST, folds, _TREES_IN_FOLDS)
         for train, test in folds.splits:
@@ -139,3 +117,12 @@ class Ensemble(Fused[FittedEnsemble]):
 
     def affinities(self, texts: Sequence[str], reach: int) -> Array:
         return self.fitted_.likeness.space.affinities(texts)
+
+
+def fuse(views: list[str], others: list[str], scores: Scores, training: Training, seed: int) -> tuple[Fusion, HeldOut]:
+    """Likeness leads unless the problems show otherwise. Its views share one weight: a weight each did no better."""
+    likeness = {"likeness": np.sum([scores[name] for name in views], axis=0)} if views else {}
+    shares = dict.fromkeys(likeness, 1.0) | dict.fromkeys(others, 0.0)
+    fusion, held_out = Fusion.fit_and_validate(shares, scores | likeness, training, seed)
+    weights = {name: fusion.weights["likeness" if name in views else name] for name in views + others}
+    return replace(fusion, weights=weights), held_out

@@ -38,3 +38,12 @@ def s_norm(questioned: Array, known: Array, usable: Array, *, robust: bool = Fal
         scale += 0.5 / spread
         offset -= 0.5 * centre / spread
     return scale, offset
+
+
+def reach(first: Array, second: Array) -> Array:
+    """The likeness that one writer's two texts could show, from that between each text's own halves.
+
+    Each text's reliability follows from its halves (Spearman and Brown, 1910), and the likeness is bound by both.
+    """
+    first, second = np.maximum(first, 0.002), np.maximum(second, 0.002)
+    return np.asarray(2 * np.sqrt(first * second / (1 + first) / (1 + second)))
