@@ -283,3 +283,17 @@ def test_robust_takes_a_confidence_model_where_it_pays(monkeypatch):
     monkeypatch.setattr(robust, "robust_inputs", lambda *_: inputs[:, None])
     scorer = robust.fit_robust(training, 0)[0].scorer
     assert np.sign(scorer.judge(np.array([[-1], [0.2], [1]])).answers - 0.5).tolist() == [-1, 0, 1]
+
+
+def test_averaging_gives_the_mean_of_the_finalists_trained_alone(tmp_path, unseen):
+    cases, config = writers.problems(16, known=2), tmp_path / "config.json"
+    model = samehand.train(cases, FineGrained(average=True, generations=2, population=8), jobs=1)
+    fitted, alone = model.method.learned(), []
+    for finalist in (fitted, *fitted.others):
+        config.write_text(json.dumps(finalist.configuration))
+        alone.append(FineGrained(config=str(config)).fit(cases).judge(unseen)[:2])
+    assert len(alone) > 2
+    model.save(tmp_path / "model")
+    found = samehand.load(tmp_path / "model").method.judge(unseen)[:2]
+    assert np.array(found) == pytest.approx(np.mean(alone, axis=0), abs=1e-5)
+    assert "none to export" in refusal("info", tmp_path / "model", "--export-config", config)

@@ -1,7 +1,8 @@
 """The fine-grained strategy: the best configuration that a genetic search finds."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cache
 from hashlib import sha256
 from pathlib import Path
 from typing import Self, TypeVar
@@ -14,20 +15,31 @@ from samehand.core.notices import Notice
 from samehand.core.parallel import Workers
 from samehand.core.problems import Problem
 from samehand.methods.base import Method
-from samehand.methods.moreau.characteristics import features
+from samehand.methods.moreau.characteristics import Ranked, features, rank
 from samehand.methods.moreau.fitness import Fitness
 from samehand.methods.moreau.observations import OBSERVATION_TYPES
-from samehand.methods.moreau.scoring import SELECTED_ON_THESE, Scorer, score_in_folds
+from samehand.methods.moreau.scoring import SELECTED_ON_THESE, Scorer, says_something, score_in_folds
 from samehand.methods.moreau.search import Budget, History, Rules, Search
 from samehand.methods.moreau.space import SPACE, Configuration, check_configuration, in_words, paper_space, space_size
-from samehand.methods.moreau.workbench import Observed, Workbench
+from samehand.methods.moreau.statistics import Counted, ProblemStatistics
+from samehand.methods.moreau.workbench import Observed, Workbench, rows_of
 from samehand.reading.files import parse_json, read_text
-from samehand.scoring.training import Judgement, Training
+from samehand.scoring.training import HeldOut, Judgement, Training
 
 Fitted = TypeVar("Fitted")
 
 # The search's time and memory grow with its problems, so on a larger corpus it uses a sample.
 MOST_SEARCH_PROBLEMS = 300
+
+
+@dataclass
+class Finalist:
+    configuration: Configuration
+    observed: list[Observed]
+    scorer: Scorer
+
+    def __post_init__(self) -> None:
+        check_configuration(self.configuration)
 
 
 @dataclass
@@ -38,19 +50,45 @@ class FittedFineGrained:
     observed: list[Observed]
     scorer: Scorer
     history: History
+    others: list[Finalist] = field(default_factory=list)
+    """Averaged with the winner."""
 
     def __post_init__(self) -> None:
         check_configuration(self.configuration)
 
     def judge(self, problems: Sequence[Problem]) -> Judgement:
-        rankings = [each.ranked(self.configuration, problems, self.language, self.stop_words) for each in self.observed]
-        return self.scorer.judge(features(self.configuration, rankings))
+        finalists, row_of = [Finalist(self.configuration, self.observed, self.scorer), *self.others], rows_of(problems)
+
+        @cache
+        def counted(kind: str) -> Counted:
+            codes = [each.codes for finalist in finalists for each in finalist.observed if each.kind == kind]
+            return Counted.of(kind, list(row_of), self.language, self.stop_words, np.unique(np.concatenate(codes)))
+
+        @cache
+        def known(kind: str, least_count: int) -> ProblemStatistics:
+            return ProblemStatistics.of(counted(kind).frequencies(least_count), problems, row_of)
+
+        def ranked(genes: Configuration, observed: Observed) -> Ranked:
+            columns = np.searchsorted(counted(observed.kind).codes, observed.codes)
+            return rank(genes, known(observed.kind, genes["least count in a text"]).at(columns), observed.reference)
+
+        found = [
+            each.scorer.judge(features(each.configuration, [ranked(each.configuration, o) for o in each.observed]))
+            for each in finalists
+        ]
+        return Judgement.of(*np.mean([each[:2] for each in found], axis=0))
 
     def describe(self) -> list[str]:
         searched = f"searched {self.history.configurations:,} in {len(self.history.best)} generations"
         size = self.history.space or space_size()
         origin = f"one of {size:.1e} configurations; {searched if self.history.best else 'given, not searched'}"
-        return [origin, *in_words(self.configuration)]
+        averaged = [f"the mean of {len(self.others) + 1} finalists, of which the winner is:"] if self.others else []
+        return [*averaged, origin, *in_words(self.configuration)]
+
+    def exported(self) -> Configuration:
+        if self.others:
+            raise InputError("averages many configurations, so it has none to export. Train it without average=true.")
+        return self.configuration
 
 
 @dataclass(eq=False, kw_only=True)
@@ -61,6 +99,8 @@ class Searching(Method[Fitted]):
 
     paper: bool = False
     """Keep to the paper: no gene of ours, no tags for Greek, and none of the later system's guards on the search."""
+    average: bool = False
+    """Answer with the mean of the finalists, in place of the winner."""
     generations: int = 36
     seconds: float | None = None
     patience: int | None = None
@@ -79,18 +119,27 @@ class Searching(Method[Fitted]):
         return replace(super().for_fold(), checkpoint=None, resume=False)
 
     def _fit_fine_grained(self, training: Training) -> FittedFineGrained:
-        genes, history, bench = (self._given(self.config), History(), None) if self.config else self._search(training)
-        bench = bench or Workbench.of(training, [kind for kind in OBSERVATION_TYPES if genes[kind]])
-        inputs = bench.inputs(genes)
-        if not inputs.size or not np.ptp(inputs, axis=0).any():
+        if self.config and (self.average or self.paper):
+            raise InputError("average and paper are settings of the search, and config skips it. Leave one out.")
+        found, history, bench = ([self._given(self.config)], History(), None) if self.config else self._search(training)
+        found = found if self.average else found[:1]
+        bench = bench or Workbench.of(training, [kind for kind in OBSERVATION_TYPES if any(g[kind] for g in found)])
+        folds, finalists, held_out = training.folds(self.seed), [], []
+        for genes in found:
+            if says_something(inputs := bench.inputs(genes)):
+                observed = [bench.observed(kind, genes) for kind in bench.kinds(genes)]
+                finalists.append(Finalist(genes, observed, Scorer.fit(genes, inputs, training.truth)))
+                held_out.append(score_in_folds(genes, inputs, training.truth, folds))
+        if not finalists:
             raise InputError(
                 "no observation passes the configuration's thresholds. Use longer texts, or --method robust."
             )
-        self.held_out_ = score_in_folds(genes, inputs, training.truth, training.folds(self.seed))
-        self.held_out_.notices = self.held_out_.notices + self._selection_notices()
-        observed = [bench.observed(kind, genes) for kind in bench.kinds(genes)]
-        scorer = Scorer.fit(genes, inputs, training.truth)
-        return FittedFineGrained(training.language, genes, bench.stop_words, observed, scorer, history)
+        scores, answers = np.mean([(each.scores, each.answers) for each in held_out], axis=0)
+        self.held_out_ = HeldOut(held_out[0].positions, scores, answers, folds.notices + self._selection_notices())
+        best, *others = finalists
+        return FittedFineGrained(
+            training.language, best.configuration, bench.stop_words, best.observed, best.scorer, history, others
+        )
 
     def _selection_notices(self) -> list[Notice]:
         message = "If this configuration was found by a search on these problems, these figures are optimistic."
@@ -105,8 +154,8 @@ class Searching(Method[Fitted]):
         with about(file):
             return check_configuration(parse_json(read_text(Path(file))))
 
-    def _search(self, whole: Training) -> tuple[Configuration, History, Workbench | None]:
-        """The winner, the search's history, and its workbench if that covers every problem."""
+    def _search(self, whole: Training) -> tuple[list[Configuration], History, Workbench | None]:
+        """The finalists, the search's history, and its workbench if that covers every problem."""
         if self.population < 4 or self.breeders > 0.5 or max(self.mutation, self.elite, self.newcomers) > 1:
             raise InputError("the search needs population 4 or more, breeders at most 0.5, and other rates at most 1.")
         sample = np.random.default_rng(self.seed).permutation(len(whole.truth))[:MOST_SEARCH_PROBLEMS]
@@ -120,9 +169,9 @@ class Searching(Method[Fitted]):
         with Workers(bench, self.jobs) as workers:
             fitness = Fitness(training, workers, self.seed, redraws=not self.paper)
             search = Search(space, rules, fitness, data + " paper" * self.paper, plain=self.paper)
-            genes, history = search.run(budget, checkpoint, self.resume)
+            finalists, history = search.run(budget, checkpoint, self.resume)
         history.space = float(space_size(space))
-        return genes, history, bench if training is whole else None
+        return finalists, history, bench if training is whole else None
 
 
 @dataclass(eq=False, kw_only=True)
@@ -144,4 +193,4 @@ class FineGrained(Searching[FittedFineGrained]):
         return self.fitted_.describe()
 
     def configuration(self) -> Configuration:
-        return self.fitted_.configuration
+        return self.fitted_.exported()

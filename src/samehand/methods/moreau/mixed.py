@@ -39,4 +39,4 @@ class Mixed(Searching[FittedMixed]):
 
     def configuration(self) -> Configuration:
         strategy = self.fitted_.strategy
-        return strategy.configuration if isinstance(strategy, FittedFineGrained) else super().configuration()
+        return strategy.exported() if isinstance(strategy, FittedFineGrained) else super().configuration()

@@ -63,9 +63,13 @@ def score_in_folds(genes: Configuration, inputs: Array, truth: Array, folds: Fol
     return HeldOut.gather(folds, parts)
 
 
+def says_something(inputs: Array) -> bool:
+    return bool(inputs.size and np.ptp(inputs, axis=0).any())
+
+
 def fitness(genes: Configuration, inputs: Array, truth: Array, dealings: Sequence[Folds]) -> float:
     """Cross-validated AUC x c@1. Features that say nothing about any problem lose with 0."""
-    if not inputs.size or not np.ptp(inputs, axis=0).any():
+    if not says_something(inputs):
         return 0.0
     results = (score_in_folds(genes, inputs, truth, folds) for folds in dealings)
     return float(

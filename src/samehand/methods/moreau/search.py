@@ -83,7 +83,8 @@ class Search:
 
     def run(
         self, budget: Budget, checkpoint: Path | None = None, resume: bool = False
-    ) -> tuple[Configuration, History]:
+    ) -> tuple[list[Configuration], History]:
+        """The finalists, with the winner first, and the history."""
         state = self._start(checkpoint if resume else None)
         while not state.is_finished(budget):
             self._advance(state)
@@ -94,9 +95,9 @@ class Search:
         order = np.argsort(state.champion_fitness, kind="stable")[::-1]
         finalists = list(dict.fromkeys(tuple(state.champions[at]) for at in order))[:_FINALISTS]
         configurations = [self._express(genome) for genome in finalists]
-        if self.plain:
-            return configurations[0], state.history
-        return configurations[int(np.argmax(self.evaluate(configurations, None)))], state.history
+        if not self.plain:
+            configurations.insert(0, configurations.pop(int(np.argmax(self.evaluate(configurations, None)))))
+        return configurations, state.history
 
     def _start(self, checkpoint: Path | None) -> State:
         signature = f"{self.signature} {self.rules}"

@@ -32,12 +32,6 @@ class Observed:
     codes: Array
     reference: ReferenceStatistics
 
-    def ranked(self, genes: Configuration, problems: Sequence[Problem], language: str, stop_words: Array) -> Ranked:
-        row_of = rows_of(problems)
-        counted = Counted.of(self.kind, list(row_of), language, stop_words, self.codes)
-        known = ProblemStatistics.of(counted.frequencies(genes["least count in a text"]), problems, row_of)
-        return rank(genes, known, self.reference)
-
 
 @dataclass
 class Workbench:
@@ -48,6 +42,7 @@ class Workbench:
     stop_words: Array
     counted: dict[str, Counted]
     _cache: Cache | None = field(default=None, repr=False)
+    _observed: dict[tuple[str, int, float], Observed] = field(default_factory=dict, repr=False)
 
     @classmethod
     def of(cls, training: Training, kinds: Sequence[str] = OBSERVATION_TYPES) -> Self:
@@ -72,9 +67,13 @@ class Workbench:
         return [fitness(genes, self.inputs(genes), self.truth, task[1]) for genes in task[0]]
 
     def observed(self, kind: str, genes: Configuration) -> Observed:
-        _, reference = self._statistics(kind, genes["least count in a text"])
-        columns = np.flatnonzero(reference.share >= genes["least share of reference texts"])
-        return Observed(kind, self.counted[kind].codes[columns], reference.at(columns))
+        """Finalists with the same thresholds share one, which a model file then holds once."""
+        least_count, least_share = genes["least count in a text"], genes["least share of reference texts"]
+        if (key := (kind, least_count, least_share)) not in self._observed:
+            _, reference = self._statistics(kind, least_count)
+            columns = np.flatnonzero(reference.share >= least_share)
+            self._observed[key] = Observed(kind, self.counted[kind].codes[columns], reference.at(columns))
+        return self._observed[key]
 
     @property
     def cache(self) -> Cache:
