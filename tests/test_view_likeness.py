@@ -31,9 +31,16 @@ def test_weights_match_a_plain_loop_over_the_usable_authors(member, left_out):
     vectors, usable = vectors - vectors.mean(axis=0), groups >= left_out
     pairs = [(a, b) for a, b in permutations(np.flatnonzero(usable), 2) if groups[a] == groups[b]]
     correlation = sum(vectors[a] * vectors[b] for a, b in pairs) / (sum(vectors[a] ** 2 for a, _ in pairs) + 2e-9)
-    share = 0.4 * (8 - left_out) / (8 - left_out + 5)
+    tokens = np.median(member.space.cohort.counts[:, member.space.cohort.vocabulary.slices[0]].sum(axis=1))
+    share = 0.4 * min(1, tokens / 250) * (8 - left_out) / (8 - left_out + 5)
     expected = 1 - share + share * correlation / np.abs(correlation).mean()
     assert member.weights(usable) == pytest.approx(expected, abs=1e-5)
+
+
+def test_short_texts_move_the_weights_less(member):
+    short = member.revised(Reference([text[:300] for text in REFERENCE.texts], REFERENCE.authors))
+    moved = [np.abs(each.weights(np.ones(24, bool)) - 1).mean() for each in (short, member)]
+    assert 0 < moved[0] < moved[1] / 2
 
 
 def test_features_count_alike_where_no_author_has_two_texts(member):

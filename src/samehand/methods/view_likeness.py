@@ -13,13 +13,15 @@ from samehand.scoring.cosines import reach
 from samehand.scoring.fusion import Member, Scores
 from samehand.scoring.style_space import StyleSpace
 
-# All four were chosen on the ten PAN training sets, by folds that refit everything. The optima are broad.
+# These were chosen on the ten PAN training sets, by folds that refit everything. The optima are broad.
 # A few authors give a poor estimate of the cohort's spread, and one that differs between them and unseen authors.
 _ADDED_SPREAD = 0.02
 _ADDED_REACH = 0.4
 # The share of a feature's weight that the cohort decides, and the authors at which half of that is trusted.
 _LEARNED_SHARE = 0.4
 _HALF_TRUSTED_AUTHORS = 5
+# Texts with fewer common tokens than this agree mostly on what both lack, and are trusted in proportion.
+_TRUSTED_TOKENS = 250
 
 
 @dataclass
@@ -74,8 +76,14 @@ class ViewLikeness(Member):
         authors = len(self._repeated) - len(left_out)
         shared, whole = self._agreement_of_all - self._agreement(left_out)
         correlation = shared / (whole + 1e-9)
-        share = _LEARNED_SHARE * authors / (authors + _HALF_TRUSTED_AUTHORS)
+        share = self._learned_share * authors / (authors + _HALF_TRUSTED_AUTHORS)
         return np.asarray(1 - share + share * ratio(correlation, np.abs(correlation).mean(keepdims=True)))
+
+    @cached_property
+    def _learned_share(self) -> float:
+        cohort = self.space.cohort
+        tokens = cohort.counts[:, cohort.vocabulary.slice_of("common words")].sum(axis=1)
+        return _LEARNED_SHARE * min(1.0, float(np.median(tokens)) / _TRUSTED_TOKENS)
 
     @cached_property
     def _repeated(self) -> Array:
