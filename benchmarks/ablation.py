@@ -35,7 +35,7 @@ def figures(_: None, path: Path) -> list[float]:
         _, held_out = fuse(views, others, scores, training, seed)
         return final(training.truth[held_out.positions], held_out.answers)
 
-    return [np.mean([fused(names, seed) for seed in range(DEALINGS)]) for names in CHOICES.values()]
+    return [float(np.mean([fused(names, seed) for seed in range(DEALINGS)])) for names in CHOICES.values()]
 
 
 def main() -> None:
