@@ -112,7 +112,7 @@ def test_a_frame_of_problems_is_a_corpus(training):
 @pytest.mark.parametrize(
     "wrong",
     [None, 7, b"bytes", io.StringIO("open"), [[1, 2, 3]], {"a": 1}, {}, pd.DataFrame({"x": [1]}), pd.Series([1.5])],
-    ids=repr,
+    ids=lambda wrong: type(wrong).__name__,
 )
 def test_anything_else_is_an_input_error(wrong):
     for call in (
