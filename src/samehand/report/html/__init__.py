@@ -15,8 +15,10 @@ from samehand.text.language import length_unit
 if TYPE_CHECKING:
     from jinja2 import Environment
 
-# A longer run of characters is taken for a path or a hash, which may break anywhere to fit a table.
+# A longer run of characters is taken for a path or a hash.
 _LONGEST_WORD = 28
+# A path breaks between its folders, and within a name only once that is longer than any word.
+_PATH_BREAK = re.compile(rf"(?<=[/\\_])|(?<=[^\s/\\_]{{{_LONGEST_WORD}}})(?=\w)")
 
 
 @cache
@@ -34,8 +36,7 @@ def _environment() -> "Environment":
     )
     environment.filters |= {"cell": cell_text, "ratio": wording.ratio_text, "rate": wording.rate_text}
     environment.filters["numeric_columns"] = numeric_columns
-    # A path breaks between its folders, if it can.
-    environment.filters["path"] = lambda text: Markup("<wbr>").join(re.split(r"(?<=[/\\_])", isolated(harmless(text))))
+    environment.filters["path"] = lambda text: Markup("<wbr>").join(_PATH_BREAK.split(isolated(harmless(text))))
     environment.tests["long"] = lambda text: any(len(run) > _LONGEST_WORD for run in text.split())
     # For a passage whose element takes its direction from the text.
     environment.filters["passage"] = lambda text: escape(harmless(text))
