@@ -9,10 +9,11 @@ import samehand
 from benchmarks.measuring import print_table
 from benchmarks.validation import DEALINGS
 from samehand.core.parallel import parallel_map
-from samehand.evaluation.measures import final
+from samehand.evaluation.measures import auc, final
 from samehand.methods.ensemble import MEMBERS, Ensemble, fuse
 from samehand.scoring.style_space import VIEWS
 from samehand.scoring.training import Training
+from samehand.text.tokens import count_words
 from training.data import data_folder
 
 LIKENESS = [view.name for view in VIEWS]
@@ -38,6 +39,13 @@ def figures(_: None, path: Path) -> list[float]:
     return [float(np.mean([fused(names, seed) for seed in range(DEALINGS)])) for names in CHOICES.values()]
 
 
+def length_auc(path: Path) -> float:
+    """Far from 0.5 if the way that a set was built gives its answers away."""
+    problems = samehand.read_corpus(path).problems
+    words = np.array([count_words(problem.questioned, problem.language) for problem in problems])
+    return auc(np.array([problem.same for problem in problems]), words)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--jobs", type=int)
@@ -46,6 +54,7 @@ def main() -> None:
     dutch = sets.index(data_folder() / "pan15" / "dutch-train")
     rows = ([name, float(row.mean()), float(row[dutch])] for name, row in zip(CHOICES, table, strict=True))
     print_table(["members", "mean AUC x c@1 of ten sets", "cross-genre Dutch"], rows)
+    print(f"The questioned length alone has an AUC of {length_auc(sets[dutch]):.2f} in cross-genre Dutch.")
 
 
 if __name__ == "__main__":

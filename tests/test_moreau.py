@@ -297,3 +297,12 @@ def test_averaging_gives_the_mean_of_the_finalists_trained_alone(tmp_path, unsee
     found = samehand.load(tmp_path / "model").method.judge(unseen)[:2]
     assert np.array(found) == pytest.approx(np.mean(alone, axis=0), abs=1e-5)
     assert "none to export" in refusal("info", tmp_path / "model", "--export-config", config)
+
+
+def test_averaging_draws_its_finalists_as_random_sampling_does():
+    cases, budget = writers.problems(16, known=2), {"generations": 3, "population": 8, "jobs": 1}
+    averaged, sampled, bred = (
+        FineGrained(**budget, **settings).fit(cases).learned().history.mean
+        for settings in ({"average": True}, {"elite": 0, "newcomers": 1}, {})
+    )
+    assert averaged == sampled != bred

@@ -100,7 +100,7 @@ class Searching(Method[Fitted]):
     paper: bool = False
     """Keep to the paper: no gene of ours, no tags for Greek, and none of the later system's guards on the search."""
     average: bool = False
-    """Answer with the mean of the finalists, in place of the winner."""
+    """Draw every generation anew, and answer with the mean of the finalists in place of the winner."""
     generations: int = 36
     seconds: float | None = None
     patience: int | None = None
@@ -163,6 +163,9 @@ class Searching(Method[Fitted]):
         space = paper_space(training.language) if self.paper else SPACE
         bench = Workbench.of(training, [kind for kind in OBSERVATION_TYPES if True in space[kind]])
         rules = Rules(self.population, self.breeders, self.mutation, self.elite, self.newcomers, self.seed)
+        if self.average:
+            # Bred finalists are near copies of the winner, so their mean keeps its errors.
+            rules = replace(rules, elite=0, newcomers=1)
         data = sha256(ascii([(p.texts, p.same) for p in training.problems]).encode()).hexdigest()
         budget = Budget(self.generations, self.seconds, self.patience)
         checkpoint = Path(self.checkpoint) if self.checkpoint else None
