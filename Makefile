@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: demo test setup
+.PHONY: demo test setup training
 
 demo: $(READY)
 	$(BIN)/samehand verify examples/questioned/same-voice.txt examples/known
@@ -17,6 +17,9 @@ test: $(READY)
 	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2
 
 setup: $(READY)
+
+training: $(READY)
+	$(BIN)/pip install --quiet --no-build-isolation --editable ".[training]"
 
 $(READY): requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -17,19 +17,17 @@ from benchmarks.measuring import print_table
 from benchmarks.models import Quarters
 from samehand.jobs.attribute import kind_space, odds
 from samehand.jobs.attribute.lineup import Lineup, Space, cut, cut_works, piece_words
-from samehand.scoring.kind_space import VIEWS
+from samehand.scorer.features import VIEWS
 from samehand.text.tokens import count_words
 from samehand.text.views import LEAST_TEXTS, Vocabulary
 from training.data import data_folder
 
-# Each corpus with the quarter model that scores it. The first lacks all books, and the second all news.
-NO_BOOKS, NO_NEWS = 2, 3
-TESTS = {"en-novels-refcor": NO_BOOKS, "en-news-c50": NO_NEWS}
-TUNING = {
-    **dict.fromkeys(("de-novels-refcor", "fr-novels-refcor", "pl-novels-eltec", "es-reviews-muchocine")),
-    **dict.fromkeys(("en-books-gutenberg-nonfiction", "en-blogs-bac", "en-articles-opensourcecom"), NO_BOOKS),
-    **dict.fromkeys(("en-technical-peps", "en-student-ics314"), NO_BOOKS),
-}
+TESTS = ["en-novels-refcor", "en-news-c50"]
+TUNING = [
+    *("de-novels-refcor", "fr-novels-refcor", "pl-novels-eltec", "es-reviews-muchocine"),
+    *("en-books-gutenberg-nonfiction", "en-blogs-bac", "en-articles-opensourcecom"),
+    *("en-technical-peps", "en-student-ics314"),
+]
 MOST_TUNING_AUTHORS, MOST_TUNING_WORKS, MOST_TUNING_CHARACTERS = 45, 8, 30_000
 WIDER = 3
 DRAWS = {2: 14, 3: 7, 5: 6, 10: 5, 19: 6, 36: 2}
@@ -41,8 +39,8 @@ def read(name):
     return list(samehand.read_corpus(data_folder() / "authors" / name, keep_all=True).by_author().values())
 
 
-def space_of(quarter):
-    return None if quarter is None else kind_space(Quarters("en").model(quarter))
+def space_of(name):
+    return kind_space(Quarters("en").lacking(name)) if name.startswith("en-") else None
 
 
 def typical_piece(texts, language):
@@ -72,7 +70,7 @@ def tuning_lineups(name):
     writers = [works for texts in writers if len(works := cut_works(texts, words, language, len(writers))) > 1]
     pieces = ["\n\n".join(piece) for works in writers for work in works for piece in work]
     wide = Vocabulary.choose([replace(view, size=WIDER * view.size) for view in VIEWS], pieces, language)
-    space = Space(wide, space_of(TUNING[name]))
+    space = Space(wide, space_of(name))
     measured = [space.measure(works) for works in writers]
     for size in (size for size, draws in DRAWS.items() for _ in range(draws) if size < len(measured)):
         drawn = [[measured[at][w] for w in rng.permutation(len(measured[at]))] for at in rng.permutation(len(measured))]
@@ -141,7 +139,7 @@ def tune():
 
 def tested_lineups(name):
     """The news corpus's own split, or each novelist's first, second and third work in turn."""
-    writers, kinds = read(name), space_of(TESTS[name])
+    writers, kinds = read(name), space_of(name)
     for turn in range(1 if "news" in name else 3):
         asked = [
             [

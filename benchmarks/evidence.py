@@ -20,7 +20,7 @@ BOOKS = ["novels", "non-fiction books"]
 # The circles whose results chose the settings. The others were first looked at here.
 CHOSE_SETTINGS = {
     *("books", "proposals", "science", "commits", "programmers' chat", "reactions to news", "newswire"),
-    *("second-language essays", "magazine articles", "horror fiction"),
+    *("second-language essays", "magazine articles", "horror fiction", "course reflections", "political news"),
 }
 CALLED = np.log10(2)
 
@@ -49,11 +49,21 @@ class Result:
     def misled(self) -> float:
         return float(np.mean(np.where(self.truth, -self.log10_lrs, self.log10_lrs) > 1))
 
+    @property
+    def shares(self) -> np.ndarray:
+        """Called right, wrong and neither, with one author and two counting alike."""
+        right, wrong = ((self.called(True, way) + self.called(False, -way)) / 2 for way in (1, -1))
+        return np.array([right, wrong, 1 - right - wrong])
+
     def cllr_by_writer(self) -> str:
         rng, rows = np.random.default_rng(0), [np.flatnonzero(self.writers == w) for w in np.unique(self.writers)]
         draws = (np.concatenate([rows[at] for at in rng.integers(len(rows), size=len(rows))]) for _ in range(RESAMPLES))
         low, high = interval(np.array([cllr(self.truth[at], self.log10_lrs[at]) for at in draws]))
         return f"{self.cllr:.2f} ({low:.2f} to {high:.2f})"
+
+
+def percentages(shares: np.ndarray) -> str:
+    return " / ".join(f"{100 * share:.0f}" for share in shares)
 
 
 def merged(
@@ -74,14 +84,7 @@ def names_in(results: Sequence[Result], table: str) -> list[str]:
 
 def report(results: Sequence[Result]) -> None:
     _genres(results)
-    report_books(results)
-    sources = {name: merged(results, "kinds", [name]) for name in names_in(results, "kinds")}
-    prompts = list(dict.fromkeys(folder.genre for folder in folders_of("en") if folder.set_tasks))
-    sources["set prompts"] = merged(results, "genres", prompts)
-    every = [Result("", "", "", r.truth, r.writers, r.log10_lrs) for r in sources.values()]
-    _calls("two kinds", sources | {"all cases": merged(every, "")})
-    cost, called = np.mean([(result.cllr, result.called(True, -1)) for result in every], axis=0)
-    print(f"Mean of the three sources: Cllr {cost:.3f}, one author called two {called:.0%}\n")
+    _calls("two kinds", {name: merged(results, "kinds", [name]) for name in names_in(results, "kinds")})
     _calls(
         "form",
         {
@@ -101,51 +104,56 @@ def report(results: Sequence[Result]) -> None:
     print_table(["two authors called one", "no reference", "wrong reference"], rows)
 
 
-def report_books(results: Sequence[Result]) -> None:
-    books = [(name, merged(results, "books", [name])) for name in BOOKS] + [("both", merged(results, "books"))]
+def report_subjects(results: Sequence[Result]) -> None:
+    _calls("crossed", {_starred(name): merged(results, "crossed", [name]) for name in names_in(results, "crossed")})
+
+
+def report_pupils(results: Sequence[Result]) -> None:
     rows = (
-        [
-            n,
-            len(r.truth),
-            auc(r.truth, r.log10_lrs),
-            r.cllr_by_writer(),
-            *(f"{10 ** np.median(r.log10_lrs[r.truth == t]):.2g}" for t in (True, False)),
-            f"{r.misled:.1%}",
-        ]
-        for n, r in books
+        [r.name, r.condition, len(r.truth), f"{r.called(False, 1):.0%}", f"{r.called(False, -1):.0%}"]
+        for r in results
+        if r.table == "pupils"
     )
-    print_table(["books", "cases", "AUC", "Cllr", "median ratio, one author", "two authors", "misled past 10"], rows)
+    print_table(["against a pupil's essay", "texts", "cases", "called one writer", "called another"], rows)
+
+
+def report_books(results: Sequence[Result]) -> None:
+    _calls("books", {name: merged(results, "books", [name]) for name in BOOKS} | {"both": merged(results, "books")})
+
+
+def _starred(name: str) -> str:
+    folder = next(folder for folder in folders_of("en") if folder.genre == name)
+    return name + "*" * ((folder.circle or name) in CHOSE_SETTINGS) + " (in no model)" * folder.measure_only
 
 
 def _genres(results: Sequence[Result]) -> None:
-    chose = {folder.genre: (folder.circle or folder.genre) in CHOSE_SETTINGS for folder in folders_of("en")}
-    measured = {folder.genre for folder in folders_of("en") if folder.measure_only}
-    conditions, rows, costs = ("left out", "known", "reference"), [], {}
-    for name in names_in(results, "genres"):
-        found = [merged(results, "genres", [name], [condition]) for condition in conditions]
-        costs[name] = [result.cllr if result else np.nan for result in found]
-        cells = [f"{auc(r.truth, r.log10_lrs):.2f} / {r.cllr:.2f}" if r else "" for r in found]
-        marks = "*" * chose[name] + " (in no model)" * (name in measured)
-        rows.append([name + marks, *cells, f"{max(r.misled for r in found if r):.1%}"])
+    conditions, rows = ("left out", "known", "reference"), []
+    found = {name: [merged(results, "genres", [name], [c]) for c in conditions] for name in names_in(results, "genres")}
+    for name, own in found.items():
+        cells = [f"{auc(r.truth, r.log10_lrs):.2f}, {r.cllr:.2f} ({percentages(r.shares)})" if r else "" for r in own]
+        strangers, misled = own[0].called(False, 1), max(r.misled for r in own if r)
+        rows.append([_starred(name), *cells, f"{strangers:.0%}", f"{misled:.1%}"])
     means = {
         "the ten first genres": TEN,
-        "those that chose the settings (*)": [name for name in costs if chose[name]],
-        "the others": [name for name in costs if not chose[name]],
+        "those that chose the settings (*)": [name for name in found if "*" in _starred(name)],
+        "the others": [name for name in found if "*" not in _starred(name)],
     }
     for title, names in means.items():
-        figures = np.nanmean([costs[name] for name in names], axis=0)
-        rows.append([f"mean Cllr of {title}", *figures[:2].tolist(), figures[2] if names is TEN else "", ""])
-    print_table(["AUC / Cllr", *conditions, "misled past 10, at worst"], rows)
+        columns = zip(*(found[name] for name in names), strict=True)
+        rows.append([f"mean of {title}", *(_mean(column) if all(column) else "" for column in columns), "", ""])
+    print_table(["genre", *conditions, "two called one, left out", "misled past 10, at worst"], rows)
+
+
+def _mean(results: Sequence[Result]) -> str:
+    area, cost = np.mean([(auc(r.truth, r.log10_lrs), r.cllr) for r in results], axis=0)
+    return f"{area:.3f}, {cost:.3f} ({percentages(np.mean([r.shares for r in results], axis=0))})"
 
 
 def _calls(title: str, results: dict[str, Result]) -> None:
-    rows = (
-        [
-            name,
-            len(r.truth),
-            r.cllr_by_writer(),
-            *(f"{r.called(*way):.0%}" for way in ((True, 1), (True, -1), (False, 1))),
-        ]
-        for name, r in results.items()
-    )
-    print_table([title, "cases", "Cllr", "one author called one", "one called two", "two called one"], rows)
+    def row(name: str, found: Result) -> list[object]:
+        figures = [len(found.truth), f"{auc(found.truth, found.log10_lrs):.2f}", found.cllr_by_writer()]
+        wrong = [f"{found.called(True, -1):.0%}", f"{found.called(False, 1):.0%}", f"{found.misled:.1%}"]
+        return [name, *figures, percentages(found.shares), *wrong]
+
+    header = [title, "cases", "AUC", "Cllr", "right / wrong / neither", "one called two", "two called one"]
+    print_table([*header, "misled past 10"], (row(*each) for each in results.items()))

@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from benchmarks.models import FOLDER, WRITTEN_ONLY, Quarters, rebuilt, without
+from benchmarks.models import FOLDER, Quarters, rebuilt, without
 from samehand.core.arrays import Array
 from samehand.jobs.explore.likeness import style_vectors
 from samehand.text.ngrams import Counts, tally
@@ -55,12 +55,12 @@ def model_and_works(name):
         model, works = model_and_works(name.removesuffix("-others"))
         return model, dict(list(works.items())[MOST_AUTHORS:])
     if language == "en":
-        return Quarters("en").model(3 if "news" in name else 2), _read(name)
+        return Quarters("en").lacking(name), _read(name)
     if "novels" not in name:
         return without(language, [name]), _read(name)
     (genre,) = load_genres(language, [folder.name for folder in folders_of(language) if "novels" not in folder.name])
     tested = {author: genre.works[author] for author in sorted(genre.works)[::2]}
-    return rebuilt(f"{language}-half-novels", lambda: [genre.without(tested)], WRITTEN_ONLY), tested
+    return rebuilt(f"{language}-half-novels", lambda: [genre.without(tested)]), tested
 
 
 @cache
@@ -69,7 +69,7 @@ def pieces(name, words):
     if (path := FOLDER.parent / "exploring" / f"{name}-{words}.pickle").exists():
         return Pieces(**pickle.loads(path.read_bytes()))
     model, works = model_and_works(name)
-    space, rows = model.method.fitted_.kinds.space, []
+    space, rows = model.method.fitted_.scorer.space, []
     for author in sorted(works, key=lambda author: -min(len(works[author]), 4))[:MOST_AUTHORS]:
         for work, text in enumerate(works[author][:MOST_WORKS]):
             tokens = tokenise(text, name[:2])

@@ -4,7 +4,6 @@ import argparse
 from pathlib import Path
 
 import samehand
-from benchmarks.attribution import NO_BOOKS
 from benchmarks.measuring import print_table
 from benchmarks.models import Quarters
 from training.data import data_folder
@@ -42,7 +41,7 @@ def main() -> None:
     parser.add_argument("--figure", type=Path)
     figure = parser.parse_args().figure
     header = ["text", "named", "candidates", "none", "warnings"]
-    case, model = data_folder() / "cases" / "bronte-sisters", samehand.Model(Quarters("en").model(NO_BOOKS))
+    case, model = data_folder() / "cases" / "bronte-sisters", samehand.Model(Quarters("en").lacking("en-books-refcor"))
     novels = sorted((case / "questioned").iterdir())
     print_table(header, (row(n, samehand.attribute(n, case / "known", model=model, jobs=1)) for n in novels))
     papers = data_folder() / "authors" / "en-essays-federalist"

@@ -1,34 +1,41 @@
 """Built-in models rebuilt without the writers that they are tested on. They are kept in build/models."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 
 from samehand.models.trained import Trained, load_model, save_model
-from samehand.text.cache import CACHE
-from training.builtin import BUILD_CACHE_BYTES, Effort, build, load_without
-from training.cases import FOLDS, deal_writers
+from training.builtin import finish, load_without, studied
+from training.data import BUILD
+from training.folds import Folds
 from training.genres import Genre, load_genres
+from training.study import Effort, studies
 
-FOLDER = Path(__file__).parent.parent / "build" / "models"
-# Two thirds of the shipped models' cases, since a benchmark builds several.
-EFFORT = Effort(turns=80, jobs=1)
-WRITTEN_ONLY = replace(EFFORT, forms=["written"])
+FOLDER = BUILD / "models"
+WRITTEN_ONLY = Effort(rounds=8, jobs=1, forms=["written"])
 
 
-def rebuilt(name: str, genres: Callable[[], Sequence[Genre]], effort: Effort = EFFORT) -> Trained:
+def _saved(name: str, make: Callable[[], Trained]) -> Trained:
     """Delete the folder after changing how models are built."""
     if not (path := FOLDER / f"{name}.samehand").exists():
-        CACHE.limit = BUILD_CACHE_BYTES
-        save_model(build([genre for genre in genres() if genre.works], effort), path)
+        save_model(make(), path)
     return load_model(path)
 
 
+def rebuilt(name: str, genres: Callable[[], Sequence[Genre]]) -> Trained:
+    """For texts as they were written: it has no reduced forms. The shared calibration lacks its language."""
+
+    def make() -> Trained:
+        own = [genre for genre in genres() if genre.works]
+        return finish(own, studies(own, WRITTEN_ONLY), for_testing=True)
+
+    return _saved(name, make)
+
+
 def without(language: str, corpora: Sequence[str] = (), authors: Sequence[str] = ()) -> Trained:
-    """For texts as they were written: it has no reduced forms."""
-    name = "-".join([language, "without", *corpora, *authors])
-    return rebuilt(name, lambda: load_without(language, corpora, authors), WRITTEN_ONLY)
+    return rebuilt(
+        "-".join([language, "without", *corpora, *authors]), lambda: load_without(language, corpora, authors)
+    )
 
 
 @dataclass
@@ -42,24 +49,18 @@ class Quarters:
         return {genre.name: genre for genre in load_genres(self.language, measuring=True)}
 
     @cached_property
-    def folds(self) -> dict[str, int]:
-        return deal_writers(list(self.genres.values()))
-
-    def home(self, genre: Genre) -> int:
-        """The model that lacks this genre."""
-        ordered = sorted(self.genres.values(), key=lambda each: (each.about.kind, each.about.measure_only))
-        return list(dict.fromkeys(each.circle for each in ordered)).index(genre.circle) % FOLDS
-
-    def absent(self, fold: int) -> set[str]:
-        """A PAN problem is tested in its known writer's fold, so its other writer must go too."""
-        problems = [p for genre in self.genres.values() for p in genre.problems if self.folds[p.authors[1]] == fold]
-        return {name for name, own in self.folds.items() if own == fold} | {p.authors[0] for p in problems}
+    def folds(self) -> Folds:
+        return Folds(list(self.genres.values()))
 
     def model(self, fold: int) -> Trained:
-        def genres() -> list[Genre]:
-            kept = (
-                genre for genre in self.genres.values() if self.home(genre) != fold and not genre.about.measure_only
-            )
-            return [genre.without(self.absent(fold)) for genre in kept]
+        """The scorer of one of the shipped model's folds, with a calibration that lacks the same cases."""
 
-        return rebuilt(f"{self.language}-quarter-{fold}", genres)
+        def make() -> Trained:
+            found = {form: own.without(fold) for form, own in studied(self.language).items()}
+            return finish(self.folds.taught(fold), found, for_testing=True)
+
+        return _saved(f"{self.language}-quarter-{fold}", make)
+
+    def lacking(self, corpus: str) -> Trained:
+        (genre,) = (genre for genre in self.genres.values() if corpus in [folder.name for folder in genre.folders])
+        return self.model(self.folds.home(genre))

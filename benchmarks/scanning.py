@@ -56,7 +56,10 @@ def writers_of(name):
         model, works = model_and_works(name)
         texts = list(works.values())
     elif name in BOOKS_TUNING + BOOKS_TEST:
-        model, end = english_quarters().model(2), OPENING_CHARACTERS if name.endswith("openings") else None
+        model, end = (
+            english_quarters().lacking("en-books-refcor"),
+            OPENING_CHARACTERS if name.endswith("openings") else None,
+        )
         # Conrad is in a case that is only reported.
         folders = sorted(each for each in data_folder().glob(f"authors/{name.split()[0]}/*") if each.name != "conrad")
         texts = [[path.read_text("utf-8")[:end] for path in sorted(folder.iterdir())] for folder in folders]
@@ -67,7 +70,7 @@ def writers_of(name):
         texts = [
             [path.read_text("utf-8") for path in sorted(folder.iterdir())]
             for folder in folders
-            if quarters.folds[folder.name] == int(quarter)
+            if quarters.folds.of_writer[folder.name] == int(quarter)
         ]
     return model, [[tokenise(text, model.language) for text in each] for each in texts]
 

@@ -18,20 +18,16 @@ import numpy as np
 import samehand
 from benchmarks.classes import Drawn, draw, essays
 from benchmarks.measuring import SAMEHAND, cost_of
-from benchmarks.models import FOLDER, Quarters, without
+from benchmarks.models import Quarters, without
 from samehand import Corpus, Document
 from samehand.jobs.screen import FLAG_RATE, name_classmates
 from samehand.jobs.screen.judging import by_class
-from samehand.models.trained import Trained, load_model
+from samehand.models.trained import Trained
 from training.data import data_folder
-
-# The quarter that lacks the course essays.
-QUARTER = 2
 
 
 def english() -> Trained:
-    path = FOLDER / f"en-quarter-{QUARTER}.samehand"
-    return load_model(path) if path.exists() else Quarters("en").model(QUARTER)
+    return Quarters("en").lacking("en-student-ics314")
 
 
 def spanish() -> Trained:

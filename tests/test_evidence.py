@@ -128,7 +128,7 @@ def test_a_kind_that_the_model_has_not_seen_is_said_and_limited(sign):
     sure = replace(plain, slopes=0 * plain.slopes, intercepts=0 * plain.intercepts, lowest=-3, highest=3, ceiling=None)
     sure.intercepts[0] = sign * np.log(1000)
     model = samehand.Model(
-        replace(english, calibrated=replace(english.calibrated, calibration=sure, across=None, limits=None))
+        replace(english, calibrated=replace(english.calibrated, calibration=sure, gate=None, limits=None))
     )
     familiar, unfamiliar = model.verify(SAME, KNOWN), verify_writers(2, 1, model=model)
     assert familiar.log10_lr == pytest.approx(3 * sign)

@@ -91,7 +91,7 @@ def test_measures_match_plain_python(measure):
 
 
 def test_likeness_starts_from_the_models_own():
-    space = builtin_model("en").method.fitted_.kinds.space
+    space = builtin_model("en").method.fitted_.scorer.space
     counts = np.array([space.vocabulary.count([d.text]) for d in DOCUMENTS])
     vectors, located = style_vectors(counts, space.vocabulary, space), space.locate(counts)
     assert vectors @ vectors.T == pytest.approx(located.likeness_to_each(located), abs=0.02)

@@ -26,9 +26,7 @@ def test_weights_follow_the_share_of_variance_that_is_the_authors(works):
     counts = np.column_stack([counts, WORDS - counts.sum(axis=1)])
     one_view, shares = SimpleNamespace(size=6, slices=[slice(0, 6)]), np.full(len(authors), 1 / len(authors))
     rates = counts.mean(axis=0) / WORDS
-    likeness, steadiness, _ = learn_weights(surprises(counts, rates), counts, one_view, rates, authors, genres, shares)
+    likeness, _ = learn_weights(surprises(counts, rates), counts, one_view, authors, genres, shares)
     # Squared, a weight is the author's share of all variance plus half the view's mean share.
     floor = np.mean(likeness**2) / 3
     assert likeness[:5] ** 2 - floor == pytest.approx([3 / 4.1, 2 / 4.1, 0, 0, 0], abs=0.05)
-    # The author's share within a genre, squared, times sampling's share within an author.
-    assert steadiness[:5] == pytest.approx([(3 / 4) ** 2, (2 / 4) ** 2 / 2, 0, 0, 0], abs=0.03)

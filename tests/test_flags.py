@@ -9,7 +9,7 @@ from samehand.casework.request import Request
 from samehand.jobs.screen import habits_of, screen
 from samehand.jobs.screen.honest import Honest
 from samehand.jobs.screen.lineup import Likenesses
-from samehand.scoring.kind_space import VIEWS
+from samehand.scorer.features import VIEWS
 from samehand.text.views import Vocabulary
 from tests.writers import text_by
 

@@ -12,15 +12,16 @@ from samehand import Corpus, Document, InputError, Problem
 from samehand.evaluation.bootstrap import wilson
 from samehand.evaluation.calibrated import Calibrated
 from samehand.evaluation.calibration import Calibration, Context
-from samehand.evaluation.kinds import GAP, LIKENESS, AcrossKinds
+from samehand.evaluation.kinds import GAP
 from samehand.evaluation.record import Record
 from samehand.report.jobs import report_on
 from samehand.text.forms import in_form, lacks
 from tests import writers
 from tests.conftest import FIXTURES, KNOWN, OTHER, ROOT, SAME, codes, refusal, run, run_json
 
-# The score and log10 ratio of each example, as the first release gave them.
-RELEASED = [[4.37331, 0.91], [-2.47155, -0.66]]
+# The scores of the two examples, and of the second in capitals, as each release gave them.
+RELEASED = {"be61007": [4.37331, -2.47155], "9b4e747": [4.37578, -2.34594, -2.71938]}
+FIRST_LOG10_LRS = [0.91, -0.66]
 FORMS = {"capitals": str.upper, "lower case": str.lower, "bare": lambda text: in_form(text, "bare", "en")}
 
 
@@ -125,10 +126,11 @@ def test_the_kind_is_named_and_can_be_given():
         samehand.verify(SAME, KNOWN, model=FIXTURES / "format-1" / "similarity.samehand", kind="chat")
 
 
-def test_the_example_stands_inside_its_bounds():
-    for voice, supports in (("other", "different"), ("same", "same")):
+def test_the_example_gets_no_warning_and_its_stranger_stands_inside_the_bounds():
+    for voice, supports in (("same", "same"), ("other", "different")):
         result = samehand.verify(ROOT / "examples" / "questioned" / f"{voice}-voice.txt", ROOT / "examples" / "known")
-        assert (result.supports, result.at_bound, result.warnings) == (supports, False, [])
+        assert (result.supports, result.warnings) == (supports, [])
+    assert not result.at_bound
     assert f"{samehand.builtin('en').method.writers:,} writers" in result.population.description
 
 
@@ -145,11 +147,11 @@ def test_a_cohort_that_must_keep_the_cases_own_author_says_so():
     assert "own_author_in_cohort" in codes(samehand.train(cases, "similarity", jobs=1).verify(own[0], own[5]))
 
 
-def test_two_kinds_mix_their_ratios_by_hand():
-    """The gate gives odds of 4 at a prior of 0.2, so p = 1/2, and LR = (1/100 + 2) / 2."""
-    context = Context(np.full((1, 2), 500), {GAP: np.array([np.log(4)]), LIKENESS: np.array([np.log(2)])})
-    mixed = AcrossKinds(line(1), line(1), 0.2).mixed(np.array([-2.0]), context)
-    assert 10**mixed == pytest.approx([1.005])
+def test_the_gate_gives_odds_at_its_prior():
+    """At a prior of 0.2, a ratio of 4 makes the odds even."""
+    record = Record(np.zeros(2), np.array([True, False]), np.full((2, 2), 500), 2)
+    context = Context(np.full((2, 2), 500), {GAP: np.log([3.9, 4.1])})
+    assert Calibrated(line(1), record, line(1).at_prior(0.2)).two_kinds(context).tolist() == [False, True]
 
 
 def test_bounds_follow_length_and_count_each_kinds_writers():
@@ -191,15 +193,20 @@ def test_a_record_holds_no_ratio_from_a_fit_that_saw_the_case():
     assert all(source >= 0 and case not in fits[source] for case, source in enumerate(sources))
 
 
-def test_the_released_english_model_gives_its_ratio(tmp_path):
+@pytest.mark.parametrize("release", RELEASED)
+def test_a_released_english_model_gives_its_scores(tmp_path, release):
     shown = subprocess.run(
-        ["git", "show", "be61007:src/samehand/models/data/en.samehand"], cwd=ROOT, capture_output=True
+        ["git", "show", f"{release}:src/samehand/models/data/en.samehand"], cwd=ROOT, capture_output=True
     )
     if shown.returncode:
         pytest.skip("needs the project's history")
     (tmp_path / "en.samehand").write_bytes(shown.stdout)
-    found = [samehand.verify(text, KNOWN, model=tmp_path / "en.samehand") for text in (SAME, OTHER)]
-    assert [[result.score, result.log10_lr] for result in found] == [pytest.approx(pair, abs=1e-4) for pair in RELEASED]
+    model, scores = samehand.load(tmp_path / "en.samehand"), RELEASED[release]
+    found = [model.verify(SAME, KNOWN), model.verify(OTHER, KNOWN), model.verify(OTHER.read_text().upper(), KNOWN)]
+    assert [result.score for result in found[: len(scores)]] == pytest.approx(scores, abs=1e-4)
+    assert found[0].log10_lr > 0.5 and -1 < found[1].log10_lr < 0
+    if release == "be61007":
+        assert [result.log10_lr for result in found[:2]] == pytest.approx(FIRST_LOG10_LRS, abs=1e-4)
 
 
 @pytest.mark.parametrize(

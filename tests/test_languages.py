@@ -27,7 +27,7 @@ def test_relatives_are_asked_about_only_if_all_the_texts_leave_it_open(monkeypat
 
 
 def test_overlapping_languages_are_no_mismatch(monkeypatch):
-    monkeypatch.setattr("samehand.casework.case.plausible_languages", lambda t: ["hr", "sr"] if DUTCH in t else ["sr"])
+    monkeypatch.setattr("samehand.casework.case.languages_if_not", lambda _, t: ["hr", "sr"] if DUTCH in t else ["sr"])
     assert build_case([Document(DUTCH, "a")], [Document(SAME.read_text(), "b")], "sr").notices == []
     assert choose_language([["da"]] * 3 + [["no", "da"]] * 2, None, []) == ("da", [0, 1, 2, 3, 4])
 

@@ -34,7 +34,19 @@ def rewritten(source, target, change):
 def test_a_released_format_still_gives_its_scores(path):
     saved = json.loads((path.parent / "scores.json").read_text())
     found = samehand.load(path).trained.weigh([samehand.Problem(*sides) for sides in saved["problems"]])
-    assert np.array(found) == pytest.approx(np.array(saved[path.stem]), abs=2e-3)
+    # That model mixed two calibrations, and now has one. Its raw scores and unbounded ratios are as they were.
+    rows = [0, 3] if (path.parent.name, path.stem) == ("format-2", "built-in") else slice(None)
+    assert np.array(found)[rows] == pytest.approx(np.array(saved[path.stem])[rows], abs=2e-3)
+    assert (np.sign(found.log10_lrs) == np.sign(saved[path.stem][2])).all()
+
+
+@pytest.mark.parametrize("name", ["general", "built-in"])
+def test_a_model_of_format_2_scores_as_it_did_with_a_reference(name):
+    saved = json.loads((FIXTURES / "format-2" / "scores.json").read_text())
+    method = samehand.load(FIXTURES / "format-2" / f"{name}.samehand").method
+    cohort = [writers.text_by(author, 0) for author in range(700, 730)]
+    found = method.decision_function([samehand.Problem(*sides) for sides in saved["problems"]], cohort)
+    assert found == pytest.approx(saved[f"{name}, reference"], abs=2e-3)
 
 
 @pytest.mark.parametrize("change", ["reference", "blend", "features", "excluded"])

@@ -14,7 +14,6 @@ from samehand import InputError, Problem
 from samehand.core import parallel
 from samehand.methods import make_method
 from samehand.methods.own_state import from_plain, to_plain
-from samehand.models import archive
 from samehand.scoring.cohort import Reference
 from samehand.scoring.training import Training
 from samehand.text.tokens import count_words
@@ -159,12 +158,6 @@ def test_settings_cannot_name_code_that_is_no_member(training, tmp_path):
     samehand.train(training, members="likeness", jobs=1).save(tmp_path / "m")
     rewritten(tmp_path / "m", tmp_path / "n", lambda manifest, _: manifest["settings"].update(members=COSINE))
     assert "other code" in refusal("info", tmp_path / "n")
-
-
-def test_a_samehand_that_cannot_run_code_says_to_upgrade(loud, model_file, monkeypatch):
-    monkeypatch.setattr(archive, "CODE_FORMAT_VERSION", 2)
-    assert "Upgrade" in refusal("info", loud)
-    assert run_json("info", model_file)["format_version"] == 2
 
 
 def test_changed_code_is_refused(loud, training, monkeypatch):

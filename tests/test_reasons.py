@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from lxml import html
@@ -11,7 +9,8 @@ from samehand import Document, Problem
 from samehand.casework.reasons.others import Writers, at_least
 from samehand.report import reasons
 from samehand.report.html.verification import verification_html
-from samehand.scoring.kind_space import VIEWS
+from samehand.scorer.features import VIEWS
+from samehand.scorer.profiles import count_halves
 from samehand.text.grid import Grid
 from samehand.text.tokens import count_words
 from samehand.text.views import Vocabulary
@@ -109,19 +108,19 @@ def test_an_unspaced_script_has_characters_and_no_words():
 def test_removing_the_top_features_moves_the_score_more_than_random_ones():
     method = samehand.builtin("en").method
     fitted, problem = method.learned(), Problem(SAME.read_text(), [path.read_text() for path in KNOWN.iterdir()])
-    terms = method.explain(problem).terms
+    terms, scorer = method.explain(problem).terms, fitted.scorer
+    sides = (count_halves(scorer.space.vocabulary, side) for side in (problem.questioned, problem.known))
+    halves, separate = map(np.array, zip(*sides, strict=True))
 
-    def fall_without(features):
-        kept = (~np.isin(np.arange(len(terms)), features)).astype(np.float32)
-        kinds = fitted.kinds
-        space = replace(kinds.space, weights=kinds.space.weights * kept)
-        changed = replace(fitted, kinds=replace(kinds, space=space, steady_weights=kinds.steady_weights * kept))
-        return (method.decision_function([problem]) - replace(method).restore(changed).decision_function([problem]))[0]
+    def score_without(features):
+        profiles = scorer.profiles(halves * ~np.isin(np.arange(len(terms)), features), separate, np.zeros(0))
+        return fitted.fusion.judge(scorer.compare(profiles, np.array([[0, 1]]))).scores[0]
 
-    order, present = np.argsort(terms), np.flatnonzero(fitted.kinds.space.vocabulary.count(problem.texts))
-    by_chance = max(abs(fall_without(np.random.default_rng(seed).choice(present, 50))) for seed in range(3))
-    assert fall_without(order[-50:]) > 3 * by_chance
-    assert fall_without(order[:50]) < -by_chance
+    whole, present = score_without([]), np.flatnonzero(halves.sum(axis=(0, 1)))
+    assert whole == pytest.approx(method.decision_function([problem])[0])
+    by_chance = max(abs(whole - score_without(np.random.default_rng(seed).choice(present, 50))) for seed in range(3))
+    assert whole - score_without(np.argsort(terms)[-50:]) > 3 * by_chance
+    assert whole - score_without(np.argsort(terms)[:50]) < -by_chance
 
 
 def test_a_habits_rates_and_examples_come_from_the_texts():

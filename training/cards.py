@@ -11,7 +11,6 @@ from samehand.evaluation.record import Record
 from samehand.models.card import Card, Source
 from samehand.text.forms import lacks
 from samehand.text.language import get_language
-from training.cases import STANDARD_WORDS
 from training.genres import Genre
 from training.trials import RIGHT, Trials
 
@@ -27,27 +26,25 @@ Tested = tuple[Trials, Record]
 def write_card(genres: Sequence[Genre], forms: dict[str, Tested], referenced: Tested, short: int) -> Card:
     """``short`` is the most words that cases have in every form."""
     trials, record = next(iter(forms.values()))
-    hardest = trials.left_out == trials.left_out.any()
-    headline = record.at(hardest & ~trials.across_kinds)
-    standard = (np.abs(trials.words - STANDARD_WORDS) < STANDARD_WORDS / 10).all(axis=1) & (genres[0].language != "en")
+    hardest = (trials.left_out == trials.left_out.any()) & trials.ordinary
+    headline = record.at(hardest)
     tables = {
         "genre, left out of the model": _by_set(trials, record, trials.left_out),
         "genre, known to the model": _by_set(trials, record, ~trials.left_out),
         "genre, as reference": _by_set(*referenced, referenced[0].scores[RIGHT] > 0),
-        f"genre, known, at {STANDARD_WORDS:,} words a side": _by_set(trials, record, standard & ~trials.left_out),
         "questioned words": headline.by_length(),
         f"form, up to {short:,} words": {
-            _FORM_NAMES[form]: own.at(~tried.across_kinds & (tried.words.max(axis=1) <= short)).error_rates()
+            _FORM_NAMES[form]: own.at(tried.ordinary & (tried.words.max(axis=1) <= short)).error_rates()
             for form, (tried, own) in forms.items()
         },
     }
     breakdowns = {title: rows for title, rows in tables.items() if rows}
-    weak = [name for name, rates in next(iter(breakdowns.values())).items() if rates.cllr > _WEAK_CLLR]
+    weak = [name for name, rates in _by_set(trials, record, hardest).items() if rates.cllr > _WEAK_CLLR]
     language, folders = get_language(genres[0].language), [folder for genre in genres for folder in genre.folders]
     card = Card(
         name=f"built-in {language.name}",
         language=language.code,
-        trained_on=", ".join(sorted({folder.kind for folder in folders})),
+        trained_on=", ".join(sorted({folder.kind for folder in folders} - {""})),
         problems=len(headline.truth),
         texts=sum(len(texts) for genre in genres for texts in genre.works.values()),
         authors=headline.authors,
@@ -58,9 +55,7 @@ def write_card(genres: Sequence[Genre], forms: dict[str, Tested], referenced: Te
         casual_kinds=_casual_kinds(genres),
         only_old_prose=all(folder.old for folder in folders),
     )
-    card.sources = list(
-        {f.name.split("/")[0]: Source(f.name.split("/")[0], f.credit, f.terms) for f in folders}.values()
-    )
+    card.sources = list({f.source: Source(f.source, f.credit, f.terms) for f in folders}.values())
     card.cautions = _cautions(card, len(genres), weak)
     return card
 
@@ -89,7 +84,8 @@ def _cautions(card: Card, genres: int, weak: list[str]) -> list[str]:
             card.authors < _FEW_AUTHORS
         ),
         f"It gives little usable evidence (Cllr above {_WEAK_CLLR}) on: {', '.join(weak)}.": bool(weak),
-        "Essays on a set topic are the hardest case tried. Use other students' essays as a reference.": True,
+        "Essays on a set topic are the hardest case tried, most of all when crossed: the writer's own text is on "
+        "another task, and a classmate's on the known one's. Use other students' essays as a reference.": True,
         "Across two kinds of text it can say little, and it does not always notice that they are two.": True,
         "A writer who disguises their style, or has a tool rewrite it, can pass for someone else.": True,
     }

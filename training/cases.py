@@ -1,136 +1,218 @@
-"""Draws calibration cases of every length, within genres and across kinds. Each side serves several cases."""
+"""Draws cases of every length, with strangers chosen so that a subject says nothing of who wrote a text."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import combinations, product
-from zlib import crc32
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+from typing import Literal
 
 import numpy as np
 
-from samehand.core.problems import Problem
-from samehand.reading.drawing import cut
-from samehand.text.tokens import count_words
-from training.genres import Genre, seeded
+from samehand.core.arrays import Array, unit
+from samehand.scorer.features import WORDS
+from training.counts import Counted, Side, Stretch, words_of
+from training.genres import Genre
 
-FOLDS = 4
 LEAST_WORDS, MOST_WORDS = 50, 30_000
-# The other languages have few cases, so a third are cut to the length at which they are compared.
-STANDARD_WORDS = 2000
-_WRITERS_A_BATCH = 6
-_MOST_TURNS_A_WRITER = 6
 _SPEECH = re.compile(r'["“]([^"“”]{1,2000})["”]')
-_LEAST_SPOKEN_WORDS = 1500
-_WITHIN_FICTION = "dialogue and narration"
+_LEAST_SPOKEN_WORDS, _MOST_NARRATED_CHARACTERS = 1500, 30_000
+_LEAST_SCRAP = 20
 
-Sides = tuple[Sequence[str], Sequence[str]]
+Texts = Sequence[str]
+Way = Literal["random", "matched", "nearest", "crossed", "chatbot", "given"]
+"""How strangers are drawn: at random, as near in subject as the writer's own text, as near as can be, on the known
+text's task while the writer's own is on another, from chatbots on the same prompt, or as PAN's problems have them."""
 
 
 @dataclass
-class Cases:
+class Pool:
+    """Writers who may be compared, each with the texts to ask about and those to take as known."""
+
     name: str
     genre: Genre
-    problems: list[Problem]
+    writers: dict[str, tuple[Texts, Texts]]
     across_kinds: bool = False
 
+    @property
+    def texts(self) -> list[str]:
+        written = (text for sides in self.writers.values() for side in sides for text in side)
+        return [*written, *(text for name in self.writers for text in self.genre.chatbots.get(name, ()))]
 
-def deal_writers(genres: Sequence[Genre], count: int = FOLDS) -> dict[str, int]:
-    """A fold for each writer, the same in every genre, and as even as can be within each."""
-    folds: dict[str, int] = {}
+
+def pools_of(genres: Sequence[Genre]) -> list[Pool]:
+    pools = []
     for genre in genres:
-        names = {*genre.works, *(name for problem in genre.problems for name in problem.authors)} - folds.keys()
-        ordered = sorted(names, key=lambda name: (name not in genre.controls, crc32(name.encode())))
-        folds |= {name: at % count for at, name in enumerate(ordered)}
-    return folds
+        if genre.chatbots:
+            writers = {name: ([second], [first]) for name, (first, second) in genre.works.items()}
+        else:
+            writers = {name: (texts, texts) for name, texts in genre.works.items() if len(texts) > 1}
+        pools.append(Pool(genre.name, genre, writers))
+    return [pool for pool in (*pools, *two_kinds(genres)) if len(pool.writers) > 1 or pool.genre.problems]
 
 
-def draw_cases(genres: Sequence[Genre], folds: dict[str, int], turns: int, most: int, seed: int) -> list[Cases]:
-    """Up to ``turns`` times a genre, a writer gives two questioned and two known sides of up to ``most`` words."""
-    drawn = []
-    for genre in genres:
-        rng = seeded(genre.name, seed)
-        writers = {name: (texts, texts) for name, texts in genre.works.items() if len(texts) > 1}
-        problems = _recut(genre, turns, most, rng) if genre.problems else _draw(writers, folds, turns, most, genre, rng)
-        drawn.append(Cases(genre.name, genre, problems))
-    for name, genre, writers in two_kinds(genres):
-        longest = min(most, _LEAST_SPOKEN_WORDS) if name == _WITHIN_FICTION else most
-        drawn.append(
-            Cases(name, genre, _draw(writers, folds, turns * 2 // 3, longest, genre, seeded(name, seed)), True)
-        )
-    return [cases for cases in drawn if len({problem.same for problem in cases.problems}) == 2]
+def texts_of(genres: Sequence[Genre]) -> list[str]:
+    """All that cases may be cut from."""
+    works = [text for genre in genres for texts in genre.works.values() for text in texts]
+    given = [text for genre in genres for problem in genre.problems for text in problem.texts]
+    return list(dict.fromkeys([*works, *given, *(text for pool in pools_of(genres) for text in pool.texts)]))
 
 
-def two_kinds(genres: Sequence[Genre]) -> Iterator[tuple[str, Genre, dict[str, Sides]]]:
+def two_kinds(genres: Sequence[Genre]) -> Iterator[Pool]:
     """The writers who have texts of two kinds. A novelist's dialogue and another book's narration count as such."""
     for first, second in combinations(genres, 2):
         if first.about.kind != second.about.kind and (both := sorted(first.works.keys() & second.works.keys())):
-            yield f"{first.name} and {second.name}", first, {n: (first.works[n], second.works[n]) for n in both}
+            writers = {name: (first.works[name], second.works[name]) for name in both}
+            yield Pool(f"{first.name} and {second.name}", first, writers, True)
     for genre in genres:
         if genre.controls:
             others = {n: [t for t in genre.works[n] if t != control] for n, control in genre.controls.items()}
-            yield f"{genre.name} and controls", genre, {n: ([genre.controls[n]], o) for n, o in others.items() if o}
-        if genre.about.kind == "fiction" and genre.language == "en" and not genre.problems:
+            writers = {name: ([genre.controls[name]], own) for name, own in others.items() if own}
+            yield Pool(f"{genre.name} and controls", genre, writers, True)
+        if genre.about.kind == "fiction" and genre.about.old and genre.language == "en" and not genre.problems:
             split = {
-                name: ([" ".join(_SPEECH.findall(first))], [_SPEECH.sub("", text) for text in rest])
+                name: (
+                    [" ".join(_SPEECH.findall(first))],
+                    [_SPEECH.sub("", t)[:_MOST_NARRATED_CHARACTERS] for t in rest],
+                )
                 for name, (first, *rest) in genre.works.items()
             }
             talkative = {n: s for n, s in split.items() if s[1] and len(s[0][0].split()) >= _LEAST_SPOKEN_WORDS}
-            yield _WITHIN_FICTION, genre, talkative
+            yield Pool("dialogue and narration", genre, talkative, True)
 
 
-def _draw(
-    writers: dict[str, Sides], folds: dict[str, int], turns: int, most: int, genre: Genre, rng: np.random.Generator
-) -> list[Problem]:
-    """Two writers meet only within a fold, and with sides that were cut to the same lengths."""
-    problems, language = [], genre.language
-    for fold in sorted({folds[name] for name in writers}):
-        names = rng.permutation([name for name in writers if folds[name] == fold]).tolist()
-        size, wanted = min(_WRITERS_A_BATCH, len(names)), min(turns / len(writers), _MOST_TURNS_A_WRITER) * len(names)
-        for batch in np.resize(names, (round(wanted / size) * (size > 1), size)).tolist():
-            sides = _cut_sides([writers[name] for name in batch], most, language, rng)
-            for at, step in product(range(size), range(min(3, size))):
-                authors = batch[at], batch[at - step]
-                pairs = product(sides[at][0], sides[at - step][1])
-                problems += [Problem(q, k, step == 0, "", language, authors) for q, k in pairs]
-    return problems
+@dataclass
+class Round:
+    """Cases that share their sides."""
+
+    sides: list[Side]
+    writers: list[str]
+    counts: Array
+    pairs: Array
+    """The rows of each case's questioned and known sides."""
+    truth: Array
+
+    @property
+    def words(self) -> Array:
+        return np.array(list(map(words_of, self.sides)))[self.pairs]
 
 
-def _cut_sides(writers: list[Sides], most: int, language: str, rng: np.random.Generator) -> list[list[list[list[str]]]]:
-    """For each writer, the questioned and the known sides, which come from different works."""
-    pooled, swapped, sources = rng.random() < 0.25, rng.random() < 0.5, []
-    for first, second in writers:
-        asked, known = ([texts[at] for at in rng.permutation(len(texts))] for texts in (first, second))
-        if first is second:
-            held = len(asked) // 2 if pooled else 1
-            asked, known = asked[:held], asked[held:]
-        elif swapped:
-            asked, known = known, asked
-        sources.append((asked if pooled else asked[:1], known))
-    reach = np.array([[count_words(side, language) for side in sides] for sides in sources]).max(axis=0)
-    plans = [[(_length(min(most, words), rng), rng.integers(1, 4)) for _ in range(2)] for words in reach]
-    if language != "en" and min(most, *reach) >= STANDARD_WORDS and rng.random() < 1 / 3:
-        plans = [[(STANDARD_WORDS, works) for _, works in own] for own in plans]
-    return [
-        [[_cut(texts, *plan, language, rng) for plan in own] for texts, own in zip(sides, plans, strict=True)]
-        for sides in sources
-    ]
+@dataclass
+class Dealer:
+    counted: Counted
+    rng: np.random.Generator
+    most_words: int = MOST_WORDS
 
+    def draw(self, pool: Pool, way: Way, size: int) -> Round | None:
+        """For up to ``size`` writers, a case with their own text and then one with a stranger's of the same length."""
+        if way == "given":
+            return self._given(pool.genre, 2 * size)
+        names = self._colleagues(pool)
+        if way == "crossed":
+            sources = self._crossed(pool, names, size)
+        else:
+            names = [name for name in names if way != "chatbot" or pool.genre.chatbots[name]]
+            sources = {name: self._apart(pool, name) for name in names[:size]}
+        if (count := len(sources)) < 2:
+            return None
+        names, (asked, known) = list(sources), zip(*sources.values(), strict=True)
+        plans = self._plan(asked), self._plan(known)
+        sides = [self._cut(texts, *plan) for side, plan in zip((asked, known), plans, strict=True) for texts in side]
+        writers, own = names * 2, np.arange(count)
+        if way == "crossed":
+            sides += [self._cut(texts[:1], *plans[0]) for texts in known]
+            writers, strangers = names * 3, 2 * count + np.roll(own, 1)
+        elif way == "chatbot":
+            sides += [self._cut(self._shuffled(pool.genre.chatbots[name])[:1], *plans[0]) for name in names]
+            writers, strangers = [*writers, *["chatbot"] * count], 2 * count + own
+        counts = np.array([self.counted.count(side) for side in sides], np.float32)
+        if way == "random":
+            strangers = np.roll(own, 1)
+        elif way in ("matched", "nearest"):
+            strangers = self._by_subject(counts[:count], counts[count:], way)
+        pairs = np.column_stack([np.column_stack([own, strangers]).ravel(), np.repeat(own + count, 2)])
+        return Round(sides, writers, counts, pairs, np.tile([True, False], count))
 
-def _length(most: float, rng: np.random.Generator) -> int:
-    """Even in logs, but for a lean toward the longer, since users bring whole texts."""
-    return int(min(MOST_WORDS, LEAST_WORDS * (1.3 * most / LEAST_WORDS) ** rng.random() ** 0.6))
+    def _shuffled(self, items: Sequence[str]) -> list[str]:
+        return [items[at] for at in self.rng.permutation(len(items))]
 
+    def _colleagues(self, pool: Pool) -> list[str]:
+        names, venues = self._shuffled(list(pool.writers)), pool.genre.venues
+        return [name for name in names if venues.get(name) == venues.get(names[0])]
 
-def _cut(texts: Sequence[str], words: int, works: int, language: str, rng: np.random.Generator) -> list[str]:
-    """``words`` words, spread over at least ``works`` texts where the texts and the length allow."""
-    works = max(1, min(works, len(texts), words // 150))
-    return [part for at in range(works) for part in cut(texts[at::works], words // works, language, rng)]
+    def _apart(self, pool: Pool, name: str) -> tuple[Texts, Texts]:
+        """Texts to ask about and known ones, from different works, and on different subjects where there are some."""
+        asked, known = pool.writers[name]
+        if asked is not known:
+            return self._shuffled(asked), self._shuffled(known)
+        texts, subjects = self._shuffled(asked), pool.genre.subjects
+        held = len(texts) // 2 if self.rng.random() < 0.25 else 1
+        taken = {subjects.get(text) for text in texts[:held]} - {None}
+        return texts[:held], [text for text in texts[held:] if subjects.get(text) not in taken] or texts[held:]
 
+    def _crossed(self, pool: Pool, names: list[str], size: int) -> dict[str, tuple[Texts, Texts]]:
+        """Everyone's known text is on one task, and their other text is not."""
+        subjects = pool.genre.subjects
+        by_task = {
+            name: {subjects[t]: t for t in self._shuffled(pool.writers[name][0]) if t in subjects} for name in names
+        }
+        by_task = {name: own for name, own in by_task.items() if len(own) > 1}
+        answered = Counter(task for own in by_task.values() for task in own)
+        if not (tasks := [task for task in answered.elements() if answered[task] > 1]):
+            return {}
+        task = tasks[self.rng.integers(len(tasks))]
+        chosen = [name for name, own in by_task.items() if task in own][:size]
+        return {
+            n: (self._shuffled([t for k, t in by_task[n].items() if k != task])[:1], [by_task[n][task]]) for n in chosen
+        }
 
-def _recut(genre: Genre, turns: int, most: int, rng: np.random.Generator) -> list[Problem]:
-    def shorter(texts: Sequence[str]) -> list[str]:
-        return cut(texts, _length(min(most, count_words(texts, genre.language)), rng), genre.language, rng)
+    def _given(self, genre: Genre, size: int) -> Round | None:
+        if not (problems := [genre.problems[at] for at in self.rng.permutation(len(genre.problems))[:size]]):
+            return None
+        sides = [self._cut(texts, *self._plan([texts])) for p in problems for texts in (p.questioned, p.known)]
+        counts = np.array([self.counted.count(side) for side in sides], np.float32)
+        writers, truth = [name for p in problems for name in p.authors], np.array([p.same for p in problems])
+        return Round(sides, writers, counts, np.arange(len(sides)).reshape(-1, 2), truth)
 
-    order = np.resize(rng.permutation(len(genre.problems)), min(2 * turns, 3 * len(genre.problems)))
-    chosen = (genre.problems[at] for at in order)
-    return [replace(p, questioned=shorter(p.questioned), known=shorter(p.known)) for p in chosen]
+    def _plan(self, sources: Sequence[Texts]) -> tuple[int, int]:
+        """A side's words and works. Even in logs, but for a lean toward the longer, since users bring whole texts."""
+        reach = min(self.most_words, np.quantile([sum(map(self.counted.words, texts)) for texts in sources], 0.8))
+        words = LEAST_WORDS * max(1.3 * reach / LEAST_WORDS, 1) ** self.rng.random() ** 0.55
+        return int(min(self.most_words, words)), int(self.rng.integers(1, 4))
+
+    def _cut(self, texts: Texts, words: int, works: int) -> Side:
+        """``words`` words, spread over at least ``works`` texts where the texts and the length allow."""
+        works, side = max(1, min(works, len(texts), words // 150)), []
+        for first in range(works):
+            wanted = words // works
+            for text in texts[first::works]:
+                taken = min(wanted, length := self.counted.words(text))
+                start = int(self.rng.integers(length - taken + 1))
+                side.append(Stretch(text, start, start + taken))
+                if (wanted := wanted - taken) < _LEAST_SCRAP:
+                    break
+        return side
+
+    @cached_property
+    def _content(self) -> tuple[Array, Array]:
+        """The features that are one uncommon word, and how much each says of a subject."""
+        vocabulary, (length, _, uncommon, *_) = self.counted.vocabulary, self.counted.makeup.T
+        places = np.arange(vocabulary.size)[vocabulary.slice_of(WORDS)]
+        places = places[
+            (length[places] == length[places].min(initial=1, where=length[places] > 0)) & (uncommon[places] > 0)
+        ]
+        some = list(self.counted.streams)[:: len(self.counted.streams) // 500 + 1]
+        used = np.sum(
+            [self.counted.count([Stretch(t, 0, min(500, self.counted.words(t)))])[places] > 0 for t in some], 0
+        )
+        return places, np.log((len(some) + 2) / (used + 1)).astype(np.float32)
+
+    def _by_subject(self, questioned: Array, known: Array, way: Way) -> Array:
+        """For each known side, the other writer whose text is nearest in subject, or as near as its own writer's."""
+        places, weights = self._content
+        first, second = (unit(np.sqrt(side[:, places]) * weights) for side in (questioned, known))
+        nearness = first @ second.T
+        mismatch = np.abs(nearness - np.diag(nearness)) if way == "matched" else -nearness
+        np.fill_diagonal(mismatch, np.inf)
+        return np.asarray(mismatch.argmin(axis=0))

@@ -17,13 +17,15 @@ from samehand.evaluation.groups import author_groups
 from samehand.reading.drawing import distinct_works
 from samehand.reading.pan import read_pan
 from samehand.text.repeats import without_repeats
-from training.data import data_folder
+from training.chatbots import answers_by_prompt
+from training.data import data_folder, kept
 
 CORPORA = Path(__file__).parent / "corpora"
 # He is also an author of the Federalist papers, which test the models.
 NEVER_IN_A_MODEL = {"james-madison"}
-# More add nothing to accuracy, and these support bounds past 100.
-MOST_AUTHORS = 160
+# These bound the memory of a build, and keep a prolific writer from filling a genre.
+MOST_AUTHORS, _MOST_TEXTS_A_WRITER = 1100, 20
+_NO_SUBJECT = {"other", "known"}
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,7 @@ class Folder:
     genre: str
     """Folders of one genre are merged, and a name in two of them is one person."""
     kind: str
-    """What a user would call such texts, and gives as --kind."""
+    """What a user would call such texts, and gives as --kind. A mixture has none, and is in no background."""
     credit: str
     terms: str
     circle: str = ""
@@ -40,10 +42,17 @@ class Folder:
     old: bool = False
     public: bool = False
     """Whether its authors are public figures, whose names a model may hold."""
-    set_tasks: bool = False
-    """Whether a writer's texts answer different prompts."""
+    subject: str = ""
+    """A pattern that finds the task or topic in a file's name."""
+    venue: str = ""
+    """One that finds where it was published. Writers are compared within a venue, since a house style is no hand."""
     measure_only: bool = False
     """Its terms keep it out of every shipped model."""
+
+    @property
+    def source(self) -> str:
+        """What a card credits. The sets of one PAN year are one source."""
+        return self.name.removeprefix("machine/").split("/")[0]
 
 
 @dataclass
@@ -55,6 +64,12 @@ class Genre:
     """PAN's own problems. Its groups of texts may share authors, so no new pairs are drawn from them."""
     controls: dict[str, str] = field(default_factory=dict)
     """Those of the works that are of another kind than their author's others."""
+    subjects: dict[str, str] = field(default_factory=dict)
+    """By text, where the corpus gives one."""
+    venues: dict[str, str] = field(default_factory=dict)
+    """By writer."""
+    chatbots: dict[str, list[str]] = field(default_factory=dict)
+    """By writer, what chatbots wrote on the same prompt. Each such writer has one text, so its halves are the works."""
 
     @property
     def about(self) -> Folder:
@@ -97,7 +112,14 @@ def load_genres(language: str, excluded: Collection[str] = (), *, measuring: boo
     for folder in folders_of(language):
         if not {folder.name, folder.name.split("/")[-1]} & set(excluded) and (measuring or not folder.measure_only):
             by_genre.setdefault(folder.genre, []).append(folder)
-    return [(_pan_genre if "/" in folders[0].name else _genre)(language, folders) for folders in by_genre.values()]
+    return [_read(language, folders) for folders in by_genre.values()]
+
+
+def _read(language: str, folders: list[Folder]) -> Genre:
+    reader = (
+        _chatbot_genre if folders[0].name.startswith("machine/") else _pan_genre if "/" in folders[0].name else _genre
+    )
+    return kept(repr(folders), lambda: reader(language, folders))
 
 
 def _genre(language: str, folders: list[Folder]) -> Genre:
@@ -109,10 +131,36 @@ def _genre(language: str, folders: list[Folder]) -> Genre:
                 # Two folders can hold different parts of one work.
                 files[label] = {path.stem: path for path in sorted(author.iterdir())} | files.get(label, {})
     chosen = sorted(files, key=lambda label: (-min(len(files[label]), 3), crc32(label.encode())))[:MOST_AUTHORS]
-    texts = {label: {stem: path.read_text("utf-8") for stem, path in files[label].items()} for label in chosen}
+    texts = {
+        label: {stem: path.read_text("utf-8") for stem, path in list(files[label].items())[:_MOST_TEXTS_A_WRITER]}
+        for label in chosen
+    }
     controls = {label: own["control"] for label, own in texts.items() if "control" in own}
     works = distinct_works({label: list(own.values()) for label, own in texts.items()}, language)
-    return Genre(language, folders, works, controls=controls)
+    labels = {text: _found(folders[0].subject, stem) for own in texts.values() for stem, text in own.items()}
+    subjects = {text: label for text, label in labels.items() if label and label not in _NO_SUBJECT}
+    venues = {label: _found(folders[0].venue, next(iter(own))) for label, own in texts.items()}
+    return Genre(language, folders, works, controls=controls, subjects=subjects, venues=venues)
+
+
+def _found(pattern: str, name: str) -> str:
+    return match[0] if (match := re.search(pattern, name)) else ""
+
+
+def _chatbot_genre(language: str, folders: list[Folder]) -> Genre:
+    """A person's first half is known. Their second half, and a chatbot's, are then on the same subject."""
+    genre = Genre(language, folders, {})
+    for folder in folders:
+        for prompt, (person, chatbots) in answers_by_prompt(folder.name.removeprefix("machine/"), language).items():
+            name = f"{genre.name}#{folder.name}#{prompt}"
+            genre.works[name] = _halves(person)
+            genre.chatbots[name] = [_halves(text)[1] for text in chatbots]
+    return genre
+
+
+def _halves(text: str) -> list[str]:
+    words = text.split()
+    return [" ".join(words[: len(words) // 2]), " ".join(words[len(words) // 2 :])]
 
 
 def _pan_genre(language: str, folders: list[Folder]) -> Genre:

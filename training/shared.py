@@ -1,8 +1,7 @@
-"""Learn one calibration across the languages other than English, and build their models: python -m training.shared"""
+"""Learn one calibration for the languages other than English, and build their models: python -m training.shared"""
 
-import pickle
 from dataclasses import replace
-from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,60 +16,61 @@ from samehand.models.builtin import BUILTIN_FOLDER, builtin_model
 from samehand.models.card import Card
 from samehand.models.familiarity import Familiarity
 from samehand.models.trained import Trained, save_model
-from samehand.text.cache import CACHE
 from samehand.text.forms import FORMS
 from samehand.text.language import UNDETERMINED
 from samehand.text.repeats import RepeatIndex
 from samehand.text.views import Vocabulary
-from training.builtin import BUILD_CACHE_BYTES, MOST_REDUCED_WORDS, Effort, as_users_get_them, finish, studies
-from training.genres import Genre, languages, load_genres
+from training.builtin import as_users_get_them, finish, studied
+from training.genres import folders_of, languages, load_genres
 from training.scoring import ALL, REFERENCE_SIGNS, SHARED_FILE, SIGNS, Scoring, Shared, held_out, record_of
-from training.study import Study
+from training.study import MOST_REDUCED_WORDS, tried_on_modern_writing
 from training.trials import RIGHT, Trials
 
-STUDIES = Path(__file__).parent.parent / "build" / "studies"
 _CASES = 8000
+# Most of these models are used on the old prose that they know.
+_LEFT_OUT_WEIGHT = 1.0
 
 
-def studied(language: str) -> tuple[list[Genre], dict[str, Study]]:
-    """Kept in build/studies. Delete a language's file when its corpora change."""
-    if not (path := STUDIES / f"{language}.pickle").exists():
-        CACHE.limit = BUILD_CACHE_BYTES
-        genres = load_genres(language)
-        found = studies(genres, Effort(jobs=1))
-        STUDIES.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(pickle.dumps((genres, found)))
-        CACHE.clear()
-    return pickle.loads(path.read_bytes())
+class Tried(NamedTuple):
+    """One language's cases in one form."""
+
+    alone: list[Trials]
+    unfamiliar: list[Trials]
+    """Of genres far from those that the scorer knew, which few languages can try by themselves."""
+    referenced: Trials
 
 
-def _trials(_: None, language: str) -> dict[str, tuple[Trials, Trials]]:
-    def named(trials: Trials) -> Trials:
-        return replace(
-            trials, sets=np.char.add(f"{language} ", trials.sets), writers=np.char.add(language, trials.writers)
-        )
-
-    return {
-        form: (named(own.alone), named(as_users_get_them(own.referenced))) for form, own in studied(language)[1].items()
-    }
-
-
-def _some(parts: list[Trials]) -> Trials:
-    trials = Trials.join(parts)
-    return trials.at(np.random.default_rng(0).permutation(len(trials.truth))[:_CASES])
+def _trials(_: None, language: str) -> dict[str, Tried]:
+    """English has so many cases that it lends only those that the others are short of."""
+    genres, found = load_genres(language), {}
+    for form, own in studied(language, jobs=1).items():
+        alone, referenced = _named(language, own.alone), _named(language, as_users_get_them(own.referenced))
+        modern = tried_on_modern_writing(genres, form) if len(genres) > 2 else []
+        unfamiliar = [_named(f"old {language}", each) for each in modern]
+        if language == "en":
+            found[form] = Tried([], [*unfamiliar, alone.at(alone.left_out)], referenced.at(referenced.across_kinds))
+        else:
+            found[form] = Tried([alone], unfamiliar, referenced)
+    return found
 
 
-def _share(every: dict[str, dict[str, tuple[Trials, Trials]]], left_out: str) -> dict[str, Shared]:
-    """Only English has writers in two kinds, so that part is its model's."""
+def _named(source: str, trials: Trials) -> Trials:
+    return replace(trials, sets=np.char.add(f"{source} ", trials.sets), writers=np.char.add(source, trials.writers))
+
+
+def _share(every: dict[str, dict[str, Tried]], left_out: str) -> dict[str, Shared]:
+    """Only English has writers in two kinds, so the gate is its model's. Its scores have no say in the fusion."""
     english, shared = builtin_model("en"), {}
     for form in every.get(left_out, FORMS):
         lender = english.reduced.get(form, english)
-        alone, referenced = zip(
-            *(own[form] for code, own in every.items() if code != left_out and form in own), strict=True
-        )
+        parts = [own[form] for code, own in every.items() if code != left_out and form in own]
+        own = Trials.join([each for part in parts for each in part.alone])
+        fusion = Scoring.fit(own, ALONE, SIGNS, None, _LEFT_OUT_WEIGHT).fusion
+        alone = Trials.join([own, *(each for part in parts for each in part.unfamiliar)])
+        referenced = Trials.join([part.referenced for part in parts])
         shared[form] = Shared(
-            Scoring.fit(_some(alone), ALONE, SIGNS, lender.calibrated.across),
-            Scoring.fit(_some(referenced), WITH_REFERENCE, REFERENCE_SIGNS, lender.reference_calibrated.across),
+            Scoring.of_fusion(fusion, alone, SIGNS, lender.calibrated.gate, _LEFT_OUT_WEIGHT),
+            Scoring.fit(referenced, WITH_REFERENCE, REFERENCE_SIGNS, lender.reference_calibrated.gate),
         )
     return shared
 
@@ -79,9 +79,9 @@ def any_language(referenced: Trials) -> Trained:
     """For a reference in a language with no model: the fusion and calibration of the cohort's likeness alone."""
     trials = referenced.at(referenced.scores[RIGHT] > 0)
     shares = dict(zip(LIKENESS, (1.0, 3.0), strict=True))
-    ratios = held_out(trials, lambda seen, _: Scoring.fit(seen, shares, [], None))
+    ratios = held_out(trials, lambda seen: Scoring.fit(seen, shares, []))
     some = np.random.default_rng(0).permutation(len(ratios))[:_CASES]
-    scoring, record = Scoring.fit(trials, shares, [], None), record_of(trials, ratios).at(some)
+    scoring, record = Scoring.fit(trials, shares, []), record_of(trials, ratios).at(some)
     calibrated = scoring.calibrated(replace(record, kinds=[], groups=None))
     calibrated.longest = [MOST_REDUCED_WORDS] * 2
     measures = measure(record.truth, sigmoid(calibrated.record.log10_lrs * np.log(10.0, dtype=float)), record.log10_lrs)
@@ -95,16 +95,17 @@ def any_language(referenced: Trials) -> Trained:
 
 
 def _save(_: None, language: str) -> None:
-    save_model(finish(*studied(language)), BUILTIN_FOLDER / f"{language}.samehand")
+    save_model(finish(load_genres(language), studied(language, jobs=1)), BUILTIN_FOLDER / f"{language}.samehand")
 
 
 def main() -> None:
-    codes = [code for code in languages() if code != "en"]
-    every = dict(zip(codes, parallel_map(_trials, None, codes, None, "Studying", slow_items=True), strict=True))
-    names, arrays = [ALL, *codes], []
+    # The largest first, so that the workers finish together.
+    english, *codes = sorted(languages(), key=lambda code: (-len(folders_of(code)), code))
+    tried = parallel_map(_trials, None, [english, *codes], None, "Studying", slow_items=True)
+    every, names, arrays = dict(zip([english, *codes], tried, strict=True)), [ALL, *codes], []
     shared = dict(zip(names, parallel_map(_share, every, names, None, "Calibrating", slow_items=True), strict=True))
     write_archive(SHARED_FILE, pack({"shared": shared}, arrays), arrays)
-    fullest = Trials.join([next(iter(own.values()))[1] for own in every.values()])
+    fullest = Trials.join([next(iter(every[code].values())).referenced for code in codes])
     save_model(any_language(fullest), BUILTIN_FOLDER / f"{UNDETERMINED}.samehand")
     parallel_map(_save, None, codes, None, "Building", slow_items=True)
 

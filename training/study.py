@@ -1,189 +1,139 @@
-"""Scores one language's cases in one form, under each condition of use, by spaces that never saw their writers."""
+"""Builds a language's scorer, and four more that each lack some genres and writers, and so can be tried on them."""
 
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from samehand.core.arrays import Array
-from samehand.core.parallel import batches, count_jobs, parallel_map
-from samehand.evaluation.folds import truth_of
-from samehand.evaluation.kinds import TWO_KINDS
-from samehand.methods.general.kinds import KindLikeness, Profiles, count_halves
-from samehand.methods.general.likeness import LIKENESS
-from samehand.reading.drawing import cut
-from samehand.scoring.cohort import Cohort, Roster
-from samehand.scoring.fusion import Scores
-from samehand.scoring.kind_space import VIEWS
-from samehand.scoring.steadiness import shared_offset
-from samehand.scoring.style_space import Placed, StyleSpace
-from samehand.scoring.training import joined
-from samehand.text.forms import Edition, Form
-from samehand.text.repeats import RepeatIndex, without_repeats
-from samehand.text.tokens import count_words
+from samehand.core.arrays import Array, look_up
+from samehand.core.parallel import parallel_map
+from samehand.methods.general.scorer import Scorer
+from samehand.scorer.pairs import NETWORK_FILE, Network, PairStage
+from samehand.text.forms import FORMS, Form, least_form
 from samehand.text.views import Vocabulary
-from training.cases import FOLDS, Cases
-from training.genres import seeded
-from training.trials import OFFSET, RIGHT, Trials
+from training.cases import MOST_WORDS, texts_of
+from training.counts import Counted
+from training.data import kept
+from training.folds import FOLDS, Folds
+from training.genres import Genre, seeded
+from training.lessons import Course
+from training.trials import Trials
+from training.trying import Tester
 
-_VOCABULARY_TEXTS = 1000
-_ROWS_A_GENRE = 190
-_REFERENCE_SIZES = (18, 45, 200, 90)
-_LEAST_REFERENCE = 15
-_LONGEST_REFERENCE_TEXT = 6000
-_CASES_AT_ONCE = 48
+# Longer texts without case or punctuation are weighed in pieces.
+MOST_REDUCED_WORDS = 4000
+_FEW_DIRECTIONS = 32
+# With the 200 writers of French, a feature's own numbers did as much harm in a new genre as good in a known one.
+_WRITERS_TO_TEACH = 400
+
+
+@dataclass(frozen=True)
+class Effort:
+    steps: int = 2400
+    """Of gradient descent. With none, the shared network is taken as it is, and PyTorch is not needed."""
+    rounds: int = 16
+    """Of trials, for each genre and quarter of its writers. The reduced forms get a third as many."""
+    directions: int = 192
+    seed: int = 0
+    jobs: int | None = None
+    forms: Sequence[Form] = FORMS
+
+    def for_genres(self, genres: Sequence[Genre]) -> "Effort":
+        """A language with few writers supports fewer directions and steps, and needs more trials from each."""
+        least = FORMS.index(least_form(genres[0].language))
+        forms = [form for form in FORMS[least:] if form in self.forms or form == FORMS[least]]
+        if genres[0].language == "en":
+            return replace(self, forms=forms)
+        steps = self.steps // 8 if sum(len(genre.works) for genre in genres) >= _WRITERS_TO_TEACH else 0
+        rounds = self.rounds * 3 if len(genres) == 1 else self.rounds
+        return replace(self, steps=steps, rounds=rounds, directions=_FEW_DIRECTIONS, forms=forms)
 
 
 @dataclass
 class Study:
-    member: KindLikeness
-    """Fitted on all the texts."""
+    """One form of one language."""
+
+    member: Scorer
+    """Learned from all the texts."""
+    fold_members: list[Scorer]
     alone: Trials
     referenced: Trials
 
-
-@dataclass
-class Counted:
-    """Every distinct side of the cases, counted once. The sides are also what the spaces learn from."""
-
-    cases: Sequence[Cases]
-    vocabulary: Vocabulary
-    pairs: list[Array]
-    """For each set of cases, the rows of its questioned and known sides."""
-    halves: Array
-    separate: Array
-    words: Array
-    writers: Array
-    sets: Array
-    whole_texts: Array
-    """Whether a side could stand in a reference: it is one text, and repeats no other such side."""
-
-    @classmethod
-    def of(cls, cases: Sequence[Cases], form: Form, seed: int, jobs: int | None) -> "Counted":
-        language, rows, owners, pairs = cases[0].genre.language, {}, [], []
-        for number, own in enumerate(cases):
-            for problem in own.problems:
-                for side, writer in zip((problem.questioned, problem.known), problem.authors, strict=True):
-                    if rows.setdefault(side, len(rows)) == len(owners):
-                        owners.append((writer, number))
-            pairs.append(np.array([[rows[p.questioned], rows[p.known]] for p in own.problems]))
-        vocabulary, sides = _vocabulary(cases, form, seed), list(rows)
-        counted = parallel_map(_count, vocabulary, list(batches(sides, 64)), jobs, "Counting")
-        halves, separate, words = map(np.concatenate, zip(*counted, strict=True))
-        writers, sets = map(np.array, zip(*owners, strict=True))
-        single = np.flatnonzero((words <= _LONGEST_REFERENCE_TEXT) & [len(side) == 1 for side in sides])
-        whole = np.isin(np.arange(len(sides)), single[without_repeats([sides[at][0] for at in single], language)])
-        return cls(cases, vocabulary, pairs, halves, separate, words, writers, sets, whole)
-
-    def fit(self, sets: Sequence[int], absent: set[str], directions: int) -> KindLikeness:
-        """Mostly on the longest sides of each of these sets, where a writer shows most and sampling least."""
-        present = ~np.isin(self.writers, list(absent))
-        own = {at: np.flatnonzero(present & (self.sets == at)) for at in sets if not self.cases[at].across_kinds}
-        ranked = {at: rows[np.argsort(-self.words[rows], kind="stable")] for at, rows in own.items() if len(rows) > 3}
-        own = {at: np.append(rows[:_ROWS_A_GENRE], rows[_ROWS_A_GENRE::6]) for at, rows in ranked.items()}
-        rows, kinds = np.concatenate(list(own.values())), [self.cases[at].genre.about.kind for at in own]
-        authors, genres = (np.unique(labels[rows], return_inverse=True)[1] for labels in (self.writers, self.sets))
-        return KindLikeness.fit(self.vocabulary, self.counts(rows), authors, genres, kinds, directions)
-
-    def counts(self, rows: Array) -> Array:
-        return self.halves[rows].sum(axis=1, dtype=np.float32)
-
-    def reference(self, number: int, absent: set[str], size: int, rng: np.random.Generator) -> Cohort | None:
-        """Other writers' texts from a set, usually with their names."""
-        rows = np.flatnonzero((self.sets == number) & self.whole_texts & ~np.isin(self.writers, list(absent)))
-        rows = rows[np.argsort(-self.words[rows], kind="stable")[:size]]
-        groups = np.unique(self.writers[rows], return_inverse=True)[1] if rng.random() < 0.75 else np.arange(len(rows))
-        roster = Roster(groups, RepeatIndex.build([]), groups[:0])
-        return Cohort(self.vocabulary, self.counts(rows), roster) if len(rows) >= _LEAST_REFERENCE else None
+    def without(self, fold: int) -> "Study":
+        """As if the fold's genres and writers had never been there."""
+        trials = (each.at((each.folds != fold) & (each.circles != fold)) for each in (self.alone, self.referenced))
+        return Study(self.fold_members[fold], [], *trials)
 
 
-def study(counted: Counted, folds: dict[str, int], directions: int, seed: int, jobs: int | None) -> Study:
-    """Each fold leaves out a quarter of the circles of genres, and a quarter of the writers in the others."""
-    cases = counted.cases
-    circles = dict.fromkeys(own.genre.circle for own in sorted(cases, key=lambda own: own.genre.about.kind))
-    homes = {circle: at % FOLDS if len(circles) > 1 else -1 for at, circle in enumerate(circles)}
-    home_of = np.array([homes[own.genre.circle] for own in cases])
-    fold_of = [np.array([folds[problem.authors[1]] for problem in own.problems]) for own in cases]
-
-    def trials(number: int, rows: Array, scores: Scores, left_out: bool) -> Trials:
-        own, pairs = cases[number], counted.pairs[number][rows]
-        kind = TWO_KINDS if own.across_kinds else own.genre.about.kind
-        labels = (np.full(len(pairs), label) for label in (own.name, kind, home_of[number], left_out, own.across_kinds))
-        writers, truth = counted.writers[pairs[:, 1]], truth_of(own.problems)[rows]
-        return Trials(scores, counted.words[pairs], truth, writers, fold_of[number][rows], *labels)
-
-    def in_fold(fold: int) -> tuple[list[Trials], list[Trials]]:
-        tested = [np.flatnonzero(own == fold) for own in fold_of]
-        absent = {
-            name for own, rows in zip(cases, tested, strict=True) for at in rows for name in own.problems[at].authors
-        }
-        member = counted.fit(np.flatnonzero(home_of != fold), absent, directions)
-        alone, referenced = [], []
-        for number, own in enumerate(cases):
-            left_out = home_of[number] == fold
-            if not len(rows := np.arange(len(own.problems)) if left_out else tested[number]):
-                continue
-            sides, pairs = np.unique(counted.pairs[number][rows], return_inverse=True)
-            profiles, pairs = member.profiles(counted.halves[sides], counted.separate[sides]), pairs.reshape(-1, 2)
-            alone.append(trials(number, rows, _compare(member, profiles, pairs), left_out))
-            if (left_out or home_of[number] < 0) and not own.across_kinds:
-                for part, cohort, right in _references(counted, number, fold_of[number][rows], rows, seed):
-                    scores = _against(replace(member, cohort=cohort), profiles, pairs[part])
-                    referenced.append(trials(number, rows[part], scores | {RIGHT: np.full(len(part), right)}, left_out))
-        return alone, referenced
-
-    with ThreadPoolExecutor(count_jobs(jobs)) as threads:
-        whole = threads.submit(counted.fit, range(len(cases)), set(), directions)
-        alone, referenced = zip(*threads.map(in_fold, range(FOLDS)), strict=True)
-    return Study(whole.result(), *(Trials.join([t for part in parts for t in part]) for parts in (alone, referenced)))
+def studies(genres: Sequence[Genre], effort: Effort) -> dict[str, Study]:
+    effort = effort.for_genres(genres)
+    lent = b"" if genres[0].language == "en" and effort.steps else NETWORK_FILE.read_bytes()
+    key = repr((replace(effort, jobs=1), _identity(genres), [genre.folders for genre in genres], lent))
+    return kept(key, lambda: _studies(genres, effort))
 
 
-def _references(
-    counted: Counted, number: int, folds: Array, rows: Array, seed: int
-) -> Iterator[tuple[Array, Cohort, bool]]:
-    """For each fold's cases a reference of their genre, and for the last fold's one of another genre too."""
-    own = counted.cases[number]
-    rng = seeded(own.name, seed)
-    others = [at for at, each in enumerate(counted.cases) if at != number and not each.across_kinds]
-    for fold in np.unique(folds):
-        part = np.flatnonzero(folds == fold)
-        absent = {name for at in rows[part] for name in own.problems[at].authors}
-        for source in [number, *(rng.choice(others, 1) if others and fold == FOLDS - 1 else ())]:
-            if cohort := counted.reference(source, absent, _REFERENCE_SIZES[fold], rng):
-                yield part, cohort, source == number
+def _identity(genres: Sequence[Genre]) -> list[object]:
+    return [(genre.name, sorted(genre.works)) for genre in genres]
 
 
-def _compare(member: KindLikeness, profiles: Profiles, pairs: Array) -> Scores:
-    parts = []
-    for some in np.array_split(pairs, len(pairs) // _CASES_AT_ONCE + 1):
-        usable = member.cohort and np.ones((len(some), len(member.cohort.counts)), bool)
-        parts.append(member.compare(profiles.at(some[:, 0]), profiles.at(some[:, 1]), usable))
-    return joined(parts)
+def _studies(genres: Sequence[Genre], effort: Effort) -> dict[str, Study]:
+    whole, *parts = parallel_map(_fold, (genres, effort), [None, *range(FOLDS)], effort.jobs, "Folds", slow_items=True)
+    found = {}
+    for form in effort.forms:
+        members, alone, referenced = zip(*(part[form] for part in parts), strict=True)
+        trials = (Trials.join([each for part in kind for each in part]) for kind in (alone, referenced))
+        found[form] = Study(whole[form][0], list(members), *trials)
+    return found
 
 
-def _against(member: KindLikeness, profiles: Profiles, pairs: Array) -> Scores:
-    """What the panel gives with a reference, from counts."""
-    space, (sides, places) = StyleSpace.fit(member.cohort), np.unique(pairs, return_inverse=True)
-    placed = space.place(profiles.counts[sides])
-    both = [Placed(placed.vectors[rows], placed.cohort_cosines[rows]) for rows in places.reshape(-1, 2).T]
-    comparison = space.compare(*both, np.ones((len(pairs), len(member.cohort.counts)), bool))
-    words = member.space.vocabulary.slice_of("common words")
-    offset = shared_offset(*(profiles.counts[:, words][rows] for rows in pairs.T), member.cohort.counts[:, words])
-    likeness = dict(zip(LIKENESS, (comparison.likeness, comparison.normalised), strict=True))
-    return _compare(member, profiles, pairs) | likeness | {OFFSET: offset}
+def _fold(
+    job: tuple[Sequence[Genre], Effort], fold: int | None
+) -> dict[str, tuple[Scorer, list[Trials], list[Trials]]]:
+    """The fullest form is taught, and lends what it learned to the reduced ones."""
+    (genres, effort), found = job, {}
+    folds = Folds(genres)
+    for form in effort.forms:
+        fullest, rng = form == effort.forms[0], seeded(f"fold {fold}", effort.seed)
+        counted = Counted.cached(genres, form, texts_of(genres))
+        course = Course.of(counted, folds.taught(fold), effort.directions // (1 if fullest else 3), rng)
+        if fullest:
+            (network, own), taught = _taught(course, effort), course.stage.vocabulary
+        pairs = PairStage(network, course.lesson.traits, _carried(own, taught, course.stage.vocabulary))
+        member = Scorer.of(course.stage, pairs, course.lesson.sample)
+        rounds, most = (effort.rounds, MOST_WORDS) if fullest else (max(4, effort.rounds // 3), MOST_REDUCED_WORDS)
+        tester = Tester(member, course.lesson, rounds, most, rng)
+        found[form] = member, *(([], []) if fold is None else tester.try_on(folds, fold))
+    return found
 
 
-def _vocabulary(cases: Sequence[Cases], form: Form, seed: int) -> Vocabulary:
-    genres, sample = [own.genre for own in cases if not own.across_kinds], []
-    for genre in genres:
-        rng, texts = seeded(genre.name, seed), [text for works in genre.works.values() for text in works]
-        chosen = rng.permutation(len(texts))[: min(150, _VOCABULARY_TEXTS // len(genres))]
-        sample += [cut([texts[at]], 1000 * max(1, 4 // len(genres)), genre.language, rng)[0] for at in chosen]
-    return Vocabulary.choose(VIEWS, sample, genres[0].language, form, Edition.of(genres[0].language))
+def _taught(course: Course, effort: Effort) -> tuple[Network, Array]:
+    """English teaches the network, and the other languages only their features' own numbers."""
+    lesson, rng = course.lesson, seeded("teaching", effort.seed)
+    if not effort.steps:
+        return Network.shared(), PairStage.untaught(lesson.traits).own
+    from training.teaching import teach_pairs
+
+    if lesson.genres[0].language != "en":
+        return teach_pairs([course], Network.shared(), effort.steps, rng)
+    courses = [course, Course.of(lesson.counted, [_oldest(lesson.genres)], _FEW_DIRECTIONS, rng)]
+    key = repr((effort.steps, effort.seed, _identity(lesson.genres)))
+    return kept(key, lambda: teach_pairs(courses, None, effort.steps, seeded("network", effort.seed)))
 
 
-def _count(vocabulary: Vocabulary, sides: Sequence[tuple[str, ...]]) -> tuple[Array, Array, Array]:
-    halves, separate = zip(*(count_halves(vocabulary, side) for side in sides), strict=True)
-    words = [count_words(side, vocabulary.language) for side in sides]
-    return np.minimum(halves, 2**16 - 1).astype(np.uint16), np.array(separate), np.array(words)
+def _oldest(genres: Sequence[Genre]) -> Genre:
+    return max(genres, key=lambda genre: (genre.about.old, genre.about.kind == "fiction", genre.about.public))
+
+
+def tried_on_modern_writing(genres: Sequence[Genre], form: Form) -> list[Trials]:
+    """By a scorer that knows only the language's old prose, which is all that most languages' scorers know."""
+    rng, counted = seeded("old prose", 0), Counted.cached(genres, form, texts_of(genres))
+    course = Course.of(counted, [_oldest(genres)], _FEW_DIRECTIONS, rng)
+    scorer = Scorer.of(course.stage, PairStage.untaught(course.lesson.traits), course.lesson.sample)
+    tester = Tester(scorer, course.lesson, Effort.rounds, MOST_REDUCED_WORDS, rng)
+    return tester.try_unknown([genre for genre in genres if not genre.about.old])
+
+
+def _carried(own: Array, source: Vocabulary, target: Vocabulary) -> Array:
+    """Each feature's own numbers in another form, and 0 for a feature that only that form has."""
+    views = list(zip(source.codes, source.slices, target.codes, strict=True))
+    return np.array([np.concatenate([look_up(known, row[at], wanted) for known, at, wanted in views]) for row in own])

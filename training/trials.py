@@ -10,12 +10,14 @@ from samehand.evaluation.calibration import Context
 from samehand.evaluation.logistic import balanced
 from samehand.scoring.fusion import Scores
 
-# Users' texts are seldom from one of our corpora.
-_LEFT_OUT_WEIGHT = 2.0
+# Few corpora have crossed cases or two kinds, but many users do.
+_HARD_WEIGHT = 2.0
 _WRONG_REFERENCE_WEIGHT = 2.0
 _CASES_FOR_FULL_WEIGHT = 300
-# Beside the scores of a case with a reference: how far both sides lie from it, and whether it is of their genre.
-OFFSET, RIGHT = "offset", "right reference"
+# Beside the scores of a case with a reference: whether that is of its genre.
+RIGHT = "right reference"
+# After the name of a genre, for its cases in which the stranger answered the known text's task and the writer another.
+CROSSED = ", crossed"
 
 
 @dataclass
@@ -50,13 +52,22 @@ class Trials:
     def context(self) -> Context:
         return Context(self.words, self.scores)
 
-    def case_weights(self) -> Array:
+    @property
+    def crossed(self) -> Array:
+        return np.char.endswith(self.sets, CROSSED)
+
+    @property
+    def ordinary(self) -> Array:
+        return ~(self.crossed | self.across_kinds)
+
+    def case_weights(self, left_out_weight: float) -> Array:
         """Each set counts equally under each condition, unless it is small, and so does each class within it."""
         weights = np.zeros(len(self.truth))
         cells = np.unique(self.sets, return_inverse=True)[1] * 2 + self.left_out
         for cell in np.unique(cells):
             count = (rows := cells == cell).sum()
             weights[rows] = balanced(self.truth[rows]) / count * min(1, count / _CASES_FOR_FULL_WEIGHT) ** 0.5
-        weights[self.left_out] *= _LEFT_OUT_WEIGHT
+        weights[self.left_out] *= left_out_weight
+        weights[~self.ordinary] *= _HARD_WEIGHT
         weights[self.scores.get(RIGHT, np.ones(len(weights))) == 0] *= _WRONG_REFERENCE_WEIGHT
         return weights / weights.mean()

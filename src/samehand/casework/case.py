@@ -13,9 +13,9 @@ from samehand.text.language import (
     UNDETERMINED,
     detect_language,
     get_language,
+    languages_if_not,
     length_unit,
     may_agree,
-    plausible_languages,
     scaled,
 )
 from samehand.text.passages import split_off
@@ -113,7 +113,7 @@ def distinct(documents: list[Document], language: str, notices: list[Notice]) ->
 def _check_languages(case: Case) -> None:
     def languages_of(documents: Sequence[Document]) -> list[str]:
         enough = count_words(texts_of(documents), case.language) >= _WORDS_TO_DETECT
-        return plausible_languages(texts_of(documents)) if enough else []
+        return languages_if_not(case.language, texts_of(documents)) if enough else []
 
     def name(found: list[str]) -> str:
         return get_language(case.language if case.language in found else found[0]).name

@@ -76,7 +76,7 @@ def prepare(
         formed, said = in_its_form(model, sides | {"reference": texts.texts}, kind)
         texts.blend = _is_small(texts) and formed.method.roster is not None
         referenced = _on_reference(formed, texts)
-        if texts.blend or case is None or is_like(referenced, texts, case, formed):
+        if texts.blend or case is None or is_like(referenced, texts, case):
             return _referenced(referenced, texts, reference, case, notices + said, validate, whole_case, own)
         message = (
             "The reference seems to be of another kind than these texts, and beside it they would look alike anyway. "
@@ -181,7 +181,7 @@ def _in_new_language(
         calibrated=Calibrated.bounded(shared.calibrated.calibration, shared.calibrated.record, WEAK_AT_MOST),
         familiarity=Familiarity.without_limits(texts.texts, language, form),
     )
-    if sides and not is_like(model, texts, Problem(sides["questioned text"], sides["known text"]), None):
+    if sides and not is_like(model, texts, Problem(sides["questioned text"], sides["known text"])):
         message = (
             "The reference seems to be of another kind than these texts, and beside it they would look alike anyway. "
             "With nothing else to compare them with, the ratio is 1. Give other people's texts of the case's own kind."

@@ -15,9 +15,8 @@ from samehand.evaluation.calibrated import Calibrated
 from samehand.evaluation.calibration import Calibration
 from samehand.evaluation.folds import truth_of
 from samehand.evaluation.groups import author_groups
-from samehand.evaluation.kinds import ADJUSTABLE, MISFIT
+from samehand.evaluation.kinds import ADJUSTABLE, REFERENCE_SHARE
 from samehand.evaluation.labelled import draw_from, sample_problems
-from samehand.evaluation.scale import supports
 from samehand.models.trained import Trained, word_counts
 from samehand.reading.drawing import Lengths
 from samehand.reading.remarks import corpus_notices
@@ -33,8 +32,11 @@ LEAST_REFERENCE_WORDS = 30
 LEAST_TEXTS = 10
 # Guesses, for a job's own texts when they are cut up to be its cohort.
 _PIECE_WORDS, _PIECES = 500, 40
-# Chosen on the English model's validation, where together they pass 92% of right references and 11% of wrong ones.
-MOST_MISFIT, MOST_OFFSET, _DOUBTFUL_OFFSET = 1.45, 1.5, 0.45
+# The reference's share in either side's background. In the English model's validation, this passes 88% of references
+# of the case's genre and 3% of the others.
+LEAST_SHARE = 0.5
+# For a model with no backgrounds: how far both sides may lie from the reference in one direction.
+_MOST_OFFSET = 1.5
 _MOST_VALIDATED_WORDS = 800_000
 # Pieces of a few texts do not show how writers differ: unlimited, about half of the wrong candidates got support.
 OWN_COHORT = Notice(
@@ -104,17 +106,11 @@ def _texts_of_problems(corpus: Corpus, language: str) -> list[tuple[str, str | N
     return [(text, names.get(group, f"#{group}")) for text, group in zip(groups.texts, groups.of_text, strict=True)]
 
 
-def is_like(model: Trained, reference: Reference, case: Problem, alone: Trained | None) -> bool:
-    """Whether the case is of the reference's kind. ``model`` has the reference as its cohort, and ``alone`` has not.
-
-    Sides that lie away from the reference together share a kind or an author. A model with kinds can say which.
-    """
-    offset = model.familiarity.offset_from(reference.texts, case)
-    if offset > MOST_OFFSET or alone is None or not alone.method.kinds:
-        return offset <= MOST_OFFSET
-    if model.judge([case])[1].sign(MISFIT)[0] > MOST_MISFIT:
-        return False
-    return offset <= _DOUBTFUL_OFFSET or supports(float(alone.weigh([case]).log10_lrs[0])) == "same"
+def is_like(model: Trained, reference: Reference, case: Problem) -> bool:
+    """Whether the case is of the kind of the reference, which ``model`` has as its cohort."""
+    if model.method.kinds and REFERENCE_SHARE in (signs := model.judge([case])[1].signs):
+        return bool(signs[REFERENCE_SHARE][0] >= LEAST_SHARE)
+    return model.familiarity.offset_from(reference.texts, case) <= _MOST_OFFSET
 
 
 def validated_on(
@@ -158,5 +154,7 @@ def adjusted_to(model: Trained, cases: Sequence[Problem]) -> tuple[Trained, Tria
         authors = len(np.unique(pairs[rows, 1]))
         return start.adjusted(judged.scores[rows], context.at(rows), truth[rows], authors, members)
 
-    adjusted = Calibrated.cross_fit(fit, judged.scores, context, truth, pairs, across=before.across, strictly=True)
-    return replace(model, calibrated=replace(adjusted, longest=before.longest)), Trials(cases, judged.scores, pairs)
+    adjusted = Calibrated.cross_fit(fit, judged.scores, context, truth, pairs, strictly=True)
+    return replace(model, calibrated=replace(adjusted, gate=before.gate, longest=before.longest)), Trials(
+        cases, judged.scores, pairs
+    )

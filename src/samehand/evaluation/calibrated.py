@@ -9,7 +9,7 @@ import numpy as np
 from samehand.core.arrays import Array
 from samehand.evaluation.calibration import Calibration, Context, elub
 from samehand.evaluation.folds import DEFAULT_FOLDS, Split, deal_folds
-from samehand.evaluation.kinds import FAMILIAR, TWO_KINDS, AcrossKinds, share_of
+from samehand.evaluation.kinds import FAMILIAR, GAP, TWO_KINDS, share_of
 from samehand.evaluation.record import Record
 
 # The lengths, as the harmonic mean of both sides' words, between which bounds are interpolated.
@@ -21,7 +21,8 @@ _LEAST_FOR_A_BOUND = 400
 class Calibrated:
     calibration: Calibration
     record: Record
-    across: AcrossKinds | None = None
+    gate: Calibration | None = None
+    """From the gap between the sides' backgrounds to the odds that they are of two kinds."""
     limits: Array | None = None
     """The bounds by length for each of the record's groups, shape (groups, 2, knots). None if one pair serves all."""
     longest: list[int] | None = None
@@ -31,16 +32,12 @@ class Calibrated:
         if self.limits is not None and self.limits.shape != (2 * len(self.record.kinds), 2, len(_KNOTS)):
             raise ValueError("the bounds do not fit the kinds")
 
-    def unbounded(self, scores: Array, context: Context) -> Array:
-        within = self.calibration.unbounded(scores, context)
-        return self.across.mixed(within, context) if self.across else within
-
     def log10_lr(self, scores: Array, context: Context) -> Array:
-        within = self.unbounded(scores, context).clip(*self.bounds(context))
+        within = self.calibration.unbounded(scores, context).clip(*self.bounds(context))
         return np.asarray(within * self.calibration.discount(context))
 
     def two_kinds(self, context: Context) -> Array:
-        return self.across.log_odds(context) > 0 if self.across else np.zeros(len(context.words), bool)
+        return self.gate.unbounded(context.sign(GAP), context) > 0 if self.gate else np.zeros(len(context.words), bool)
 
     def _group_shares(self, context: Context) -> Array:
         """How far each case belongs to each group of the record, shape (cases, groups)."""
@@ -90,7 +87,6 @@ class Calibrated:
         truth: Array,
         pairs: Array,
         cap: float = np.inf,
-        across: AcrossKinds | None = None,
         *,
         strictly: bool = False,
     ) -> Self:
@@ -102,9 +98,8 @@ class Calibrated:
         ratios = np.zeros(len(truth))
         for known, unseen in (_strict_splits if strictly else _covering_splits)(pairs, truth):
             ratios[unseen] = fit(known).unbounded(scores[unseen], context.at(unseen))
-        ratios = across.mixed(ratios, context) if across else ratios
         record = Record(ratios, truth, context.words, len(np.unique(pairs[:, 1])), pairs[:, 1])
-        return replace(cls.bounded(fit(np.arange(len(truth))), record, cap), across=across)
+        return cls.bounded(fit(np.arange(len(truth))), record, cap)
 
     @classmethod
     def bounded(cls, calibration: Calibration, record: Record, cap: float = np.inf) -> Self:

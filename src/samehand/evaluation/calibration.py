@@ -135,6 +135,11 @@ class Calibration:
             signs=[*self.signs, *signs],
         )
 
+    def at_prior(self, prior: float) -> Self:
+        """Giving odds in place of ratios."""
+        shift = np.log(prior / (1 - prior)) * (np.arange(len(self.intercepts)) == 0)
+        return replace(self, intercepts=self.intercepts + shift)
+
     def most_of(self, sign: str) -> float:
         """The highest value of a sign that validation covered."""
         return float(self.most[3 + self.signs.index(sign)]) if sign in self.signs else np.inf

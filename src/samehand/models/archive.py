@@ -19,9 +19,7 @@ from samehand.core.output import replacing
 from samehand.reading.files import reading_from
 
 FORMAT = "samehand"
-FORMAT_VERSION = 2
-# Only for a file that names a user's code, so that a samehand that cannot run it says to upgrade.
-CODE_FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 MAX_UNPACKED_BYTES = 2**30
 _MANIFEST = "manifest.json"
 _DAMAGE = (
@@ -66,7 +64,7 @@ def read_archive(path: Path) -> tuple[dict[str, Any], list[Array]]:
         manifest = json.loads(archive.read(_MANIFEST))
         if manifest["format"] != FORMAT:
             raise ValueError("another format")
-        require_known_version(path, "file format", manifest["format_version"], CODE_FORMAT_VERSION)
+        require_known_version(path, "file format", manifest["format_version"], FORMAT_VERSION)
         members = [archive.getinfo(f"arrays/{number}.npy") for number in range(manifest["arrays"])]
         # One array is most of the work, and the rest are unpacked beside it.
         with ThreadPoolExecutor(2) as threads:

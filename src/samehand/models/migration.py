@@ -1,17 +1,22 @@
-"""Brings the manifest of an older model file up to today's format. Every score stays as it was."""
+"""Brings the manifest of an older model file up to today's format. Every raw score stays as it was."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from samehand.core.arrays import Array
 from samehand.core.errors import InputError
-from samehand.core.packing import unpack
+from samehand.core.packing import pack, unpack
+from samehand.evaluation.calibration import Calibration
 from samehand.models.archive import require_known_version
 from samehand.text.normalise import ANALYSIS_VERSION
 from samehand.text.tagger import TAGGER_VERSION
 
 _STEADY = {f"steadiness of {view}": view for view in ("word patterns", "grammar", "punctuation and capitals")}
 _LIKE = ["likeness", "likeness against the cohort"]
+_RETIRED_SIGNS = {"misfit": 0.75, "clear misfit": 0.15}
 
 
 def require_reproducible(path: Path, manifest: dict[str, Any]) -> None:
@@ -23,8 +28,30 @@ def require_reproducible(path: Path, manifest: dict[str, Any]) -> None:
 
 
 def migrate(manifest: dict[str, Any], arrays: list[Array]) -> None:
-    if manifest["format_version"] > 1:
-        return
+    if manifest["format_version"] == 1:
+        _from_format_1(manifest, arrays)
+    if manifest["format_version"] < 4:
+        for parts in (manifest, *manifest.get("reduced", {}).values()):
+            for calibrated in filter(None, (parts["calibrated"], parts["reference_calibrated"])):
+                _onto_one_calibration(calibrated, arrays)
+            if manifest["method"] == "general" and (scorer := parts["fitted"].pop("kinds", None)):
+                space = scorer["space"]
+                space["background"] = {key: space.pop(key) for key in ("vocabulary", "kinds", "rarities")}
+                parts["fitted"]["scorer"] = scorer
+
+
+def _onto_one_calibration(calibrated: dict[str, Any], arrays: list[Array]) -> None:
+    """The calibration within a kind serves every case, and signs that are no longer read take their usual values."""
+    if across := calibrated.pop("across", None):
+        gate = unpack(Calibration, across["gate"], arrays)
+        calibrated["gate"] = pack(gate.at_prior(across["prior"]), arrays)
+    own = unpack(Calibration, calibrated["calibration"], arrays)
+    fixed = np.array([np.nan] * 3 + [_RETIRED_SIGNS.get(sign, np.nan) for sign in own.signs])
+    least, most = (np.where(np.isnan(fixed), limits, fixed) for limits in (own.least, own.most))
+    calibrated["calibration"] = pack(replace(own, least=least, most=most), arrays)
+
+
+def _from_format_1(manifest: dict[str, Any], arrays: list[Array]) -> None:
     manifest["reference_calibrated"] = manifest.pop("with_reference")
     for calibrated in filter(None, (manifest["calibrated"], manifest["reference_calibrated"])):
         calibrated["calibration"]["signs"] = ["distance from neighbours", "likeness of halves"]

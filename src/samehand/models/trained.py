@@ -18,7 +18,7 @@ from samehand.evaluation.calibration import Context
 from samehand.methods import is_storable, method_class
 from samehand.methods.base import Method
 from samehand.methods.own_code import CodeLike, attach_code
-from samehand.models.archive import CODE_FORMAT_VERSION, FORMAT_VERSION, read_archive, reporting_damage, write_archive
+from samehand.models.archive import read_archive, reporting_damage, write_archive
 from samehand.models.card import Card
 from samehand.models.familiarity import Familiarity
 from samehand.models.migration import migrate, require_reproducible
@@ -91,10 +91,6 @@ class Trained:
         """The names of the user's code that it runs."""
         return list(dict.fromkeys(member.code for member in self.method.own_members()))
 
-    @property
-    def format_version(self) -> int:
-        return CODE_FORMAT_VERSION if self.code else FORMAT_VERSION
-
 
 def word_counts(problems: Sequence[Problem], language: str) -> Array:
     """Questioned and known, shape (problems, 2)."""
@@ -108,7 +104,6 @@ def save_model(model: Trained, path: Path) -> None:
     with about(path):
         learned = _learned(model)
     manifest = {
-        "format_version": model.format_version,
         "samehand_version": __version__,
         "analysis_version": ANALYSIS_VERSION,
         "tagger_version": TAGGER_VERSION,

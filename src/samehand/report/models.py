@@ -6,6 +6,7 @@ from typing import Any
 
 from samehand.core.version import __version__
 from samehand.methods import DEFAULT_METHOD, METHODS, method_class
+from samehand.models.archive import FORMAT_VERSION
 from samehand.models.builtin import builtin_languages
 from samehand.models.trained import Trained
 from samehand.report import plain
@@ -20,7 +21,7 @@ def card_json(model: Trained) -> dict[str, Any]:
         "method": model.method.name,
         "settings": model.settings(),
         "code": model.code,
-        "format_version": model.format_version,
+        "format_version": FORMAT_VERSION,
         "log10_lr_bounds": [calibration.lowest, calibration.highest],
         "kinds": model.method.kinds,
         "learned": model.method.describe(),

@@ -7,10 +7,10 @@ from samehand.text.views import Vocabulary
 
 
 def learn_weights(
-    surprises: Array, counts: Array, vocabulary: Vocabulary, rates: Array, authors: Array, genres: Array, shares: Array
-) -> tuple[Array, Array, Array]:
-    """Each feature's weight for likeness and for steadiness, from a nested analysis of variance, and its variance."""
-    likeness, steady, variance = np.ones((3, vocabulary.size), np.float32)
+    surprises: Array, counts: Array, vocabulary: Vocabulary, authors: Array, genres: Array, shares: Array
+) -> tuple[Array, Array]:
+    """Each feature's weight, from a nested analysis of variance, and its variance."""
+    likeness, variance = np.ones((2, vocabulary.size), np.float32)
     texts_by_author = np.bincount(authors)[authors]
     repeated = ratio(shares * (texts_by_author > 1), float(shares @ (texts_by_author > 1))).astype(np.float32)
     unbiased = (repeated * texts_by_author / np.maximum(texts_by_author - 1, 1)).astype(np.float32)
@@ -24,10 +24,7 @@ def learn_weights(
         by_author = np.maximum(within_genre - within_author, 0)
         # Half the view's mean is added, since one feature's estimate rests on few authors.
         likeness[view] = np.sqrt(by_author / overall + (by_author / overall).mean() / 2 + 1e-6)
-        sampling = shares.astype(np.float32) @ (rates[view] / (4 * (totals * rates[view] + 0.8)))
-        steadiness = np.minimum(ratio(sampling, within_author), 1)
-        steady[view] = ratio(by_author, within_genre) ** 2 * steadiness + 1e-4
-    return likeness, steady, variance
+    return likeness, variance
 
 
 def group_means(values: Array, groups: Array) -> Array:

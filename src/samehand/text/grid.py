@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from samehand.core.arrays import Array, look_up, spans
+from samehand.core.arrays import Array, spans
 from samehand.text.naming import Occurrence
 from samehand.text.tokens import tokenise
 from samehand.text.views import View, Vocabulary
@@ -59,14 +59,14 @@ class Grid:
         vocabulary, firsts = self.vocabulary, self._firsts(of_characters)
         views, rows = [], []
         lengths: list[int] = []
-        for view, place, codes in zip(vocabulary.views, vocabulary.slices, vocabulary.codes, strict=True):
+        for view, place, finder in zip(vocabulary.views, vocabulary.slices, vocabulary.finders, strict=True):
             if (view.source == "characters") != of_characters:
                 continue
-            numbers = np.arange(place.start + 1, place.stop + 1, dtype=np.min_scalar_type(vocabulary.size))
+            numbers = np.append(0, np.arange(place.start, place.stop) + 1).astype(np.min_scalar_type(vocabulary.size))
             own = np.zeros((view.longest - view.shortest + 1, firsts[-1]), numbers.dtype)
             for text, first in zip(self.texts, firsts, strict=False):
                 for row, grams in zip(own, view.ngrams(text, vocabulary.language, vocabulary.kept), strict=True):
-                    row[first : first + len(grams)] = look_up(codes, numbers, grams)
+                    row[first : first + len(grams)] = numbers.take(finder.numbers(grams))
             views += [view] * len(own)
             lengths += range(view.shortest, view.longest + 1)
             rows.append(own)

@@ -20,6 +20,8 @@ UNDETERMINED = "und"
 _FOLDER = Path(__file__).parent / "languages"
 # Enough for the detector, and it keeps detection quick on a novel.
 _SAMPLE_CHARACTERS = 2400
+# Enough to confirm a language that is expected, at a third of the cost.
+_GLANCE_CHARACTERS = 450
 _MOST_TEXTS = 60
 _OF_PROSE = regex.compile(r"[\p{L}\p{M}'.,]")
 _MARK_AFTER_NO_LETTER = re.compile("['.,](?<![^ '.,].)")
@@ -108,10 +110,10 @@ def _middle(text: str, size: int) -> str:
         width *= 4
 
 
-def prose_sample(texts: Iterable[str]) -> str:
+def prose_sample(texts: Iterable[str], size: int = _SAMPLE_CHARACTERS) -> str:
     """What the detector reads. It does not depend on the order of the texts."""
     texts = sorted(text for text in texts if _LETTER.search(text))
-    share = max(200, _SAMPLE_CHARACTERS // max(1, len(texts)))
+    share = max(200, size // max(1, len(texts)))
     # Thirds, so that one quotation in the middle of a text does not decide.
     parts = []
     for text in texts[:: 1 + len(texts) // _MOST_TEXTS]:
@@ -129,9 +131,9 @@ def _shortfalls(sample: str) -> dict[str, float]:
     return detector.shortfalls(sample)
 
 
-def plausible_languages(texts: Iterable[str]) -> list[str]:
+def plausible_languages(texts: Iterable[str], size: int = _SAMPLE_CHARACTERS) -> list[str]:
     """The languages that the texts may be in, likeliest first. Given several, a caller should ask which is meant."""
-    ranked = _shortfalls(prose_sample(texts))
+    ranked = _shortfalls(prose_sample(texts, size))
     best = next(iter(ranked), UNDETERMINED)
     margins = {code: margin for group, margin in _CLOSE_RELATIVES.items() if best in group for code in group}
     plausible = [
@@ -142,15 +144,20 @@ def plausible_languages(texts: Iterable[str]) -> list[str]:
     return plausible if best != UNDETERMINED and len(plausible) <= _MOST_PLAUSIBLE else []
 
 
+def languages_if_not(expected: str, texts: Sequence[str]) -> list[str]:
+    """The plausible languages, unless a glance shows that only ``expected`` is."""
+    return [expected] if plausible_languages(texts, _GLANCE_CHARACTERS) == [expected] else plausible_languages(texts)
+
+
 def may_agree(first: Sequence[str], second: Sequence[str]) -> bool:
     """Whether two sets of plausible languages allow one language. An undetermined one allows any."""
     ours, theirs = ({*codes} - {UNDETERMINED} for codes in (first, second))
     return not ours or not theirs or bool(ours & theirs)
 
 
-def other_language(texts: Iterable[str], language: str) -> str | None:
+def other_language(texts: Sequence[str], language: str) -> str | None:
     """The language that the texts are in, if it cannot be ``language``."""
-    found = plausible_languages(texts)
+    found = languages_if_not(language, texts)
     return found[0] if found and language not in found else None
 
 

@@ -107,7 +107,7 @@ class Vocabulary:
         ).digest()
 
     @cached_property
-    def _finders(self) -> list[Finder]:
+    def finders(self) -> list[Finder]:
         return [Finder(codes) for codes in self.codes]
 
     def as_read(self, text: str) -> str:
@@ -142,7 +142,7 @@ class Vocabulary:
             read, counts = [self.as_read(text) for text in texts], np.zeros((parts, self.size), np.float32)
             # Messages are split in an order that says nothing of their content.
             read.sort(key=lambda text: code_of(text.strip()) if len(texts) > 1 else 0)
-            for view, place, finder in zip(self.views, self.slices, self._finders, strict=True):
+            for view, place, finder in zip(self.views, self.slices, self.finders, strict=True):
                 by_text = (view.ngrams(text, self.language, self.kept) for text in read)
                 orders = [np.concatenate(order) if len(order) > 1 else order[0] for order in zip(*by_text, strict=True)]
                 for part in range(parts):

@@ -29,7 +29,7 @@ from samehand.models.builtin import builtin_languages, builtin_model
 from samehand.models.trained import Trained
 from samehand.reading.corpus import named_by_file
 from samehand.reading.remarks import corpus_notices, limit_of, reading_notices
-from samehand.scoring.kind_space import KindSpace
+from samehand.scorer.vectors import VectorStage
 from samehand.text.language import length_unit, other_language, scaled
 from samehand.text.passages import equal_windows
 from samehand.text.tokens import count_words
@@ -206,9 +206,9 @@ def attribute(
     )
 
 
-def kind_space(model: Trained) -> KindSpace | None:
-    kinds = getattr(model.method.fitted_, "kinds", None)
-    return kinds.space if kinds else None
+def kind_space(model: Trained) -> VectorStage | None:
+    scorer = getattr(model.method.fitted_, "scorer", None)
+    return scorer.space if scorer else None
 
 
 def _space(candidates: Candidates, works: list[list[Work]], questioned: list[str]) -> Space:

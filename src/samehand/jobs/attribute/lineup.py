@@ -7,7 +7,8 @@ from typing import Self
 import numpy as np
 
 from samehand.core.arrays import Array
-from samehand.scoring.kind_space import VIEWS, KindSpace
+from samehand.scorer.features import VIEWS
+from samehand.scorer.vectors import VectorStage
 from samehand.scoring.style_space import Embedding
 from samehand.text.forms import Form
 from samehand.text.language import scaled
@@ -62,10 +63,10 @@ class Space:
     """The candidates' commonest features, and the model's style space if it has one that needs no cohort."""
 
     vocabulary: Vocabulary
-    kinds: KindSpace | None
+    kinds: VectorStage | None
 
     @classmethod
-    def of(cls, works: Sequence[Work], language: str, kinds: KindSpace | None, form: Form = "written") -> Self:
+    def of(cls, works: Sequence[Work], language: str, kinds: VectorStage | None, form: Form = "written") -> Self:
         texts = ["\n\n".join(piece) for work in works for piece in work]
         return cls(Vocabulary.choose(VIEWS, texts, language, form), kinds)
 

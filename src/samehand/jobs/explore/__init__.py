@@ -27,7 +27,8 @@ from samehand.methods.general import General
 from samehand.models.builtin import any_language_model, builtin_languages, builtin_model
 from samehand.models.trained import Trained
 from samehand.reading.remarks import corpus_notices
-from samehand.scoring.kind_space import VIEWS, KindSpace
+from samehand.scorer.features import VIEWS
+from samehand.scorer.vectors import VectorStage
 from samehand.text.forms import FORMS, form_without, lacks
 from samehand.text.language import length_unit, scaled
 from samehand.text.ngrams import tally
@@ -138,7 +139,9 @@ def explore(corpus: Corpus, request: Request, choices: Choices) -> Exploration:
     )
 
 
-def _features(model: Trained, texts: Sequence[str], language: str) -> tuple[Vocabulary, KindSpace | None, list[Notice]]:
+def _features(
+    model: Trained, texts: Sequence[str], language: str
+) -> tuple[Vocabulary, VectorStage | None, list[Notice]]:
     """The model's space if it has one for the form that all the texts can be read in, or else the corpus's features."""
     lacking = [found for text in texts if (found := lacks([text], language))]
     needed, least = form_without(set().union(*lacking)), model.familiarity.vocabulary.form
@@ -151,8 +154,8 @@ def _features(model: Trained, texts: Sequence[str], language: str) -> tuple[Voca
         notices.append(Notice("reduced_form", message))
     reader = model if form == least else model.reduced.get(form)
     known = reader and model.language == language
-    if known and reader and isinstance(reader.method, General) and (kinds := reader.method.fitted_.kinds):
-        return kinds.space.vocabulary, kinds.space, notices
+    if known and reader and isinstance(reader.method, General) and (scorer := reader.method.fitted_.scorer):
+        return scorer.space.vocabulary, scorer.space, notices
     message = (
         "No model of how such texts vary was at hand, so they were measured only against each other. "
         "Subject and genre then count for more, and the groups are less sure."

@@ -10,7 +10,7 @@ import numpy as np
 from samehand.core.arrays import Array, ratio, unit
 from samehand.core.progress import track
 from samehand.jobs.explore.likeness import style_vectors, within_corpus
-from samehand.scoring.kind_space import KindSpace
+from samehand.scorer.vectors import VectorStage
 from samehand.text.tokens import tokenise
 from samehand.text.views import Vocabulary
 
@@ -40,7 +40,7 @@ def rule_for(has_space: bool) -> Rule:
 
 
 def kinship(
-    texts: Sequence[str], counts: Array, words: Array, vocabulary: Vocabulary, space: KindSpace | None
+    texts: Sequence[str], counts: Array, words: Array, vocabulary: Vocabulary, space: VectorStage | None
 ) -> Array:
     """For each two texts. Of those longer than the rule knows, it is the mean over evenly spaced passages."""
     rule, found = rule_for(space is not None), np.zeros((len(counts),) * 2)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from samehand.core.arrays import Array, unit
-from samehand.scoring.kind_space import KindSpace
+from samehand.scorer.vectors import VectorStage
 from samehand.scoring.style_space import Embedding
 from samehand.text.views import Vocabulary
 
@@ -11,7 +11,7 @@ from samehand.text.views import Vocabulary
 _RIDGE, _RIDGE_TEXTS = 3.0, 100
 
 
-def style_vectors(counts: Array, vocabulary: Vocabulary, space: KindSpace | None) -> Array:
+def style_vectors(counts: Array, vocabulary: Vocabulary, space: VectorStage | None) -> Array:
     """Unit vectors. In a model's space, their products are its likeness, which no other text affects."""
     if space is None:
         return Embedding.fit(counts, vocabulary).apply(counts, vocabulary)

@@ -12,7 +12,8 @@ from samehand.core.parallel import batches
 from samehand.core.progress import track
 from samehand.methods.general import General
 from samehand.models.trained import Trained
-from samehand.scoring.kind_space import VIEWS, KindSpace
+from samehand.scorer.features import VIEWS
+from samehand.scorer.vectors import VectorStage
 from samehand.scoring.style_space import Embedding
 from samehand.text.language import scaled
 from samehand.text.tokens import Tokens, tokenise
@@ -41,7 +42,7 @@ class Space:
     """
 
     vocabulary: Vocabulary
-    measure: KindSpace | Embedding
+    measure: VectorStage | Embedding
 
     def place(self, counts: Array) -> Array:
         if isinstance(self.measure, Embedding):
@@ -78,7 +79,7 @@ class Profiles:
         cut, by_work = zip(*(_samples(texts, most, language) for texts in works), strict=True)
         samples, folds = [text for each in cut for text, _ in each], np.array([f for each in cut for _, f in each])
         authors = np.repeat(np.arange(len(cut)), list(map(len, cut)))
-        panel = model.method.fitted_.kinds if isinstance(model.method, General) else None
+        panel = model.method.fitted_.scorer if isinstance(model.method, General) else None
         kinds, form = panel.space if panel else None, model.familiarity.vocabulary.form
         vocabulary = kinds.vocabulary if kinds else Vocabulary.choose(VIEWS, samples, language, form)
         counts = np.array([vocabulary.count([text]) for text in track(samples, "Counting", len(samples))])

@@ -19,7 +19,7 @@ from samehand.jobs.screen.honest import Honest
 from samehand.jobs.screen.lineup import Likenesses, Lineup
 from samehand.methods.general import General
 from samehand.models.trained import Trained
-from samehand.scoring.kind_space import VIEWS
+from samehand.scorer.features import VIEWS
 from samehand.text.forms import FORMS, Form, form_without, lacks
 from samehand.text.tokens import count_words
 from samehand.text.views import Vocabulary
@@ -92,8 +92,8 @@ def _form(model: Trained, document: Document, known: list[str]) -> Form:
 
 def _likenesses(model: Trained, form: Form, documents: Sequence[Document]) -> Likenesses:
     reader = model if form == model.familiarity.vocabulary.form else model.reduced.get(form)
-    if reader and isinstance(reader.method, General) and (kinds := reader.method.fitted_.kinds):
-        return Likenesses(documents, kinds.space.vocabulary, kinds.space)
+    if reader and isinstance(reader.method, General) and (scorer := reader.method.fitted_.scorer):
+        return Likenesses(documents, scorer.space.vocabulary, scorer.space)
     texts = sorted({document.text for document in documents})
     return Likenesses(documents, Vocabulary.choose(VIEWS, texts, model.language, form), None)
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from samehand.core.arrays import Array, ratio
 from samehand.core.problems import Document
+from samehand.scorer.vectors import VectorStage
 from samehand.scoring.explanation import Explanation
-from samehand.scoring.kind_space import KindSpace
 from samehand.scoring.style_space import Embedding
 from samehand.text.views import Vocabulary
 
@@ -26,7 +26,7 @@ class Likenesses:
     What many texts share, such as a subject, drops out. No name is used, so a wrong one cannot spoil it.
     """
 
-    def __init__(self, documents: Sequence[Document], vocabulary: Vocabulary, space: KindSpace | None) -> None:
+    def __init__(self, documents: Sequence[Document], vocabulary: Vocabulary, space: VectorStage | None) -> None:
         assignments = {d.text: d.assignment or "" for d in sorted(documents, key=lambda d: d.assignment or "")}
         self.rows = {text: at for at, text in enumerate(sorted(assignments))}
         self.vocabulary = vocabulary

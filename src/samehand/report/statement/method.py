@@ -35,7 +35,8 @@ _OWN = "The combination is the program's own, and is described in its documentat
 _OVERLAP = "measures how many runs of four characters the questioned and the known texts share"
 _SEARCH = "compares runs of characters, words and word classes, with settings chosen on training cases"
 _DOES = {
-    "general": f"{_LIKENESS}. It also asks whether their rates differ by more than chance would explain. {_OWN}",
+    "general": f"{_LIKENESS}. A small neural network also weighs each of these features. It was trained on pairs of "
+    f"texts chosen so that a shared subject gives little sign of a shared writer. {_OWN}",
     "similarity": f"{_COUNTS}. It measures how alike the questioned and the known texts are in these, beside how "
     f"alike each is to other people's texts. {_OWN}",
     "impostors": "sets the known texts among similar texts by other people. Many times over, each time on a random "
