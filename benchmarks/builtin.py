@@ -13,8 +13,8 @@ from samehand.casework.population import prepare
 from samehand.casework.ratios import weigh_problems
 from samehand.casework.references import is_like
 from samehand.core.parallel import parallel_map
+from samehand.evaluation.drawing import Lengths, cut, draw_problems
 from samehand.models.trained import Trained
-from samehand.reading.drawing import Lengths, cut, draw_problems
 from samehand.scoring.cohort import Reference
 from samehand.text.forms import in_form, lacks
 from training.builtin import studied

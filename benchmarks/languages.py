@@ -12,9 +12,9 @@ from benchmarks.evidence import Result, merged, percentages
 from benchmarks.measuring import print_table
 from benchmarks.models import Quarters, without
 from samehand.core.parallel import parallel_map
+from samehand.evaluation.drawing import Lengths, deal_authors, draw_problems
 from samehand.evaluation.measures import auc, cllr
 from samehand.models.builtin import builtin_model
-from samehand.reading.drawing import Lengths, deal_authors, draw_problems
 from samehand.report.wording import ratio_text
 from samehand.text.language import get_language
 from samehand.text.tokens import count_words

@@ -163,7 +163,7 @@ def test_whole_works_are_held_out_and_a_planted_habit_is_found():
 @pytest.mark.parametrize("prior", [-0.1, 1, 25, float("nan")])
 def test_a_prior_must_be_a_probability(prior):
     with pytest.raises(InputError, match="from 0 to below 1"):
-        attribute([], Corpus("none", "list"), Request(), prior)
+        samehand.attribute([], Corpus("none", "list"), prior_none=prior)
 
 
 def test_one_file_a_candidate_with_a_reference(tmp_path):

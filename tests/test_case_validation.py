@@ -120,3 +120,17 @@ def test_a_reference_writer_who_fits_better_is_named():
 def test_an_unlabelled_reference_has_no_line_up():
     result = verify_writers(1, 1, reference=reference(range(100, 108), labelled=False))
     assert (result.lineup, result.validation["source"]) == (None, "model")
+
+
+@pytest.mark.parametrize(
+    ("known", "options"),
+    [("Writer 3/a.txt", []), ("3-writer_letter.txt", []), ("a.txt", ["--suspect", "writer-3"]), ("writer/a.txt", None)],
+)
+def test_the_suspect_is_left_out_of_a_reference_that_files_them_by_name(tmp_path, known, options):
+    files = {f"others/writer-{n}/{work}.txt": writers.text_by(n, work) for n in range(8) for work in range(3)}
+    for name, text in (files | {known: writers.text_by(3, 7), "q.txt": writers.text_by(3, 8)}).items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    found = run_json("verify", tmp_path / "q.txt", tmp_path / known, "--reference", tmp_path / "others", *options or [])
+    assert ("suspect_in_reference" in codes(found)) == (options is not None)
+    assert found["population"]["description"].startswith("24 texts" if options is None else "21 texts")

@@ -104,3 +104,46 @@ def test_a_corpus_job_takes_dates_and_refuses_an_author(tmp_path):
     (chat := tmp_path / "chat.txt").write_bytes(ANDROID.encode())
     assert "no message is within" in refusal("attribute", OTHER, chat, "--since", "2030-01-01")
     assert "selects no one" in refusal("screen", chat, "--author", "Ann")
+
+
+HEADINGS = ["[3/13/2025 9:00 PM] {}\n", "[Yesterday 9:00 PM] {}\n", "{}  9:00 PM\n", "{}\n  21:00\n", "{} [9:00 PM]\n"]
+HEADINGS += ["{} — Today at 9:00 PM\n", "{} — 13.03.2025 21:00\n", "{}, [13.03.2025 21:00]\n", "{}\n3/13 9:00 PM\n"]
+HEADINGS += ["{} 3/13 9:00 PM\n", "{}\n21:00\n", "[21:00] <{}> ", "21:00:01 From {} to Everyone:\n\t"]
+
+
+@pytest.mark.parametrize("heading", HEADINGS)
+@pytest.mark.parametrize("surname", ["", " van Li", ", Li (she)"])
+def test_a_chat_copied_from_an_app(heading, surname):
+    chat = "".join(f"{heading.format(who + surname)}{words}\n\n" for who, words in TURNS)
+    assert said(chat, author="Ann") == ["one thing", "another"]
+    with pytest.raises(InputError, match="several people"):
+        said(chat)
+
+
+def test_what_slack_puts_between_messages():
+    chat = "Ann  9:00 PM\nok\n9:01\nsee you (edited)\n:+1:\n2\n3 replies\nBo  9:02 PM\nno\nAnn  9:03 PM\nok\n9:04\nbye"
+    assert said(chat, author="Ann") == ["ok\nsee you", "ok\nbye"]
+
+
+def test_a_location_in_any_language_is_a_notice():
+    assert (
+        said(ANDROID.replace("bye", "bye\nStandort: https://maps.google.com/?q=48.1,11.5"), author="Ann")[-1] == "bye"
+    )
+
+
+LATE = ["14/03/2025", "3/14/25", "14.3.2025 09:00", "14 March 2025", "Mar 14, 2025", "14. März 2025", "45730"]
+
+
+@pytest.mark.parametrize("late", [*LATE, "Fri Mar 14 09:00:00 +0000 2025", "2025-03-14T09:00:00Z", "20250314"])
+def test_a_tables_dates_in_any_spelling(late):
+    table = f'author,date,text\nAnn,2025-03-11,early\nAnn,"{late}",late\nAnn,,undated\n'
+    assert said(table, "a.csv", until="2025-03-13") == ["early"]
+    assert said(table, "a.csv", since="2025-03-14", until="2025-03-14") == ["late"]
+
+
+@pytest.mark.parametrize(("late", "cause"), [("03/04/2025", "line 3: .* day or the month"), ("soon", "line 3: 'soon'")])
+def test_a_date_that_cannot_be_read_is_not_guessed(late, cause):
+    table = f"author,date,text\nAnn,2025-03-11,early\nAnn,{late},late\n"
+    assert said(table, "a.csv") == ["early", "late"]
+    with pytest.raises(InputError, match=cause):
+        said(table, "a.csv", until="2025-03-13")

@@ -153,3 +153,9 @@ def test_a_text_that_a_copied_passage_cuts_in_two_counts_once():
     found = samehand.concordance(habit, questioned, known, read_as="habit")
     assert "copied_passage" in {notice.code for notice in found.warnings}
     assert [tally.texts for tally in found.by_side] == [1, 3]
+
+
+@pytest.mark.parametrize("pattern", ["[sic]", "A+", "^_^", "f*ck", "a|b", "5$"])
+def test_a_pattern_that_people_write_is_no_regular_expression(pattern):
+    found = samehand.concordance(pattern, f"So it is {pattern} and sick, as Ann says.", "It is back, and as it was.")
+    assert (found.read_as, found.counts) == ("phrase", {"questioned": 1, "known": 0})

@@ -71,7 +71,7 @@ def test_newick_has_lengths_supports_and_quoted_names():
     files = exports(three(["O'Neil_1", "b (2): x;", "c\nd"]))
     assert files["dendrogram.nwk"] == "('c\\nd':3,('O\u2019Neil_1':1,'b (2): x;':1):2);\n"
     assert files["consensus.nwk"] == "('c\\nd',('O\u2019Neil_1','b (2): x;')75);\n"
-    assert exports(three(["Brontë_Emma", "b-2", "c"]))["consensus.nwk"] == "(c,(Brontë_Emma,b-2)75);\n"
+    assert exports(three(["Brontë_Emma", "b-2", "c"]))["consensus.nwk"] == "(c,('Brontë_Emma',b-2)75);\n"
 
 
 def test_a_tree_deeper_than_pythons_stack_is_written():

@@ -110,4 +110,4 @@ def test_a_language_with_no_model(swapped, monkeypatch):
 @pytest.mark.parametrize("rate", [0, 5, float("nan")])
 def test_a_rate_that_is_no_share_is_refused(rate):
     with pytest.raises(InputError, match="--flag-rate"):
-        screened([], rate=rate)
+        samehand.screen([], flag_rate=rate)

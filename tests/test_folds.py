@@ -3,9 +3,9 @@ import pytest
 
 import samehand
 from samehand import Problem
+from samehand.evaluation.drawing import Lengths, deal_authors, draw_problems
 from samehand.evaluation.folds import deal_folds
 from samehand.evaluation.groups import author_groups
-from samehand.reading.drawing import Lengths, deal_authors, draw_problems
 from tests.writers import text_by
 
 

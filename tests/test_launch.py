@@ -164,8 +164,10 @@ def test_a_desktop_entry_is_valid_and_launches(home, folder):
     assert eventually(lambda: lines_of(home / "ran")) == ["-P -m samehand serve"]
 
 
-def test_the_mac_app_runs_python_and_is_removed_whole(home):
+def test_the_mac_app_runs_python_and_is_removed_whole(home, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(home / "elsewhere"))
     (app,) = shortcut.make(recorder(home / AWKWARD / "python", home / "ran"), "darwin")
+    assert app == home / "Applications/samehand.app"
     program = plistlib.loads((app / "Contents/Info.plist").read_bytes())["CFBundleExecutable"]
     subprocess.run([app / "Contents/MacOS" / program], check=True)
     assert eventually(lambda: lines_of(home / "ran")) == ["-P -m samehand serve"]

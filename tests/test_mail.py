@@ -66,11 +66,11 @@ def test_one_persons_folder_needs_no_author(tmp_path):
     assert [d.text.strip() for d in samehand.read_texts(tmp_path)] == ["one", "two"]
 
 
-def outlook(body, sender):
+def outlook(body, headers, page=None, ticks=0):
     """The least compound file (MS-CFB) that holds a message (MS-OXMSG). Each stream fills eight sectors."""
-    strings = {0x1000: body, 0x0042: sender}
-    listed = b"".join(struct.pack("<HHIQ", 0x1F, key, 6, 4098) for key in strings)
-    streams = {f"__substg1.0_{key:04X}001F": text.ljust(2048).encode("utf-16-le") for key, text in strings.items()}
+    strings, (kind, codec) = {0x1000: body, 0x007D: headers}, ("1E", f"cp{page}") if page else ("1F", "utf-16-le")
+    listed = struct.pack("<HHIQ", 0x40, 0x39, 6, ticks) + struct.pack("<HHIQ", 3, 0x3FDE, 6, page or 65001)
+    streams = {f"__substg1.0_{key:04X}00{kind}": s.encode(codec).ljust(4096, b"\0") for key, s in strings.items()}
     streams["__properties_version1.0"] = (bytes(32) + listed).ljust(4096, b"\0")
 
     def entry(name, kind, right, child, start, size):
@@ -89,7 +89,43 @@ def outlook(body, sender):
 
 
 def test_an_outlook_message():
-    data = outlook(f"{OWN}\r\n\r\nFrom: Bo\r\nSent: Monday\r\n\r\nDoes it?", "Ann Li")
+    data = outlook(f"{OWN}\r\n\r\nFrom: Bo\r\nSent: Monday\r\n\r\nDoes it?", "From: Ann Li")
     assert [d.text.strip() for d in samehand.read_texts(Content("a.msg", data), author="ann")] == [OWN]
     with pytest.raises(InputError, match="damaged"):
         samehand.read_texts(Content("a.msg", data[:600]))
+
+
+@pytest.mark.parametrize(
+    ("page", "text"), [(932, "①の髙橋です。"), (874, "สวัสดีครับ"), (936, "朱镕基说"), (950, "謝謝你")]
+)
+def test_an_outlook_message_in_a_windows_code_page(page, text):
+    assert samehand.read_texts(Content("a.msg", outlook(text, "From: Ann", page)))[0].text.strip() == text
+
+
+def test_a_message_is_of_its_senders_day_in_either_format():
+    headers, ticks = "From: Ann\nDate: 3 Mar 2025 23:30 -0500\n", 133855362000000000  # 4 March, 04:30 UTC
+    files = {"a.eml": f"{headers}\n{OWN}".encode(), "a.msg": outlook(OWN, headers, ticks=ticks)}
+    assert {str(samehand.read_texts(Content(*file))[0].sent) for file in files.items()} == {"2025-03-03"}
+    assert str(samehand.read_texts(Content("a.msg", outlook(OWN, "From: Ann", ticks=ticks)))[0].sent) == "2025-03-04"
+
+
+@pytest.mark.parametrize(
+    "separator", ["From ", "From -", "From ann@example.org", "From 1@xxx Mon Mar 03 10:00:00 2025"]
+)
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_every_separator_of_a_mailbox(separator, end):
+    mails = [mail("one\n\nFrom here\nNote: two"), mail("three", "Bo <bo@example.org>")]
+    box = "".join(f"{separator}\n{each}\n" for each in mails).replace("\n", end)
+    assert said(box, "Inbox", author="ann") == ["one\n\nFrom here\nNote: two"]
+
+
+@pytest.mark.parametrize(
+    ("body", "own"),
+    [
+        ("> Why?\n>From now on, yes.", "From now on, yes."),
+        (">It works.\n>From now on, use it.\n\nGood.", "Good."),
+        ("Bo wrote:\n>From now on, use it.\n\nGood.", "Good."),
+    ],
+)
+def test_an_escaped_from_is_told_from_a_quoted_one(body, own):
+    assert said(mail(body), "a.eml") == [own]

@@ -93,3 +93,9 @@ def test_the_verbal_scale():
     ]
     assert list(map(supports, ratios[:3])) == ["neither", "different", "same"]
     assert posterior(1, 0.2) == pytest.approx(10 / 14)
+
+
+def test_pan_2020_left_the_brier_score_out_of_its_mean():
+    # AUC 3/4, c@1 1/2, F1 1/2 and F0.5u 1/2, by hand.
+    found = measures.measure(np.array([True, True, False, False]), np.array([0.9, 0.4, 0.6, 0.1]))
+    assert found.overall_2020 == pytest.approx(2.25 / 4)

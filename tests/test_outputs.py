@@ -1,5 +1,6 @@
-"""No output replaces an input, or mixes with another run's."""
+"""An output replaces only one of samehand's own, and never mixes with another run's."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -9,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import samehand
-from samehand.core.output import sole_writer
+from samehand.core.output import sole_writer, write_files
 from tests import writers
 from tests.conftest import KNOWN, OTHER, SAME, refusal, run, run_json
 
@@ -131,3 +132,62 @@ def test_a_closed_pipe_ends_quietly():
     os.close(reading)
     with os.fdopen(writing, "w") as pipe:
         assert "Error" not in complaint(pipe)
+
+
+@pytest.mark.parametrize(
+    "line", ["screen authors --csv grades.csv", "corpus authors --write grades.csv", "train authors -o grades.csv"]
+)
+def test_a_users_own_table_is_kept(case, line):
+    Path("grades.csv").write_text(grades := "student,grade\nann,7\n")
+    assert "grades.csv" in refusal(*line.split())
+    assert Path("grades.csv").read_text() == grades
+
+
+def test_a_list_of_authors_gives_way_until_it_is_corrected(case):
+    for corpus in ("list.csv", "authors"):
+        assert run("corpus", corpus, "--write", "names.csv").exit_code == 0
+    Path("names.csv").write_bytes(Path("names.csv").read_bytes().replace(b'"bob"', b'"Robert"'))
+    assert "edited" in refusal("corpus", "authors", "--write", "names.csv")
+
+
+def test_two_outputs_with_one_path_are_refused_before_any_text_is_read(case):
+    Path("empty.txt").touch()
+    assert "two outputs" in refusal("verify", "empty.txt", KNOWN, "--csv", "o.csv", "--trials", "new/../o.csv")
+    assert not Path("new").exists()
+
+
+def test_a_report_stays_private_and_behind_its_link(case):
+    Path("private.html").touch(0o600)
+    Path("r.html").symlink_to("private.html")
+    for _ in range(2):
+        assert run("verify", SAME, KNOWN, "--report", "r.html").exit_code == 0
+    assert Path("r.html").is_symlink() and Path("private.html").stat().st_size
+    assert Path("private.html").stat().st_mode & 0o777 == 0o600
+
+
+def test_a_failed_export_changes_nothing(case):
+    assert run("explore", "authors", "--export", "out").exit_code == 0
+    Path("out/map.svg").write_text("<svg>mine</svg>")
+    before = {path: path.read_bytes() for path in Path("out").iterdir()}
+    assert "map.svg" in refusal("explore", "authors", "--export", "out", "--measure", "delta")
+    assert {path: path.read_bytes() for path in Path("out").iterdir()} == before
+
+
+def test_files_are_written_all_or_none(tmp_path):
+    def failing():
+        yield "half"
+        raise OSError(28, "No space left on device")
+
+    with pytest.raises(samehand.InputError, match="No space"):
+        write_files({tmp_path / "a": "whole", tmp_path / "b": failing()})
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("line", ["verify essay.html authors/ann", "screen authors"])
+def test_a_result_repeats_beside_files_that_came_later(case, line):
+    Path("result.json").write_text(json.dumps(run_json(*line.split(), "--report", "authors/ann/r.html")))
+    shutil.copy("result.json", "authors/ann")
+    Path("authors/ann/.DS_Store").write_bytes(b"\0")
+    assert run("repeat", "result.json").exit_code == 0
+    shutil.copy(OTHER, "authors/ann/new.txt")
+    assert run("repeat", "result.json").exit_code == 1

@@ -71,11 +71,11 @@ def test_workers_give_a_long_stream_the_answers_of_one_process(tmp_path, many, m
 
 def test_a_killed_run_resumes_with_no_answer_lost_or_doubled(tmp_path, many, model_file, expected, pan):
     arguments = ["predict", many, "-m", model_file, "-o", tmp_path, "--jobs", "1"]
-    (tmp_path / "answers.jsonl").write_text("earlier")
+    (tmp_path / "answers.jsonl").write_text(earlier := '{"id": "a", "value": 0.5}\n')
     with subprocess.Popen([*SAMEHAND, *arguments]) as process:
         partial = wait_for_answers(tmp_path, process)
         process.kill()
-    assert (tmp_path / "answers.jsonl").read_text() == "earlier"
+    assert (tmp_path / "answers.jsonl").read_text() == earlier
     partial.write_bytes(partial.read_bytes()[:-5])
     assert "another corpus or model" in refusal("predict", many, "-o", tmp_path, "--resume")
     assert 0 < run_json(*arguments, "--resume")["resumed"] < 2400
@@ -161,3 +161,11 @@ def test_the_shared_value_outlives_a_pause_and_every_worker_that_had_it(cluster)
     for _ in range(100):
         time.sleep(0.05 * any(client.has_what().values()))
     assert not any(client.has_what().values()), "the texts stayed on the cluster"
+
+
+@pytest.mark.parametrize("end", [b"\r", b"\r\n"])
+def test_a_file_of_pairs_with_any_line_ends(tmp_path, unseen, end):
+    path = writers.write_pairs(tmp_path, unseen[:3]) / "pairs.jsonl"
+    expected = list(samehand.read_corpus(path).problems)
+    path.write_bytes(path.read_bytes().replace(b"\n", end))
+    assert list(samehand.read_corpus(path).problems) == expected

@@ -9,7 +9,7 @@ import numpy as np
 
 from samehand.core.arrays import Array
 from samehand.core.parallel import batches
-from samehand.reading.drawing import cut
+from samehand.evaluation.drawing import cut
 from samehand.scorer.features import VIEWS, makeup
 from samehand.text.forms import Edition, Form
 from samehand.text.grid import Grid

@@ -13,8 +13,8 @@ from zlib import crc32
 import numpy as np
 
 from samehand.core.problems import Problem
+from samehand.evaluation.drawing import distinct_works
 from samehand.evaluation.groups import author_groups
-from samehand.reading.drawing import distinct_works
 from samehand.reading.pan import read_pan
 from samehand.text.repeats import without_repeats
 from training.chatbots import answers_by_prompt

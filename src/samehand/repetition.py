@@ -75,7 +75,7 @@ def repeat(
         now = json.loads(json.dumps(report_on(getattr(api, inputs.command)(**arguments, jobs=jobs, code=code)).json))
     changed = _changed(inputs.sha256, now["inputs"]["sha256"])
     ordered = {key: saved[key] for key in _FIRST if key in saved} | saved
-    differences = list(islice(_differences(ordered, now, ""), MOST_DIFFERENCES))
+    differences = list(islice(_differences(_without_skipped(ordered), _without_skipped(now), ""), MOST_DIFFERENCES))
     notes = _version_notes(saved, now)
     return Repetition(not changed and not differences, inputs.command, len(inputs.sha256), changed, differences, notes)
 
@@ -132,6 +132,19 @@ def _missing(inputs: Inputs, folder: Path) -> list[str]:
 def _changed(saved: dict[str, str], now: dict[str, str]) -> dict[str, str]:
     names = [name for name in saved | now if saved.get(name) != now.get(name)]
     return {name: "new" if name not in saved else "changed" if name in now else "missing" for name in names}
+
+
+def _without_skipped(result: dict[str, Any]) -> dict[str, Any]:
+    """A file that is passed over, such as a report that was saved beside the texts, is no part of a result."""
+
+    def counts(entry: Any) -> bool:
+        if not isinstance(entry, dict):
+            return True
+        was_read = "path" not in entry or str(entry["path"]).partition(", line ")[0] in result["inputs"]["sha256"]
+        return was_read and entry.get("code") != "skipped_file"
+
+    lists = [key for key in ("warnings", "not_checked") if isinstance(result.get(key), list)]
+    return result | {key: list(filter(counts, result[key])) for key in lists}
 
 
 def _differences(saved: Any, now: Any, key: str) -> Iterator[Difference]:

@@ -10,6 +10,7 @@ from samehand.api.job import Job
 from samehand.api.options import NO_PRIOR, CaseOptions, Unstated
 from samehand.casework.case import require_authors
 from samehand.core.problems import Corpus
+from samehand.evaluation.scale import posterior
 from samehand.jobs import attribute as attributing
 from samehand.jobs import concordance as searching
 from samehand.jobs import contrast as contrasting
@@ -18,13 +19,22 @@ from samehand.jobs import scan as scanning
 from samehand.jobs import screen as screening
 from samehand.jobs import verify as verifying
 from samehand.jobs.explore.results import Exploration
+from samehand.jobs.explore.selection import LEAST_TEXTS, require_count
 from samehand.jobs.verify import Verification
 from samehand.reading.corpus import OpenReader, merged
+from samehand.reading.documents import count_texts
 from samehand.reading.memory import are_rows, is_frame, is_series, listed
 from samehand.reading.sides import Side
 
 
-def verify(questioned: Side, known: Side, *, prior: float = NO_PRIOR, **options: Unpack[CaseOptions]) -> Verification:
+def verify(
+    questioned: Side,
+    known: Side,
+    *,
+    prior: float = NO_PRIOR,
+    suspect: str | None = None,
+    **options: Unpack[CaseOptions],
+) -> Verification:
     """Weigh the evidence that the author of ``known`` wrote ``questioned``.
 
     Parameters
@@ -35,6 +45,8 @@ def verify(questioned: Side, known: Side, *, prior: float = NO_PRIOR, **options:
         Texts by one person.
     prior : float, default 0.5
         The probability of one author before this evidence. It moves ``probability``, never the ratio.
+    suspect : str, optional
+        Who wrote ``known``, so that their texts are left out of a reference. Default: what the files call them.
     **options
         See `CaseOptions`.
 
@@ -49,11 +61,13 @@ def verify(questioned: Side, known: Side, *, prior: float = NO_PRIOR, **options:
     >>> result.supports
     'same'
     """
+    posterior(0, prior)
     job, given = Job("verify", options), not isinstance(prior, Unstated)
+    job.named += filter(None, [suspect])
     sides = job.side(questioned, "questioned"), job.side(known, "known")
     result = verifying.verify(*sides, job.request(prior_given=given), float(prior))
     result.warnings += job.notices()
-    return job.recorded(result, prior=float(prior) if given else None)
+    return job.recorded(result, prior=float(prior) if given else None, **{"suspect": suspect} if suspect else {})
 
 
 def attribute(
@@ -83,6 +97,7 @@ def attribute(
     >>> result = samehand.attribute(Path("essay.txt"), "authors")
     >>> ranked = [(each.author, each.log10_lr) for each in result.candidates]
     """
+    attributing.require_prior(prior_none)
     job = Job("attribute", options)
     texts = job.side(questioned, "questioned"), job.corpus(candidates, "candidates")
     result = attributing.attribute(*texts, job.request(), prior_none)
@@ -157,6 +172,7 @@ def screen(
     >>> result = samehand.screen("this-term", known="last-term")
     >>> flagged = [text.path for text in result.texts if text.flagged]
     """
+    screening.require_rate(flag_rate)
     job = Job("screen", options)
     texts, terms = job.corpus(corpus, "corpus"), [job.corpus(term, "known") for term in _terms(known)]
     for term in terms:
@@ -202,6 +218,8 @@ def explore(
     >>> groups = [(text.path, text.group) for text in result.texts]
     """
     job, choices = Job("explore", options, OpenReader), exploring.Choices(measure, words, culling, sample)
+    if isinstance(corpus, str | PathLike) and Path(corpus).is_dir():
+        require_count(str(corpus), max(LEAST_TEXTS, count_texts(Path(corpus))))
     result = exploring.explore(job.corpus(corpus, "corpus"), job.request(), choices)
     return job.recorded(result, measure=measure, words=words, culling=culling, sample=sample)
 

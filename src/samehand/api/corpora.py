@@ -10,6 +10,7 @@ from samehand.core.output import require_writable
 from samehand.evaluation.folds import DEFAULT_FOLDS
 from samehand.methods import make_method
 from samehand.models.builtin import builtin_model
+from samehand.reading.pairs import PairsFile
 from samehand.research import export as exporting
 from samehand.research import predict as predicting
 from samehand.research import score as scoring
@@ -166,8 +167,14 @@ def validate(
     >>> cllr = samehand.validate("greek-train", "differential", folds=10).measures.cllr
     """
     read = as_corpus(corpus)
+    if (
+        export
+        and isinstance(read.problems, PairsFile)
+        and read.problems.path.parent.resolve() == Path(export).resolve()
+    ):
+        raise InputError(f"{export}: is the corpus, which the export would overwrite. Choose another folder.")
     if export:
-        require_writable(Path(export) / "pairs.jsonl")
+        require_writable(*(Path(export) / name for name in exporting.FILES))
     if (trained := as_trained(model, language)) is None:
         chosen = make_method(method, jobs, {"seed": seed, **settings})
         result = validating.cross_validate(read, chosen, folds, as_language(language))

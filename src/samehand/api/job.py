@@ -9,10 +9,13 @@ from typing import Any, TypeVar
 
 from samehand.api.inputs import CorpusLike, as_corpus, as_language, as_trained
 from samehand.api.options import OFFERS, CaseOptions, spelled
+from samehand.casework.population import kind_named
 from samehand.casework.request import Request
 from samehand.core.notices import Notice, skipped_notices
 from samehand.core.outcome import Inputs, Outcome
 from samehand.core.problems import Corpus, Document
+from samehand.models.builtin import builtin_languages, builtin_model
+from samehand.reading.authorship import names_in
 from samehand.reading.checks import checked_if_built
 from samehand.reading.documents import Reader
 from samehand.reading.messages import Period
@@ -31,10 +34,19 @@ class Job:
         self.choice = Choice(options.get("author"), options.get("known_author"), period)
         excluded = options.get("exclude_authors")
         self.excluded = list(filter(None, [excluded] if isinstance(excluded, str | None) else excluded))
+        self.named = list(filter(None, [self.choice.author, self.choice.known_author]))
+        # Before any text is read, so that a slip in an option is refused at once.
+        self.language = as_language(options.get("language"))
+        self.model = as_trained(options.get("model"), self.language, options.get("code"))
+        if kind := options.get("kind"):
+            languages = sorted(builtin_languages(), key=lambda code: code not in (self.language, "en"))
+            kind_named(kind, [self.model] if self.model else map(builtin_model, languages))
 
     def side(self, side: Side, role: str, argument: str = "") -> list[Document]:
         items = items_of(side, role)
         documents = checked_if_built(self.choice.side(items, role, self.reader))
+        if role == "known":
+            self.named += {name: None for document in documents for name in names_in(document)}
         self._note(
             argument or role, [fspath(item) if isinstance(item, PathLike) else None for item in items], documents
         )
@@ -59,14 +71,15 @@ class Job:
         if model is not None:
             self._note("model", [fspath(model) if isinstance(model, str | PathLike) else None])
         return Request(
-            as_trained(model, self.options.get("language"), self.options.get("code")),
-            as_language(self.options.get("language")),
+            self.model,
+            self.language,
             None if reference is None else self.corpus(reference, "reference", dated=False),
             self.excluded,
             self.options.get("jobs"),
             spelled(self.options),
             self.options.get("kind") or "",
             prior_given,
+            self.named,
         )
 
     def recorded(self, result: R, **own_options: object) -> R:

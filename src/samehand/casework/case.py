@@ -1,14 +1,12 @@
 """Makes a case fit to weigh: no duplicates, no copied passages, one language, enough words."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 
-import numpy as np
-
-from samehand.core.arrays import Array
 from samehand.core.errors import InputError
 from samehand.core.notices import WEAK_AT_MOST, Notice
 from samehand.core.problems import Corpus, Document
+from samehand.reading.files import MOST_CHARACTERS
 from samehand.text.language import (
     UNDETERMINED,
     detect_language,
@@ -18,15 +16,28 @@ from samehand.text.language import (
     may_agree,
     scaled,
 )
-from samehand.text.passages import split_off
 from samehand.text.repeats import RepeatIndex, shingles, without_repeats
+from samehand.text.shared import Shared, recurring_lines
 from samehand.text.tokens import count_words
 
 LEAST_WORDS = 50
-MOST_CHARACTERS = 20_000_000
 # On less text than this the language detector is too often wrong to act on.
 _WORDS_TO_DETECT = 40
 _QUOTED_CHARACTERS = 80
+LEAST_SHARERS = 3
+# A guess: what is left of a text that several writers share is a name and a heading.
+_LEAST_LEFT = 0.1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Cut(Document):
+    """A document with spaces in place of the words that it shares with others."""
+
+    whole: Document
+
+
+def whole_of(document: Document) -> Document:
+    return document.whole if isinstance(document, Cut) else document
 
 
 @dataclass
@@ -49,11 +60,6 @@ def by_file(documents: Sequence[Document]) -> dict[str, list[Document]]:
     for document in documents:
         files.setdefault(document.name, []).append(document)
     return files
-
-
-def text_key(document: Document, at: int) -> object:
-    """The stretches of a file that lost a copied passage are still one text, but its messages are several."""
-    return at if document.author is not None or document.sent else (document.name, document.line, document.sha256 or at)
 
 
 def names_of(documents: Sequence[Document]) -> str:
@@ -88,12 +94,14 @@ def require_authors(corpus: Corpus) -> dict[str, list[Document]]:
     return works
 
 
-def build_case(questioned: list[Document], known: list[Document], language: str) -> Case:
+def build_case(
+    questioned: list[Document], known: list[Document], language: str, elsewhere: Shared | None = None
+) -> Case:
     case = Case(questioned, known, language)
     case.questioned, case.known = (distinct(side, language, case.notices) for side in (questioned, known))
     _check_languages(case)
-    remove_copied(case)
-    after = " once duplicates and passages copied between the two sides are left out"
+    remove_copied(case, elsewhere)
+    after = " once duplicates and passages copied between texts are left out"
     require_words(case.questioned, "questioned", language, after, names_of(questioned))
     require_words(case.known, "known", language, after, names_of(known))
     return case
@@ -144,29 +152,32 @@ def _check_languages(case: Case) -> None:
         case.notices.append(Notice("wrong_language", message, WEAK_AT_MOST))
 
 
-def remove_copied(case: Case, *, twins_may_be_all: bool = False) -> None:
-    language = case.language
+def remove_copied(case: Case, elsewhere: Shared | None = None, *, twins_may_be_all: bool = False) -> None:
+    """Passages on both sides, lines in any two texts, and what other writers share ``elsewhere``."""
+    language, sides = case.language, (case.questioned, case.known)
     if not case.known:
         return
-    sides = [np.concatenate([shingles(d.text, language) for d in side]) for side in (case.questioned, case.known)]
-    shared = np.intersect1d(sides[0], sides[1], assume_unique=len(case.questioned) == len(case.known) == 1)
-    if not len(shared):
-        return
-    ours = RepeatIndex.build([shingles(document.text, language) for document in case.questioned])
-    twins = [d for d in case.known if _is_twin(d, ours, language)]
-    if twins and (twins_may_be_all or len(twins) < len(case.known)):
-        message = f"{names_of(twins)}: is the questioned text itself, or nearly, and was left out of the known texts."
-        case.notices.append(Notice("duplicate", message))
-        case.known = [document for document in case.known if not any(document is twin for twin in twins)]
-        remove_copied(case)
-        return
-    case.questioned, passages = without_passages(case.questioned, shared, language)
-    case.known, _ = without_passages(case.known, shared, language)
-    if passages:
+    shared = Shared.among(list(map(texts_of, sides)), 2, language)
+    if len(shared.shingles):
+        ours = RepeatIndex.build([shingles(document.text, language) for document in case.questioned])
+        twins = [d for d in case.known if _is_twin(d, ours, language)]
+        if twins and (twins_may_be_all or len(twins) < len(case.known)):
+            message = (
+                f"{names_of(twins)}: is the questioned text itself, or nearly, and was left out of the known texts."
+            )
+            case.notices.append(Notice("duplicate", message))
+            case.known = [document for document in case.known if not any(document is twin for twin in twins)]
+            remove_copied(case, elsewhere)
+            return
+    if len(case.questioned) + len(case.known) > 2:
+        shared.lines = recurring_lines([[document.text] for side in sides for document in side], 2)
+    shared = shared | elsewhere if elsewhere else shared
+    (case.questioned, ours_cut), (case.known, theirs_cut) = (without(shared, side, language) for side in sides)
+    if passages := ours_cut or theirs_cut:
         message = (
-            f"{count_words(passages, language):,} {length_unit(language)} of the questioned text are also in the "
-            f'known texts, starting "{passages[0][:_QUOTED_CHARACTERS]}". That shows copying and not style, so they '
-            "were left out."
+            f"{count_words(passages, language):,} {length_unit(language)} of the "
+            f"{'questioned text' if ours_cut else 'known texts'} are also in other texts, starting "
+            f'"{passages[0][:_QUOTED_CHARACTERS]}". That shows a form or copying, and not style, so they were left out.'
         )
         case.notices.append(Notice("copied_passage", message))
 
@@ -177,11 +188,30 @@ def _is_twin(document: Document, questioned: RepeatIndex, language: str) -> bool
     )
 
 
-def without_passages(documents: Sequence[Document], shared: Array, language: str) -> tuple[list[Document], list[str]]:
-    """The documents' own stretches, each as a document, and the passages that were cut out."""
+def without(shared: Shared, documents: Sequence[Document], language: str) -> tuple[list[Document], list[str]]:
+    """The documents' own words, and the passages that were cut out."""
     own, passages = [], []
     for document in documents:
-        stretches, found = split_off(document.text, shared, language)
-        own += [replace(document, text=stretch) for stretch in stretches]
+        text, found = shared.cut_from(document.text, language)
+        stated = {each.name: getattr(document, each.name) for each in fields(Document)}
+        own.append(replace(Cut(**stated, whole=whole_of(document)), text=text) if found else document)
         passages += found
     return own, passages
+
+
+def shared_by_many(documents: Sequence[Document], language: str) -> Shared:
+    """An unlabelled text counts as a writer."""
+    writers: dict[object, list[str]] = {}
+    for document in documents:
+        writers.setdefault(document.author or document.text, []).append(document.text)
+    return Shared.among(list(writers.values()), LEAST_SHARERS, language)
+
+
+def without_form(documents: Sequence[Document], language: str, among: Sequence[Document] = ()) -> list[Document]:
+    """Without what several writers share. A text that they share nearly whole is a copy, not a form, and stays."""
+    cut, _ = without(shared_by_many(among or documents, language), documents, language)
+    return [whole_of(each) if is_nearly_gone(each, language) else each for each in cut]
+
+
+def is_nearly_gone(document: Document, language: str) -> bool:
+    return count_words([document.text], language) < _LEAST_LEFT * count_words([whole_of(document).text], language)

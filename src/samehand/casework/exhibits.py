@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from samehand.casework.case import LEAST_WORDS, build_case, by_file, distinct, names_of, texts_of
+from samehand.casework.case import LEAST_WORDS, by_file, distinct, names_of, texts_of
 from samehand.casework.doubts import kind_notices, limited
 from samehand.casework.forms import form_of, in_its_form
 from samehand.casework.population import Prepared
@@ -91,7 +91,7 @@ class Reweighing:
     def _weigh(self, questioned: list[Document], known: list[Document]) -> tuple[float | None, str]:
         """The ratio that `verify` gives these texts, or why there is none."""
         try:
-            case = build_case(questioned, known, self.language)
+            case = self.request.case(questioned, known, self.language)
         except InputError:
             return None, "too little text is left, once any that repeats or is copied is left out"
         if not case.comparable:

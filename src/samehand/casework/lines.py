@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from samehand.casework.case import whole_of
 from samehand.core.problems import Document
 from samehand.text.originals import Alignment
 from samehand.text.tokens import tokenise
@@ -49,25 +50,17 @@ class Sources:
         for document in originals or documents:
             self._files.setdefault(document.name, []).append(document)
         self._numbers = {id(each): at for parts in self._files.values() for at, each in enumerate(parts)}
-        self._found: dict[int, tuple[int, int]] = {}
         self._alignments: dict[str, Alignment] = {}
         self._breaks: dict[str, list[int]] = {}
 
     def _line_of(self, document: Document) -> str:
         return tokenise(self.read(document.text), self.language).text
 
-    def _source(self, at: int) -> tuple[Document, int | None, int]:
-        """The whole document, its number among its file's messages, and where this one starts in its line."""
-        document = self.documents[at]
-        parts = self._files[document.name]
-        if id(document) in self._numbers:
-            self._found[at] = self._numbers[id(document)], 0
-        elif at not in self._found:
-            places = ((n, self._line_of(each).find(self._line_of(document))) for n, each in enumerate(parts))
-            self._found[at] = next((place for place in places if place[1] >= 0), (-1, 0))
-        number, shift = self._found[at]
-        is_message = number >= 0 and len(parts) > 1 and document.line is None
-        return parts[number] if number >= 0 else document, number + 1 if is_message else None, shift
+    def _source(self, at: int) -> tuple[Document, int | None]:
+        """The whole document, and its number if it is one of a file's messages."""
+        whole = whole_of(self.documents[at])
+        is_message = len(self._files[whole.name]) > 1 and whole.line is None and id(whole) in self._numbers
+        return whole, self._numbers[id(whole)] + 1 if is_message else None
 
     def _alignment(self, document: Document) -> Alignment:
         if document.text not in self._alignments:
@@ -76,11 +69,10 @@ class Sources:
 
     def from_analysed(self, at: int, start: int, end: int) -> Line:
         """For a span of a document's line of tokens."""
-        source, _, shift = self._source(at)
-        return self.from_written(at, *self._alignment(source).written_span(start + shift, end + shift))
+        return self.from_written(at, *self._alignment(self.documents[at]).written_span(start, end))
 
     def from_written(self, at: int, start: int, end: int) -> Line:
-        source, message, _ = self._source(at)
+        source, message = self._source(at)
         text = source.text
         if text not in self._breaks:
             self._breaks[text] = [found.start() for found in re.finditer(r"\r\n?|\n", text)]

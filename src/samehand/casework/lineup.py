@@ -10,9 +10,9 @@ from samehand.casework.references import ENOUGH_AUTHORS, in_this_process
 from samehand.casework.weighing import longest_pieces
 from samehand.core.notices import Notice
 from samehand.core.problems import Problem
+from samehand.evaluation.drawing import cut, distinct_works
 from samehand.evaluation.scale import supports
 from samehand.models.trained import Trained
-from samehand.reading.drawing import cut, distinct_works
 from samehand.scoring.cohort import Reference
 from samehand.text.tokens import count_words
 

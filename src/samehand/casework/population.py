@@ -1,6 +1,6 @@
 """Chooses the model for a job, and sets it against a user's reference."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -48,11 +48,12 @@ def prepare(
     *,
     case: Problem | None = None,
     kind: str = "",
+    named: Sequence[str] = (),
     validate: bool = True,
     whole_case: bool = False,
     chooses_features: bool = False,
 ) -> Prepared:
-    """``own_texts`` and their authors are taken out of the reference.
+    """``own_texts`` and their authors, and anyone whom the case has ``named``, are taken out of the reference.
 
     ``case`` decides the form, and tests the reference.
     """
@@ -60,11 +61,12 @@ def prepare(
     model = (model or (any_language_model() if borrowed else builtin_model(language))).with_jobs(jobs)
     notices = [] if borrowed else old_prose_notices(model)
     notices += _exclusion_notices(model, reference, excluded)
-    texts = usable_texts(reference, language, excluded, own_texts, notices) if reference else Reference([])
+    texts = usable_texts(reference, language, excluded, own_texts, notices, named) if reference else Reference([])
     texts = replace(texts, excluded=excluded, chooses_features=chooses_features)
     sides = {"questioned text": case.questioned, "known text": case.known} if case else {}
     if kind:
-        model, kind = _of_kind(model, kind)
+        kind = kind_named(kind, [model])
+        model = model.changed(lambda method: method.with_reference(Reference([], kind=kind)))
     if reference is not None and borrowed:
         model = _in_new_language(model, texts, language, reference.source, sides, notices)
         return _referenced(model, texts, reference, case, notices, validate, whole_case, "")
@@ -86,15 +88,20 @@ def prepare(
     return Prepared(alone, Population(own), notices + remarks + _own_author_notices(alone, own_texts))
 
 
-def _of_kind(model: Trained, given: str) -> tuple[Trained, str]:
+def kind_named(given: str, models: Iterable[Trained]) -> str:
+    """As the first of the models that knows it spells it."""
+
     def letters(name: str) -> str:
         return "".join(filter(str.isalpha, name.lower())).removesuffix("s")
 
-    if not model.method.kinds:
-        raise InputError(f"{model.card.name}: knows no kinds of text. Leave out --kind.")
-    if (kind := next((name for name in model.method.kinds if letters(name) == letters(given)), None)) is None:
-        raise unknown_choice("kind", given, model.method.kinds)
-    return model.changed(lambda method: method.with_reference(Reference([], kind=kind))), kind
+    known: set[str] = set()
+    for model in models:
+        if not model.method.kinds:
+            raise InputError(f"{model.card.name}: knows no kinds of text. Leave out --kind.")
+        if kind := next((name for name in model.method.kinds if letters(name) == letters(given)), None):
+            return kind
+        known.update(model.method.kinds)
+    raise unknown_choice("kind", given, sorted(known))
 
 
 def _is_small(reference: Reference) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from samehand.casework.case import without_form
 from samehand.casework.validation import Trials
 from samehand.core.arrays import Array
 from samehand.core.errors import InputError
@@ -13,12 +14,13 @@ from samehand.core.notices import NEITHER_AT_MOST, Notice
 from samehand.core.problems import Corpus, Document, Problem
 from samehand.evaluation.calibrated import Calibrated
 from samehand.evaluation.calibration import Calibration
+from samehand.evaluation.drawing import Lengths
 from samehand.evaluation.folds import truth_of
 from samehand.evaluation.groups import author_groups
 from samehand.evaluation.kinds import ADJUSTABLE, REFERENCE_SHARE
 from samehand.evaluation.labelled import draw_from, sample_problems
 from samehand.models.trained import Trained, word_counts
-from samehand.reading.drawing import Lengths
+from samehand.reading.messages import matching
 from samehand.reading.remarks import corpus_notices
 from samehand.scoring.cohort import Reference
 from samehand.text.language import get_language, length_unit, other_language, scaled
@@ -74,14 +76,28 @@ def cut_into_cohort(own: Corpus, language: str) -> Corpus:
 
 
 def usable_texts(
-    corpus: Corpus, language: str, excluded: Sequence[str], own_texts: Sequence[str], notices: list[Notice]
+    corpus: Corpus,
+    language: str,
+    excluded: Sequence[str],
+    own_texts: Sequence[str],
+    notices: list[Notice],
+    named: Sequence[str] = (),
 ) -> Reference:
     notices += corpus_notices(corpus)
-    owned = _texts_of_problems(corpus, language) if corpus.problems else [(d.text, d.author) for d in corpus.documents]
+    owned = (
+        _texts_of_problems(corpus, language)
+        if corpus.problems
+        else [(d.text, d.author) for d in without_form(corpus.documents, language)]
+    )
     owned = [(text, who) for text, who in owned if not any(same_person(who or "", name) for name in excluded)]
     index = RepeatIndex.build([shingles(text, language) for text in own_texts])
     inside = {at for at, (text, _) in enumerate(owned) if own_texts and len(index.same_as(shingles(text, language)))}
     authors = {owned[at][1] for at in inside} - {None}
+    writers = sorted({who for _, who in owned if who})
+    if suspects := {found[0] for name in named if len(found := matching(name, writers)) == 1} - authors:
+        message = f"The case names {' and '.join(sorted(suspects))}, whose texts were left out of the reference."
+        notices.append(Notice("suspect_in_reference", message))
+    authors |= suspects
     others = [pair for at, pair in enumerate(owned) if at not in inside and pair[1] not in authors]
     if inside:
         message = f"{len(inside)} of the reference's texts are also in this case, and were left out of the reference"

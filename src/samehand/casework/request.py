@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from samehand.casework.case import names_of, texts_of
+from samehand.casework.case import Case, build_case, names_of, shared_by_many, texts_of
 from samehand.casework.population import Prepared, prepare
 from samehand.casework.references import OWN_COHORT, cut_into_cohort
 from samehand.core.errors import about
 from samehand.core.problems import Corpus, Document, Problem
 from samehand.models.builtin import builtin_languages, builtin_path, settle_language
 from samehand.models.trained import Trained
+from samehand.text.shared import Shared
 
 
 @dataclass
@@ -25,6 +26,15 @@ class Request:
     """The options that can change a result, as the command line spells them."""
     kind: str = ""
     prior_given: bool = False
+    named: Sequence[str] = ()
+    """What the case's files and options call its writers."""
+    _shared: dict[str, Shared] = field(default_factory=dict, init=False, repr=False)
+
+    def case(self, questioned: list[Document], known: list[Document], language: str) -> Case:
+        """Also without what the reference's writers share, such as the task's wording."""
+        if self.reference and language not in self._shared:
+            self._shared[language] = shared_by_many(self.reference.documents, language)
+        return build_case(questioned, known, language, self._shared.get(language))
 
     def language_for(
         self, documents: Sequence[Document], others: Sequence[Document] = (), *, has_reference: bool = False
@@ -64,6 +74,7 @@ class Request:
             self.jobs,
             case=case,
             kind=self.kind,
+            named=self.named,
             **choices,
         )
 

@@ -10,17 +10,18 @@ from typer import Argument, Option
 
 from samehand import api
 from samehand.cli import options as o
-from samehand.cli.console import Command, Output, write_report
+from samehand.cli.console import Command, Output, write_outputs
 from samehand.core.errors import InputError
-from samehand.core.output import spare_word_file, write_text
+from samehand.core.output import require_writable, write_files
 from samehand.jobs.explore.measures import MEASURES
 from samehand.report.jobs import report_on
-from samehand.report.jobs.explore import exports
+from samehand.report.jobs.explore import EXPORTS, exports
+from samehand.report.jobs.rows import require_in_class
 from samehand.report.jobs.screen import report as class_report
 from samehand.report.jobs.student import student_report
 from samehand.report.jobs.verify import report as verification_report
 from samehand.report.plain import harmless
-from samehand.report.spreadsheet import write_csv
+from samehand.report.spreadsheet import csv_text
 from samehand.report.statement import Particulars
 
 Questioned = Annotated[
@@ -35,7 +36,7 @@ def verify(
     prior: o.Prior = 0.5,
     case: Annotated[str, Option(metavar="TEXT", help="The case's reference, for the statement.")] = "",
     examiner: Annotated[str, Option(metavar="NAME", help="Who will sign the statement.")] = "",
-    suspect: Annotated[str, Option(metavar="NAME", help="The known texts' writer, for the statement.")] = "",
+    suspect: Annotated[str, Option(metavar="NAME", help="The known texts' writer, to keep out of a reference.")] = "",
     population: Annotated[str, Option(metavar="TEXT", help="Who else could have written it, for the statement.")] = "",
     json: o.Json = False,
     report: o.Statement = None,
@@ -46,18 +47,17 @@ def verify(
     """Weigh the evidence that the author of KNOWN wrote QUESTIONED."""
     particulars = Particulars(case, examiner, suspect, population)
     in_word = report is not None and report.suffix.lower() == ".docx"
-    if particulars != Particulars() and not in_word:
+    if (case or examiner or population or (suspect and not options["reference"])) and not in_word:
         raise InputError("--case, --examiner, --suspect and --population go in a statement. Add --report FILE.docx.")
-    result = api.verify(o.file_or_input(questioned), map(o.file_or_input, known), prior=prior, **options)
-    if report and in_word:
-        spare_word_file(report)
-    views = verification_report(result, particulars)
-    write_report(report, views.files["statement.docx"] if in_word else views.html)
+    sides = o.file_or_input(questioned), map(o.file_or_input, known)
+    views = verification_report(api.verify(*sides, prior=prior, suspect=suspect or None, **options), particulars)
+    outputs = [(report, views.files["statement.docx"] if in_word else views.html)]
     for path, name in ((csv, "features.csv"), (trials, "trials.csv")):
         if name in views.files:
-            write_report(path, views.files[name])
+            outputs.append((path, views.files[name]))
         elif path:
             print(f"Did not write {harmless(str(path))}, since nothing was compared.", file=sys.stderr)
+    write_outputs(*outputs)
     return views.json if json else views.text()
 
 
@@ -117,6 +117,9 @@ def screen(
     **options: Any,
 ) -> object:
     """Check each text in CORPUS against its author's other texts, most doubtful first."""
+    if student or opened:
+        listed = api.read_corpus(corpus, encoding=options["encoding"], keep_all=options["keep_all"])
+        require_in_class(listed, student, opened or ())
     result = api.screen(corpus, known, name_matches=name_matches, flag_rate=flag_rate, **options)
     return student_report(result, student) if student else class_report(result, opened or ())
 
@@ -135,10 +138,10 @@ def explore(
     **options: Any,
 ) -> object:
     """Map the texts of CORPUS by style, and group them by probable author."""
+    require_writable(*(export / name for name in EXPORTS if export))
     result = api.explore(corpus, measure=measure, words=words, culling=culling, sample=sample, **options)
     if export:
-        for name, content in exports(result).items():
-            write_text(export / name, content)
+        write_files({export / name: content for name, content in exports(result).items()})
     return result
 
 
@@ -156,9 +159,7 @@ def _delivering(job: Any) -> Command:
 
     def run(json: o.Json = False, report: o.Report = None, csv: o.Csv = None, **arguments: Any) -> Output:
         views = report_on(job(**arguments))
-        if csv and views.csv:
-            write_csv(csv, *views.csv)
-        write_report(report, views.html)
+        write_outputs((report, views.html), (views.csv and csv, lambda: csv_text(*views.csv or ())))
         return views.json if json else views.text()
 
     outputs = [signature(run).parameters[name] for name in ("json", "report", "csv")]

@@ -11,13 +11,16 @@ from typing import Any
 import typer
 
 from samehand.core.errors import InputError
-from samehand.core.output import forget_inputs, write_bytes, write_text
+from samehand.core.output import require_writable, write_files
 from samehand.core.progress import listening
+from samehand.reading.files import reading_from
 from samehand.report.plain import harmless
 
 Output = str | dict[str, Any]
 Command = Callable[..., Output]
 
+_INPUTS = ("questioned", "known", "document", "corpus", "candidates", "reference", "first", "second")
+_OUTPUTS = ("report", "csv", "trials", "write", "export_config")
 _QUIET_SECONDS = 1.0
 _SECONDS_BETWEEN_LINES = 10.0
 
@@ -66,10 +69,10 @@ def command(function: Command) -> Callable[..., None]:
 
     @wraps(function)
     def run(**arguments: object) -> None:
-        forget_inputs()
         display = ProgressDisplay()
         try:
             try:
+                _check_paths(arguments)
                 with listening(display):
                     result = function(**arguments)
             finally:
@@ -89,8 +92,18 @@ def _show(result: Output) -> None:
     print(result if isinstance(result, str) else json.dumps(result, indent=2, allow_nan=False))
 
 
-def write_report(path: Path | None, make: Callable[[], str | bytes]) -> None:
-    if path:
-        content = make()
-        write_text(path, content) if isinstance(content, str) else write_bytes(path, content)
+def _check_paths(arguments: dict[str, Any]) -> None:
+    """Before any work."""
+    require_writable(*(arguments[name] for name in _OUTPUTS if arguments.get(name)))
+    for given in (arguments.get(name) for name in _INPUTS):
+        for path in given if isinstance(given, list) else filter(None, [given]):
+            if str(path) != "-":
+                with reading_from(path):
+                    path.stat()
+
+
+def write_outputs(*outputs: tuple[Path | None, Callable[[], str | bytes]]) -> None:
+    """Those that were asked for, and all of them or none."""
+    write_files(contents := {path: make() for path, make in outputs if path})
+    for path in contents:
         print(f"Wrote {harmless(str(path))}", file=sys.stderr)

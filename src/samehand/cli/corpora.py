@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from samehand import api
 from samehand.cli import options as o
-from samehand.cli.console import Command, Output, write_report
+from samehand.cli.console import Command, Output, write_outputs
 from samehand.core.errors import InputError, about
 from samehand.core.notices import skipped_notices
 from samehand.core.output import require_writable
@@ -24,6 +24,7 @@ from samehand.report.models import card_json, card_text
 from samehand.report.study import study_json, study_text
 from samehand.research.score import differences
 from samehand.research.train import rehearse_saving
+from samehand.research.validate import read_folds
 
 
 @dataclass
@@ -60,8 +61,8 @@ def train(
     elif resume:
         raise InputError(f"--resume continues a genetic search, and {chosen.name} has none. Leave it out.")
     require_storable(chosen, output)
-    read = given.read(corpus)
     require_writable(output)
+    read = given.read(corpus)
     with about(output):
         rehearse_saving(read, chosen, given.language)
     with api.on_cluster(given.scheduler):
@@ -89,7 +90,7 @@ def predict(
     json: o.Json = False,
 ) -> Output:
     """Answer every problem, in PAN's answers.txt or answers.jsonl."""
-    read, loaded = api.read_corpus(corpus, encoding=encoding), o.model_with(model, code)
+    loaded, read = o.model_with(model, code), api.read_corpus(corpus, encoding=encoding)
     with api.on_cluster(scheduler):
         result = api.predict(read, output, model=loaded, language=language, jobs=jobs, resume=resume)
     return asdict(result) if json else prediction_text(result)
@@ -119,14 +120,15 @@ def validate(
 ) -> Output:
     """Cross-validate a method, or test a trained model."""
     given = FitOptions(**options)
+    read_folds(folds)
     chosen = given.method(method) if model is None or method or given.settings else None
-    read, seed = given.read(corpus), chosen.seed if chosen else given.seed
-    loaded = o.model_with(model, code)
+    loaded, seed = o.model_with(model, code), chosen.seed if chosen else given.seed
+    read = given.read(corpus)
     with api.on_cluster(given.scheduler):
         result = api.validate(
             read, chosen, model=loaded, folds=folds, language=given.language, seed=seed, jobs=given.jobs, export=export
         )
-    write_report(report, lambda: validation_html(result))
+    write_outputs((report, lambda: validation_html(result)))
     return validation_json(result) if json else validation_text(result)
 
 
@@ -139,10 +141,11 @@ def study(
 ) -> Output:
     """Compare the differential method's variants and feature groups, with significance tests."""
     given = FitOptions(**options)
+    read_folds(folds)
     chosen = given.method("differential", groups="all")
     with api.on_cluster(given.scheduler):
         result = api.study(given.read(corpus), folds=folds, language=given.language, **chosen.get_params())
-    write_report(report, lambda: study_html(result))
+    write_outputs((report, lambda: study_html(result)))
     return study_json(result) if json else study_text(result)
 
 

@@ -11,7 +11,7 @@ from samehand import api
 from samehand.cli import options as o
 from samehand.cli.console import Command, Output
 from samehand.core.errors import about
-from samehand.core.output import write_text
+from samehand.core.output import write_files
 from samehand.models.builtin import model_at
 from samehand.models.trained import read_model
 from samehand.reading.documents import Reader
@@ -44,7 +44,7 @@ def info(
     if export_config:
         with about(model):
             configuration = loaded.method.configuration()
-        write_text(export_config, dumps(configuration, indent=2) + "\n")
+        write_files({export_config: dumps(configuration, indent=2) + "\n"})
     return card_json(loaded.trained) if json else card_text(loaded.trained)
 
 

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from inspect import Parameter, signature
 from pathlib import Path
 from typing import Annotated, Any
@@ -14,7 +13,6 @@ from samehand.api.model import Model
 from samehand.api.options import NO_PRIOR, OFFERS, flags_of
 from samehand.cli.console import Command
 from samehand.core.errors import InputError
-from samehand.core.output import note_input
 from samehand.reading.files import MAX_FILE_BYTES, within_limit
 from samehand.reading.sides import Content
 from samehand.report.plain import harmless
@@ -111,8 +109,6 @@ def file_or_input(path: Path) -> Path | Content:
     """A dash stands for standard input."""
     if str(path) != "-":
         return path
-    with suppress(OSError):
-        note_input(sys.stdin.fileno())
     return Content("standard input", within_limit(sys.stdin.buffer.read(MAX_FILE_BYTES + 1), "standard input"))
 
 

@@ -9,8 +9,8 @@ import numpy as np
 from samehand.core.errors import InputError
 from samehand.core.notices import Notice
 from samehand.core.problems import Corpus, Problem
+from samehand.evaluation.drawing import Lengths, deal_authors, distinct_works, draw_problems
 from samehand.evaluation.folds import DEFAULT_FOLDS
-from samehand.reading.drawing import Lengths, deal_authors, distinct_works, draw_problems
 from samehand.reading.remarks import corpus_notices
 from samehand.text.language import UNDETERMINED, plausible_languages
 

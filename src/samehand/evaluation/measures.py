@@ -25,6 +25,11 @@ class Measures:
     cllr: float
     unanswered: int
 
+    @property
+    def overall_2020(self) -> float:
+        """PAN 2020 ranked by the mean of four measures, without Brier's. Kestemont et al. (2020)."""
+        return (self.auc + self.c_at_1 + self.f1 + self.f05u) / 4
+
 
 def require_both_classes(truth: Array) -> None:
     if not len(truth):

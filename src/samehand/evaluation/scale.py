@@ -1,10 +1,10 @@
-"""The verbal scale for likelihood ratios, after the ENFSI guideline of 2015."""
+"""The verbal scale for likelihood ratios, adapted from the ENFSI guideline of 2015."""
 
 import math
 
 from samehand.core.errors import InputError
 
-SCALE_NAME = "ENFSI Guideline for Evaluative Reporting in Forensic Science (2015)"
+SCALE_NAME = "adapted from the ENFSI Guideline for Evaluative Reporting in Forensic Science (2015)"
 # The smallest ratio that earns each name.
 SCALE = {
     "neither": 1,

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import regex
 
-from samehand.casework.case import MOST_CHARACTERS, build_case, names_of, require_words, text_key, texts_of
+from samehand.casework.case import names_of, require_words, texts_of
 from samehand.casework.lines import Line, Sources
 from samehand.casework.reasons import SIDES, Reasons
 from samehand.casework.references import usable_texts
@@ -24,6 +24,7 @@ from samehand.core.notices import Notice, cap_of
 from samehand.core.outcome import Outcome
 from samehand.core.problems import Document, Problem
 from samehand.core.results import Population
+from samehand.reading.files import MOST_CHARACTERS
 from samehand.reading.remarks import reading_notices
 from samehand.text.language import UNDETERMINED, detect_language
 from samehand.text.normalise import normalise
@@ -35,8 +36,10 @@ MOST_PATTERN_CHARACTERS = 1_000
 _REGEX_SECONDS, _REGEX_SECONDS_A_CHARACTER = 3.0, 2e-6
 # The regex package writes out counted repeats when it compiles, which no timeout covers.
 _MOST_REPEATS = 100_000
+# "[sic]", "A+", "^_^" and "5$" are things that people write.
 _PLAINLY_REGEX = re.compile(
-    r"\\.|\S\|\S|\[[^\]]+\]|\(\?|[.)][*+]|\w\{\d+,?\d*\}|^\^.|.\$$|\w[?*+]\w|\w\([\w|]+\)\?|\w\+$"
+    r"\\.|\w\|\w|[^\s(]\[[^\]]+\]|\[[^\]]+\][\w[*+?{]|\[(?:\^|\w-\w|\W+\])|\(\?|\.[*+]|\w\)[*+]|\w\{\d+,?\d*\}"
+    r"|^\^[^\W_]|[^\d\s]\$$|[^\W\d][?*+][^\W\d]|\w\([\w|]+\)\?|[a-z]\+$"
 )
 _HABIT_NAME = re.compile(r'the (word|character|mark|sequence|pattern|layout|letters|characters|ending|beginning) ".+"')
 _WRAP = re.compile(r"(?<=\S)[ \t]*(?:\r\n?+|\n)[ \t]*(?=\S)")
@@ -129,16 +132,17 @@ def concordance(
             counts.append(len(shown) + sum(1 for _ in found))
             lines += [line_at(at, *span) for span in shown]
             room -= len(shown)
-        keys = [text_key(document, at) for at, document in enumerate(documents)]
-        by_side += _tallies([side] * len(documents), texts_of(documents), keys, counts, side, search)
-        by_file += _tallies([d.name for d in documents], texts_of(documents), keys, counts, side, search)
+        by_side += _tallies([side] * len(documents), texts_of(documents), counts, side, search)
+        by_file += _tallies([d.name for d in documents], texts_of(documents), counts, side, search)
     more = sum(tally.count for tally in by_side) - len(lines)
     if request.reference:
-        others = usable_texts(request.reference, search.language, request.excluded, texts_of(every), notices)
+        others = usable_texts(
+            request.reference, search.language, request.excluded, texts_of(every), notices, request.named
+        )
         counts = [sum(1 for _ in search.spans(text)) for text in others.texts]
-        by_side += _tallies(["reference"] * len(counts), others.texts, range(len(counts)), counts, "reference", search)
+        by_side += _tallies(["reference"] * len(counts), others.texts, counts, "reference", search)
         writers = [author or "(not named)" for author in others.authors]
-        by_writer = _tallies(writers, others.texts, range(len(counts)), counts, "reference", search)
+        by_writer = _tallies(writers, others.texts, counts, "reference", search)
         by_writer.sort(key=lambda tally: (-tally.rate, tally.name))
     files = [*file_summaries(questioned, "questioned"), *file_summaries(known, "known")]
     return Concordance(
@@ -160,18 +164,14 @@ def concordance(
     )
 
 
-def _tallies(
-    names: list[str], texts: list[str], keys: Sequence[object], counts: list[int], side: str, search: _Search
-) -> list[Tally]:
-    """The stretches that a copied passage leaves of one text have one key."""
+def _tallies(names: list[str], texts: list[str], counts: list[int], side: str, search: _Search) -> list[Tally]:
     sums: dict[str, Counter[str]] = {}
-    uses: dict[str, Counter[object]] = {}
-    for name, text, key, count in zip(names, texts, keys, counts, strict=True):
-        sums.setdefault(name, Counter()).update(count=count, words=count_words([search.read(text)], search.language))
-        uses.setdefault(name, Counter())[key] += count
+    for name, text, count in zip(names, texts, counts, strict=True):
+        words = count_words([search.read(text)], search.language)
+        sums.setdefault(name, Counter()).update(count=count, words=words, texts=1, used=int(count > 0))
     return [
-        Tally(name, s["count"], s["words"], 1000 * s["count"] / max(1, s["words"]), len(own), len(+own), side)
-        for (name, s), own in zip(sums.items(), uses.values(), strict=True)
+        Tally(name, s["count"], s["words"], 1000 * s["count"] / max(1, s["words"]), s["texts"], s["used"], side)
+        for name, s in sums.items()
     ]
 
 
@@ -199,7 +199,8 @@ def _search_for(
     language = request.model.language if request.model else request.language or detect_language(texts)
     if language == UNDETERMINED and request.reference:
         language = detect_language(texts_of(request.reference.documents))
-    if read_as == "regex" or (read_as is None and not named and _PLAINLY_REGEX.search(pattern)):
+    literal = named or any(pattern.casefold() in text.casefold() for text in texts)
+    if read_as == "regex" or (read_as is None and not literal and _PLAINLY_REGEX.search(pattern)):
         return _Search("regex", language, (questioned, known), _regex(pattern))
     return _Search("phrase", language, (questioned, known), _phrase(_quoted(pattern) if named else pattern, language))
 
@@ -212,7 +213,7 @@ def _habit(pattern: str, questioned: list[Document], known: list[Document], requ
     """On the texts that `verify` weighs, so that the counts are its own."""
     require_words(questioned, "questioned")
     require_words(known, "known")
-    case = build_case(questioned, known, request.language_for(questioned, known))
+    case = request.case(questioned, known, request.language_for(questioned, known))
     sides = texts_of(case.questioned), texts_of(case.known)
     # Validation is slow, and moves the habits only of a user's model, whose pieces may take their length from it.
     every, validate = texts_of(questioned + known), request.model is not None

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from samehand.casework.case import Case, build_case, require_words, texts_of
+from samehand.casework.case import Case, require_words, texts_of
 from samehand.casework.doubts import disagreement_notices, kind_notices, length_notices, limited
 from samehand.casework.exhibits import Reweighing, deciding_notices, exhibit_notices
 from samehand.casework.lineup import line_up, lineup_notices
@@ -57,7 +57,7 @@ class Verification(Outcome):
     supports : {"same", "different", "neither"}
         The direction of the evidence.
     strength : str
-        Its name on the ENFSI verbal scale.
+        Its name on a verbal scale adapted from ENFSI's.
     language : str
         The code of the language analysed.
     words : Words
@@ -124,13 +124,12 @@ class Verification(Outcome):
 
 
 def verify(questioned: list[Document], known: list[Document], request: Request, prior: float) -> Verification:
-    posterior(0, prior)
     require_words(questioned, "questioned")
     require_words(known, "known")
     language = request.language_for(questioned, known)
     require_words(questioned, "questioned", language)
     require_words(known, "known", language)
-    case = build_case(questioned, known, language)
+    case = request.case(questioned, known, language)
     sides = texts_of(case.questioned), texts_of(case.known)
     prepared = request.prepare(case.language, texts_of(questioned + known), Problem(*sides), whole_case=True)
     model = prepared.model

@@ -35,7 +35,7 @@ def write_archive(path: Path, manifest: dict[str, Any], arrays: list[Array]) -> 
     for number, array in enumerate(arrays):
         np.save(buffer := io.BytesIO(), array, allow_pickle=False)
         members[f"arrays/{number}.npy"] = buffer.getvalue()
-    with replacing(path) as draft, zipfile.ZipFile(draft, "w") as archive:
+    with replacing(path) as (draft,), zipfile.ZipFile(draft, "w") as archive:
         for name, content in members.items():
             archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
 

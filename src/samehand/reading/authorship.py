@@ -26,7 +26,6 @@ UNLABELLED = "unlabelled texts"
 BY_FOLDER = "one folder an author"
 BY_PREFIX = "Author_Title files"
 BY_BLACKBOARD = "Blackboard download"
-RECEIPT = "Blackboard's receipt for a hand-in"
 
 Parts = tuple[str, ...]
 
@@ -135,8 +134,16 @@ def _form_of(places: Sequence[Parts]) -> str:
     return UNLABELLED
 
 
+def names_in(document: Document) -> list[str]:
+    """What a text's own labels, its file and its folder may call its writer."""
+    path = PurePath(document.name)
+    claims = (claim(parts) for claim in FORMS.values() for parts in (path.parts[-2:], path.parts[-1:]) if parts)
+    found = [document.author or "", getattr(document, "sender", ""), path.stem, *(c.author for c in claims if c)]
+    return [name for name in found if any(map(str.isalpha, name))]
+
+
 def receipts(names: Sequence[str]) -> set[str]:
-    """Blackboard's notes on attempts that have a file. Without one, the note holds what was typed in."""
+    """Blackboard's notes on attempts that have a file."""
     attempts = {name: match for name in names if (match := _BLACKBOARD.match(name))}
     with_files = {match[0] for name, match in attempts.items() if name[match.end() :].startswith("_")}
     return {name for name in attempts if name.removesuffix(".txt") in with_files}

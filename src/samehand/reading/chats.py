@@ -1,14 +1,14 @@
-"""WhatsApp and Telegram exports, and transcripts."""
+"""Chats, exported or copied from the screen, and transcripts."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import suppress
-from datetime import date
+from itertools import chain
 from typing import Any
 
 from samehand.core.errors import InputError
 from samehand.core.problems import Document
+from samehand.reading.dates import read_days
 from samehand.reading.formats.phrases import pattern
 from samehand.reading.messages import Message, matching, noting
 
@@ -22,6 +22,19 @@ _DATE = (
 # Words around the time differ by locale: "klo 21.25", "下午9:05", "9:05 nachm.", "9:05 da tarde".
 _TIME = r"(?:[^\s\d\[\]:]{1,8} ?){0,2}?\d\d?(?:[:.]| ?h ?)\d\d(?:[:.]\d\d)?(?: ?[^\d\n\]:,–-]{1,18}?)??"
 _STAMP = re.compile(rf"^\u200e?\[?(?:({_DATE}),? (?:- )?{_TIME}|{_TIME}, ({_DATE}))(?:\]:? | [-–] |: )", re.MULTILINE)
+_WHO = r"(?P<name>[^\W\d][\w.'’#-]{0,30}(?:,? [^\s\d—–:\[\]-][\w.'’()-]{0,30}){0,4}?)"
+_CLOCK = r"\d\d?:\d\d(?::\d\d)?(?: ?[ap]\.?m\.?)?"
+_WHEN = rf"(?:(?:(?P<date>{_DATE})|<<day>>|\d\d?/\d\d?),? (?:[^\W\d]{{1,5}} ){{0,2}})?{_CLOCK}"
+# "John 3:16" is no speaker with a time, so one space between them needs a day, or AM or PM.
+_SURELY_A_TIME = r"(?=.{0,30}(?:[ap]\.?m\b|\d[./-]\d|<<day>>))"
+# What stands above a message in Teams, Discord, Slack, Telegram, Skype, IRC and Zoom. The least sure comes last.
+_HEADINGS = (
+    rf"\[{_WHEN}\] {_WHO} *$",
+    rf"{_WHO}(?: APP| BOT)?(?:\s[—–] |,? (?=\[)|  +|,? {_SURELY_A_TIME}"
+    rf"| *\n(?: +|\n?{_SURELY_A_TIME}(?!\[)))\[?{_WHEN}\]? *$",
+    rf"\[?{_WHEN}\]?\s+(?:<[@+ ]?|From +){_WHO}(?:>| +to .{{1,60}}?:)",
+    rf"{_WHO} *\n{_WHEN} *$",
+)
 _TURN = re.compile(
     r"^[ \t]{0,8}(?:[\[(]?\d\d?:\d\d(?::\d\d)?(?: ?[AaPp][Mm])?[\])]? (?:- )?)?"
     r"([^\W\d][\w.'’-]{0,30}(?: [\w.'’-]{1,30}){0,3})(?: [\[(][\d: APM]{4,11}[\])])? ?:(?=\s)",
@@ -29,28 +42,52 @@ _TURN = re.compile(
 )
 _NOTICE_LINE = (
     r"<[^<>]{1,80}>|<<notice>>\.?|.{1,120}\.\w{2,5} \((?:<<attached>>)\)|[\w-]{1,60}\.\w{2,5} \([^()]{1,30}\)"
+    rf"|\w{{1,20}} ?: https://maps\.google\.com/\S+|\[?{_CLOCK}\]?|(?:image|screenshot)[^.]{{0,60}}\.(?:png|jpg)"
 )
-_NOTICE_AT_END = re.compile(r"<[^<>\s]{2,30} [^<>]{1,80}>$")
+_NOTICE_AT_END = re.compile(r"<[^<>\s]{2,30} [^<>]{1,80}>$|\(edited\)$")
+# A Slack reaction is an emoji's name above its count.
+_REACTION = re.compile(r"^:[\w+-]{1,40}:\n\d{1,3}$", re.MULTILINE)
 _NOTICES = "notices and attachments"
+_MOST_TITLE = 200
+
+Turn = tuple[str, str, str]
+"""A message's date, speaker and text."""
 
 
-def read_chat(text: str, source: Document) -> list[Document] | None:
-    """Each message as its own document, or None if ``text`` is not a WhatsApp export."""
-    title, *pieces = _STAMP.split(re.sub(r"\r\n?", "\n", text).translate(_PLAIN_SPACING))
-    entries = [_spoken(entry) for entry in pieces[2::3]]
-    if len(title) > 200 or not _is_chat([speaker for speaker, _ in entries]):
+def read_chat(text: str, source: Document, *, copied: bool = True) -> list[Document] | None:
+    """Each message as its own document, or None if ``text`` is no WhatsApp export or chat ``copied`` from an app."""
+    if not re.search(r"\d[:.h] ?\d\d|\d h \d\d", text[: _MOST_TITLE + 100]):
         return None
-    days = _days([first or last for first, last in zip(pieces[::3], pieces[1::3], strict=True)])
+    text = re.sub(r"\r\n?", "\n", text).translate(_PLAIN_SPACING)
+    layouts = chain([_exported(text)], (_under_headings(text, heading) for heading in _HEADINGS if copied))
+    turns = next((turns for turns in layouts if _is_chat([speaker for _, speaker, _ in turns])), None)
+    if turns is None:
+        return None
     messages: list[Document] = []
     notices = 0
-    for (speaker, entry), (sent, or_sent) in zip(entries, days, strict=True):
+    for (_, speaker, entry), days in zip(turns, read_days([turn[0] for turn in turns], in_order=True), strict=True):
         written = _without_notices(entry) if speaker else ""
         notices += len(entry.split()) - len(written.split())
         if written:
-            messages.append(Message.of(source, text=written, author=speaker, sent=sent, or_sent=or_sent))
+            messages.append(Message.of(source, days, text=written, author=speaker, left_out={}))
     if not messages:
         raise InputError("is a chat with only notices and attachments. Export one that has written messages.")
-    return noting(messages, {_NOTICES: notices})
+    return noting(messages, source.left_out | {_NOTICES: notices})
+
+
+def _exported(text: str) -> list[Turn]:
+    title, *pieces = _STAMP.split(text)
+    stamped = zip(pieces[::3], pieces[1::3], pieces[2::3], strict=True)
+    return [(first or last, *_spoken(entry)) for first, last, entry in stamped if len(title) <= _MOST_TITLE]
+
+
+def _under_headings(text: str, heading: str) -> list[Turn]:
+    """An agenda has such headings too, but in a chat someone speaks twice."""
+    found = list(pattern(rf"(?m)^[ \t]{{0,8}}{heading}").finditer(text))
+    if len({each["name"] for each in found}) == len(found) or found[0].start() > _MOST_TITLE:
+        return []
+    ends = [*(each.start() for each in found[1:]), len(text)]
+    return [(each["date"] or "", each["name"], text[each.end() : end]) for each, end in zip(found, ends, strict=True)]
 
 
 def _spoken(entry: str) -> tuple[str, str]:
@@ -83,7 +120,7 @@ def _is_name(words: str) -> bool:
 
 def _without_notices(message: str) -> str:
     lines = []
-    for line in message.strip().split("\n"):
+    for line in _REACTION.sub("", message).strip().split("\n"):
         # iOS starts each notice with a direction mark, also after a caption.
         before, mark, after = line.rpartition("\u200e")
         if mark and (not before or len(after.split()) <= 8):
@@ -92,28 +129,6 @@ def _without_notices(message: str) -> str:
         if not pattern(_NOTICE_LINE).fullmatch(line):
             lines.append(line)
     return "" if lines[:1] == ["POLL:"] else "\n".join(lines).strip()
-
-
-def _days(stamps: list[str]) -> list[tuple[date | None, date | None]]:
-    """Each stamp's date, read day first and month first unless the file rules one out."""
-    readings = [[_day(stamp, month_first) for stamp in stamps] for month_first in (False, True)]
-    most = max(sum(map(bool, days)) for days in readings)
-    possible = [days for days in readings if sum(map(bool, days)) == most]
-    possible = [days for days in possible if (known := list(filter(None, days))) == sorted(known)] or possible
-    return list(zip(possible[0], possible[-1], strict=True))
-
-
-def _day(stamp: str, month_first: bool) -> date | None:
-    numbers = re.findall(r"\d+", stamp)
-    with suppress(ValueError):
-        day, month, year = map(int, numbers)
-        if len(numbers[0]) == 4:
-            day, year = year, day
-        elif month_first and "." not in stamp:
-            day, month = month, day
-        # Thai phones count Buddhist years.
-        return date(year + 2000 if year < 100 else year - 543 if year > 2500 else year, month, day)
-    return None
 
 
 def read_transcript(source: Document, speaker: str | None) -> list[Document] | None:
@@ -163,8 +178,9 @@ def read_telegram(export: Any, source: Document) -> list[Document]:
                         own += words
                 if own.strip():
                     author = str(entry.get("from") or entry.get("from_id") or "unknown")
-                    sent = _day(str(entry.get("date"))[:10], month_first=False)
-                    messages.append(Message.of(source, text=own.strip(), author=author, sent=sent))
+                    messages.append(
+                        Message.of(source, *read_days([str(entry.get("date"))]), text=own.strip(), author=author)
+                    )
     except (TypeError, KeyError, AttributeError) as error:
         raise InputError(
             "is JSON, but not a whole Telegram export. Give the texts as .txt files or a table."

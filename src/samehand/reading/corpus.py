@@ -6,12 +6,12 @@ from pathlib import Path, PurePath
 
 from samehand.core.errors import InputError
 from samehand.core.notices import Notice
-from samehand.core.output import product_kind
 from samehand.core.problems import Corpus, Document
 from samehand.reading.archives import Allowance, is_archive, unpack
-from samehand.reading.authorship import RECEIPT, UNLABELLED, Layout, assign, layout_of, receipts, reconcile
+from samehand.reading.authorship import UNLABELLED, Layout, assign, layout_of, receipts, reconcile
 from samehand.reading.documents import Reader
-from samehand.reading.folders import entries
+from samehand.reading.folders import OWN_OUTPUT, entries
+from samehand.reading.formats.fragments import FORM, RECEIPT
 from samehand.reading.gathering import gathered_layout
 from samehand.reading.pairs import PairsFile, holds_pairs
 from samehand.reading.pan import is_pan_folder, read_pan
@@ -49,7 +49,7 @@ def _with_remarks(corpus: Corpus, reader: Reader) -> Corpus:
     corpus.skipped |= reader.skipped
     if isinstance(reader, OpenReader):
         # An export is seven files, and no text is lost with them.
-        corpus.skipped = {n: why for n, why in corpus.skipped.items() if not product_kind(Path(n))}
+        corpus.skipped = {n: why for n, why in corpus.skipped.items() if why != OWN_OUTPUT}
     corpus.notices += doubt_notices(corpus.documents)
     return corpus
 
@@ -111,7 +111,7 @@ def _from_folder(folder: Path, reader: Reader, lay_out: Callable[[list[str], Pat
     found = [document for document in found if document.author is not None or document.name not in listed]
     # And where it does not say, a file that it lists is still one text.
     found = list({(d.place, d.text) if d.author is None else at: d for at, d in enumerate(found)}.values())
-    notes = receipts([*(document.name for document in found if document.author is None), *reader.skipped])
+    notes = receipts([*(d.name for d in found if d.author is None and FORM not in d.left_out), *reader.skipped])
     reader.skipped.update(dict.fromkeys(sorted(notes), RECEIPT))
     found = [document for document in found if document.name not in notes]
     loose = [document.name for document in found if document.author is None]

@@ -1,23 +1,27 @@
 """Files, folders and archives to documents."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from pathlib import Path
 
 from samehand.core.errors import InputError, about
+from samehand.core.output import product_kind
 from samehand.core.problems import Document
 from samehand.core.progress import track
 from samehand.reading.archives import Allowance, is_archive, unpack
 from samehand.reading.chats import read_chat, read_telegram, read_transcript
 from samehand.reading.checks import checked
-from samehand.reading.files import decode, parse_json, read_bytes
-from samehand.reading.folders import walk
+from samehand.reading.files import MOST_CHARACTERS, decode, parse_json, read_bytes
+from samehand.reading.folders import OWN_OUTPUT, walk
 from samehand.reading.formats import DOCUMENT_SUFFIXES, TEXT_SUFFIXES, UNREAD_SUFFIXES, read_decoded, read_document
 from samehand.reading.formats.fragments import Fragment
+from samehand.reading.formats.plain import read_post
 from samehand.reading.formats.trimming import own_words
 from samehand.reading.mailboxes import MAIL_SUFFIXES, is_mail, read_mail_file
-from samehand.reading.messages import Message
+from samehand.reading.messages import Message, noting
+from samehand.reading.remarks import left_out_of
 from samehand.reading.tables import TABLE_SUFFIXES, Row, read_table
 
 _READABLE = TEXT_SUFFIXES | DOCUMENT_SUFFIXES | TABLE_SUFFIXES | MAIL_SUFFIXES | {".zip", ".json"}
@@ -60,7 +64,7 @@ class Reader:
                     raise InputError(f"{path}: is not a kind of file that samehand reads.")
                 documents += self.path(path)
             except InputError as error:
-                self.skipped[str(path)] = str(error).removeprefix(f"{path}: ")
+                self.skipped[str(path)] = OWN_OUTPUT if _is_output(path) else str(error).removeprefix(f"{path}: ")
                 failures.append(f" {error}")
         if not documents:
             advice = failures[0] if failures else " The folder is empty: put the texts in it."
@@ -79,17 +83,26 @@ class Reader:
                 if is_mail(data, suffix):
                     return checked(read_mail_file(data, source, self._trimmed, self.keep_all, self.skipped))
                 if (fragments := read_document(data, suffix)) is not None:
-                    return checked(self._turns(self._trimmed(fragments, source)))
+                    return checked(self._chat(document := self._trimmed(fragments, source)) or self._turns(document))
                 return self.text(decode(data, name, encoding), source, suffix)
             if not tables:
                 raise InputError("is a table, and one table cannot list another. List the texts themselves.")
-            if documents := list(self._rows(read_table(data, name, encoding), source)):
-                return documents
+            documents = list(self._rows(read_table(data, name, encoding), source))
+            if written := [document for document in documents if document.text]:
+                return noting(written, left_out_of([document for document in documents if not document.text]))
+            if documents:
+                raise InputError(_only(left_out_of(documents)))
             raise InputError("has no row with a readable text. {}: {}".format(*list(self.skipped.items())[-1]))
 
     def text(self, text: str, source: Document, suffix: str = "") -> list[Document]:
         with about(source.name):
-            return checked(read_chat(text, source) or self._turns(self._trimmed(read_decoded(text, suffix), source)))
+            chat = self._chat(replace(source, text=text))
+            if not chat and len(text) > MOST_CHARACTERS:
+                raise InputError(f"is over the limit of {MOST_CHARACTERS:,} characters. Use a part.")
+            return checked(chat or self._turns(self._trimmed(read_decoded(text, suffix, source.name), source)))
+
+    def _chat(self, document: Document) -> list[Document] | None:
+        return read_chat(document.text, document, copied=bool(self.speaker) or not self.keep_all)
 
     def _turns(self, document: Document) -> list[Document]:
         wanted = self.transcripts and (self.speaker or not self.keep_all)
@@ -98,7 +111,7 @@ class Reader:
     def _trimmed(self, fragments: list[Fragment], source: Document) -> Document:
         text, left_out = own_words(fragments, self.keep_all)
         if left_out and not text.strip():
-            raise InputError(f"holds only {' and '.join(left_out)}, which are left out. Use --keep-all to keep them.")
+            raise InputError(_only(left_out))
         if not text.strip():
             raise InputError("is empty. Leave it out, or use the file that has the text.")
         return replace(source, text=text, left_out=left_out)
@@ -110,11 +123,11 @@ class Reader:
                 if row.author == "" or not (row.text.strip() or row.path):
                     raise InputError("has no author." if row.author == "" else "has no text.")
                 if row.text.strip():
-                    found = checked([replace(table, text=row.text, author=row.author, line=row.line)])
+                    text, left_out = own_words(read_post(row.text), self.keep_all)
+                    found = checked([replace(table, text=text * bool(text.strip()), left_out=left_out, line=row.line)])
                 else:
                     found = self._listed(row, Path(table.name).parent)
-                for each in found:
-                    yield replace(each, assignment=row.assignment, sent=each.sent or row.sent, trusted=row.trusted)
+                yield from map(row.describing, found)
             except InputError as error:
                 self.skipped[place] = str(error)
 
@@ -135,5 +148,21 @@ class Reader:
         if not spoken:
             raise InputError(f"{path}: has no text by {row.author}.")
         # The table's word on who wrote a mail outranks its sender.
-        spoken = [replace(each, sender="", address="") if isinstance(each, Message) else each for each in spoken]
-        return [replace(document, author=row.author) for document in spoken]
+        return [replace(each, sender="", address="") if isinstance(each, Message) else each for each in spoken]
+
+
+def count_texts(folder: Path) -> int:
+    """By their names, without reading them."""
+    return sum(path.suffix.lower() in TEXT_SUFFIXES | DOCUMENT_SUFFIXES for path in walk(folder, {}))
+
+
+def _is_output(path: Path) -> bool:
+    """A shell makes the file for a result before the result is there."""
+    if path.suffix.lower() == ".json":
+        with suppress(InputError):
+            return not (data := read_bytes(path)) or b'"samehand_version"' in data
+    return product_kind(path) is not None
+
+
+def _only(left_out: dict[str, int]) -> str:
+    return f"holds only {' and '.join(left_out)}, which are left out. Use --keep-all to keep them."

@@ -7,14 +7,16 @@ from pathlib import Path
 from typing import Any
 
 from samehand.core.errors import InputError
-from samehand.core.output import note_input
 
 MAX_FILE_BYTES = 100 * 2**20
+MOST_CHARACTERS = 20_000_000
+"""Of one text, and of one side of a case."""
+_CODE_PAGES = {1200: "utf-16-le", 10000: "macintosh", 10007: "x-mac-cyrillic", 20127: "ascii", 20866: "koi8-r"}
+_CODE_PAGES |= {21866: "koi8-u", 50220: "iso-2022-jp", 51932: "euc-jp", 51949: "euc-kr", 54936: "gb18030"}
 
 
 @contextmanager
 def reading_from(path: Path) -> Iterator[None]:
-    note_input(path)
     try:
         yield
     except FileNotFoundError as error:
@@ -39,7 +41,7 @@ def within_limit(data: bytes, name: object, size: int = 0) -> bytes:
 def decode(data: bytes, name: object, encoding: str | None = None) -> str:
     """Without an ``encoding``, the one that a byte-order mark or HTML declares, or else the likeliest."""
     try:
-        text = _declared_text(data, encoding) if encoding else _likeliest_text(data)
+        text = decode_as(data, encoding) if encoding else _likeliest_text(data)
     except UnicodeError as error:
         raise InputError(f"{name}: is not valid {encoding}. Give another --encoding, or none.") from error
     except (LookupError, ValueError) as error:
@@ -51,14 +53,19 @@ def decode(data: bytes, name: object, encoding: str | None = None) -> str:
     return text.removeprefix("\ufeff")
 
 
-def _declared_text(data: bytes, label: str) -> str:
+def decode_as(data: bytes, label: str, errors: str = "strict") -> str:
     """A label means what it does to a browser (WHATWG), so iso-8859-1 is Windows-1252. Python's names serve too."""
     import webencodings
 
     known = webencodings.lookup(label)
     if known is None or known.name == "replacement":
-        return data.decode(label)
-    return str(webencodings.decode(data, known, errors="strict")[0])
+        return data.decode(label, errors)
+    return str(webencodings.decode(data, known, errors)[0])
+
+
+def code_page(number: int) -> str:
+    """The label of a Windows code page, as RTF and Outlook give them."""
+    return _CODE_PAGES.get(number, f"iso-8859-{number - 28590}" if 28590 < number < 28606 else f"cp{number}")
 
 
 def _likeliest_text(data: bytes) -> str | None:

@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from samehand.core.errors import InputError
-from samehand.core.output import note_input
 from samehand.reading.files import reading_from
 
 MAX_FOLDER_DEPTH = 32
 CLUTTER = "a hidden or temporary file"
+OWN_OUTPUT = "is one of samehand's own reports or results, and nobody's writing."
 _CLUTTER = {"thumbs.db", "desktop.ini", "__macosx"}
 
 
@@ -33,7 +33,6 @@ def walk(folder: Path, skipped: dict[str, str]) -> list[Path]:
         with reading_from(parent):
             children = sorted(parent.iterdir())
         for path in children:
-            note_input(path)
             if is_clutter(path.name):
                 skipped[str(path)] = CLUTTER
             elif path.is_file():

@@ -14,7 +14,13 @@ from samehand.reading.formats.trimming import own_words
 from samehand.reading.messages import Message, noting, senders
 
 MAIL_SUFFIXES = {".eml", ".mbox", ".mbx", ".msg"}
-_MAILBOX = re.compile(rb"From \S[^\n]{0,200}\d\d:\d\d[^\n]{0,40}\n[\w-]{1,80}:")
+# The line above each message has a sender and a time, or one of them, or, from Thunderbird, neither.
+_MAILBOX = re.compile(
+    rb"(?:^|(?<=\r)|\A\xef\xbb\xbf)From "
+    rb"(?:[^\r\n]{0,240}\d:\d\d[^\r\n]{0,40}|\S{0,200}@\S{1,200}|-|MAILER-DAEMON|) ?"
+    rb"(?:\r\n?|\n)(?=[\w-]{1,80}:)",
+    re.MULTILINE,
+)
 _RAW_MAIL = re.compile(
     rb"(?:[\w-]{1,80}:.*\n(?:[ \t].*\n)*){1,200}?(?:mime-version|message-id|content-type|received):", re.IGNORECASE
 )
@@ -35,14 +41,14 @@ def read_mail_file(
     skipped: dict[str, str],
 ) -> list[Document]:
     """A mailbox's messages get their senders as authors. One mail gets none, so that its folder can name one."""
-    from samehand.reading.formats import mail
+    from samehand.reading.formats import mail, outlook
 
     if not _MAILBOX.match(data) and not source.name.lower().endswith((".mbox", ".mbx")):
-        one = mail.read_outlook(data) if data.startswith(_OLE) else mail.read_mail(data)
+        one = outlook.read_outlook(data) if data.startswith(_OLE) else mail.read_mail(data)
         return [trimmed(one.fragments, Message.of(source, sender=one.sender, address=one.address, sent=one.sent))]
     messages, unread = [], []
     left_out: Counter[str] = Counter()
-    raw = mail.split_mailbox(data)
+    raw = [each for each in _MAILBOX.split(data) if each.strip()]
     for number, each in enumerate(track(raw, "Reading", len(raw)), 1):
         try:
             one = mail.read_mail(each)

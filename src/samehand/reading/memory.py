@@ -3,14 +3,13 @@
 import math
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from samehand.core.errors import InputError, about
 from samehand.core.problems import Document, Problem
-from samehand.reading.tables import Row, columns_of, row_of
+from samehand.reading.tables import Row, columns_of, row_of, with_days
 
 _NAME_COLUMNS = ("title", "id")
 _LONGEST_PATH = 4096
@@ -75,17 +74,16 @@ def documents_in(
 ) -> list[Document]:
     """``read`` takes one text and its name. What it refuses goes into ``skipped``, as a folder's bad files do."""
     with about(f"The {what}"):
-        entries, documents, failure = list(_entries(value, what)), [], "Nothing is in it."
+        entries, failure = list(_entries(value, what)), "Nothing is in it."
+    documents: list[Document] = []
     refuse_file_names((entry.text for entry in entries if not _is_missing(entry.text)), what)
-    for text, name, row in entries:
+    for (text, name, _), row in zip(entries, with_days([entry.row for entry in entries]), strict=True):
         if not isinstance(text, _ONE_TEXT) and not _is_missing(text):
             raise InputError(f"The {what}: {name} is a {type(text).__name__}. A text must be a str or a Path.")
         try:
             if _is_missing(text) or row.author == "":
                 raise InputError("has no text." if _is_missing(text) else "has no author.")
-            stated = {"author": row.author, "assignment": row.assignment, "sent": row.sent, "trusted": row.trusted}
-            known: dict[str, Any] = {key: each for key, each in stated.items() if each is not None}
-            documents += [replace(document, **known) for document in read(text, name)]
+            documents += map(row.describing, read(text, name))
         except InputError as error:
             name = str(text) if isinstance(text, PathLike) else name
             skipped[name] = str(error).removeprefix(f"{name}: ")

@@ -10,23 +10,31 @@ from typing import Any
 from samehand.core.errors import InputError
 from samehand.core.names import name_words, same_person
 from samehand.core.problems import Document
+from samehand.reading.dates import Days
 
 _MOST_LISTED = 30
 
 
 @dataclass(frozen=True)
 class Message(Document):
-    """A mail, or a turn in a chat."""
+    """A mail, a turn in a chat, or a row of a table with dates."""
 
     sender: str = ""
     address: str = ""
-    or_sent: date | None = None
-    """The date with the month first, if its chat does not show the order."""
+    days: Days = ()
+    """Those that its stamp can mean. If that is one day, it is also ``sent``."""
+    stamp: str = ""
+    """Its date as a table has it."""
     in_transcript: bool = False
 
     @classmethod
-    def of(cls, source: Document, **fields: Any) -> "Message":
-        return cls(**vars(source) | fields)
+    def of(cls, source: Document, days: Days = (), **fields: Any) -> "Message":
+        dated: dict[str, Any] = {"days": days, "sent": days[0] if len(days) == 1 else None}
+        return cls(**vars(source) | dated | fields)
+
+
+def days_of(document: Document) -> Days:
+    return (document.sent,) if document.sent else document.days if isinstance(document, Message) else ()
 
 
 def is_mailed(document: Document) -> bool:
@@ -123,7 +131,7 @@ class Period:
 
     def chosen(self, documents: Sequence[Document]) -> list[Document]:
         """Texts that are not messages, such as essays, have no date and stay."""
-        dated = [document for document in documents if document.sent]
+        dated = list(filter(days_of, documents))
         if self == Period() or not any(isinstance(each, Message) or each.sent for each in documents):
             return list(documents)
         keep = [self._keeps(document) for document in documents]
@@ -132,7 +140,7 @@ class Period:
                 return list(documents) if all(keep) else _kept(documents, keep, "messages without a date")
             raise InputError(f"{documents[0].name}: its messages have no dates to read. Drop --since and --until.")
         if not any(map(self._keeps, dated)):
-            days = sorted(document.sent for document in dated if document.sent)
+            days = sorted(day for document in dated for day in days_of(document))
             raise InputError(
                 f"{dated[0].name}: no message is within the dates given. They run from {days[0]} to {days[-1]}. "
                 "Change --since or --until."
@@ -140,16 +148,16 @@ class Period:
         return _kept(documents, keep, "messages of other dates")
 
     def _keeps(self, document: Document) -> bool:
-        if document.sent is None:
-            return not isinstance(document, Message)
-        other = document.or_sent if isinstance(document, Message) else None
-        inside = self.since <= document.sent <= self.until
-        if other and inside != (self.since <= other <= self.until):
+        days = days_of(document)
+        inside = {self.since <= day <= self.until for day in days}
+        if len(inside) > 1:
             raise InputError(
-                f"{document.name}: does not show whether the day or the month comes first, so one message is of "
-                f"{document.sent} or {other}. Export more of the chat, or cut the file and drop --since and --until."
+                f"{document.place}: does not show whether the day or the month comes first, so one message is of "
+                f"{days[0]} or {days[1]}. Give more of its dates, or cut the file and drop --since and --until."
             )
-        return inside
+        if not days and isinstance(document, Message) and document.stamp:
+            raise InputError(f"{document.place}: {document.stamp[:40]!r} is not a date. Write it as in 2024-03-31.")
+        return inside.pop() if days else not isinstance(document, Message)
 
 
 def _as_date(given: date | str | None, flag: str) -> date | None:

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import overload
 
 from samehand.core.errors import InputError
-from samehand.core.output import note_input
 from samehand.core.problems import Problem
 from samehand.reading.answers import read_authors, read_truth
 from samehand.reading.files import MAX_FILE_BYTES, parse_json, reading_from
@@ -54,13 +53,12 @@ class PairsFile(Sequence[Problem]):
         self.path = path
         self.keep: object = None
         """Whatever must live as long as the file is read, such as an unpacked archive."""
-        # It is read lazily, and an output must not replace it before then.
-        note_input(self.path)
 
     def lines(self, offset: int = 0, number: int = 1) -> Iterator[PairLine]:
-        with reading_from(self.path), self.path.open("rb") as file:
+        # In Latin-1 each byte is a character, so any kind of line end is found and the offsets stay true.
+        with reading_from(self.path), self.path.open(encoding="latin-1", newline="") as file:
             file.seek(offset)
-            while content := file.readline(MAX_FILE_BYTES):
+            while content := file.readline(MAX_FILE_BYTES).encode("latin-1"):
                 if len(content) == MAX_FILE_BYTES:
                     raise InputError(f"{self.path}, line {number}: is over {MAX_FILE_BYTES >> 20} MB long.")
                 if content.strip():

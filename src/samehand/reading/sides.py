@@ -12,7 +12,7 @@ from samehand.core.problems import Corpus, Document
 from samehand.core.progress import checkpoint
 from samehand.reading.documents import Reader
 from samehand.reading.memory import are_rows, documents_in, is_frame, is_series, listed, refuse_file_names
-from samehand.reading.messages import Message, Period, by_sender, by_speaker, is_mailed
+from samehand.reading.messages import Message, Period, by_sender, by_speaker, days_of, is_mailed
 
 
 class Content(NamedTuple):
@@ -88,7 +88,7 @@ class Choice:
         return documents
 
     def dated(self, documents: list[Document]) -> list[Document]:
-        if any(document.sent for document in documents):
+        if any(map(days_of, documents)):
             self._used.add("dates")
         return self.period.chosen(documents)
 

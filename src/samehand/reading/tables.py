@@ -3,30 +3,31 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
-from contextlib import suppress
-from datetime import date, timedelta
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from samehand.core.errors import InputError
 from samehand.core.output import RESULT_COLUMNS
+from samehand.core.problems import Document
+from samehand.reading.dates import Days, read_days
 from samehand.reading.files import MAX_FILE_BYTES, decode, parse_json
+from samehand.reading.messages import Message, days_of
 from samehand.reading.workbooks import read_sheets
 
 TABLE_SUFFIXES = {".csv", ".tsv", ".jsonl", ".ndjson", ".xlsx"}
 # In order of preference.
 COLUMNS = {
     "author": ("author", "writer", "speaker", "sender", "student", "from", "author name", "user", "username", "name"),
-    "text": ("text", "message", "content", "body", "essay"),
+    "text": ("text", "message", "content", "body", "essay", "full text", "tweet"),
     "path": ("path", "file", "filename", "file name", "file path", "filepath"),
     "assignment": ("assignment", "task"),
-    "date": ("date",),
+    "date": ("date", "created at"),
     "trusted": ("trusted", "supervised"),
 }
 _TRUTHS = dict.fromkeys(("yes", "y", "true", "1", "x"), True) | dict.fromkeys(("no", "n", "false", "0"), False)
-_EXCEL_DAY_0 = date(1899, 12, 30)
 _HEADER_WITHIN = 25
 _NO_HEADER = "has no header with a text or path column. Name the columns author, and text or path."
 _GUARDED = re.compile(r"^'(?= *[=+\-@\t\r])")
@@ -39,8 +40,17 @@ class Row(NamedTuple):
     text: str
     path: str
     assignment: str | None = None
-    sent: date | None = None
     trusted: bool | None = None
+    stamp: str | None = None
+    """None if the table has no date column."""
+    days: Days = ()
+
+    def describing(self, document: Document) -> Document:
+        stated: dict[str, Any] = {"author": self.author, "assignment": self.assignment, "trusted": self.trusted}
+        document = replace(document, **{key: value for key, value in stated.items() if value is not None})
+        return (
+            document if self.stamp is None or days_of(document) else Message.of(document, self.days, stamp=self.stamp)
+        )
 
 
 def read_table(data: bytes, name: str, encoding: str | None) -> list[Row]:
@@ -53,7 +63,7 @@ def read_table(data: bytes, name: str, encoding: str | None) -> list[Row]:
         rows = list(_delimited_rows(decode(data, name, encoding), "\t,;|" if suffix == ".tsv" else ",;\t|"))
     if not rows:
         raise InputError("has no rows below its header. Add a row for each text.")
-    return rows
+    return with_days(rows)
 
 
 def columns_of(header: list[str]) -> dict[str, int] | None:
@@ -74,17 +84,15 @@ def row_of(line: int, cells: list[str], columns: dict[str, int]) -> Row:
     if trusted and trusted.casefold() not in _TRUTHS:
         raise InputError(f"line {line} has {trusted[:40]!r} for whether it is trusted. Write yes or no, or nothing.")
     name = " ".join(author.split()) if "author" in columns else None
-    return Row(line, name, text, path, " ".join(task.split()) or None, _day(day), _TRUTHS.get(trusted.casefold()))
+    stamp = day if "date" in columns else None
+    return Row(line, name, text, path, " ".join(task.split()) or None, _TRUTHS.get(trusted.casefold()), stamp)
 
 
-def _day(cell: str) -> date | None:
-    """Year first, or a workbook's count of days. 03/04/2025 could be either of two days, so it is neither."""
-    if re.fullmatch(r"[2-6]\d{4}(\.\d+)?", cell):
-        return _EXCEL_DAY_0 + timedelta(int(float(cell)))
-    with suppress(ValueError):
-        if match := re.match(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)", cell):
-            return date(*map(int, match.groups()))
-    return None
+def with_days(rows: Sequence[Row]) -> list[Row]:
+    """The whole column of dates says whether the day or the month comes first."""
+    if all(row.stamp is None for row in rows):
+        return list(rows)
+    return [row._replace(days=days) for row, days in zip(rows, read_days([r.stamp or "" for r in rows]), strict=True)]
 
 
 def _json_rows(content: str) -> Iterator[Row]:

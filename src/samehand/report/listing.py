@@ -9,10 +9,11 @@ from typing import Any
 
 from samehand.core.errors import InputError
 from samehand.core.notices import Notice, skipped_notices
+from samehand.core.output import checksum, write_files
 from samehand.core.problems import Corpus, Document
 from samehand.reading.remarks import NOTES, flaw_codes, left_out_of, reading_notices
 from samehand.report import plain
-from samehand.report.spreadsheet import write_csv
+from samehand.report.spreadsheet import csv_text
 from samehand.report.wording import left_out_lines, left_out_text
 from samehand.text.normalise import normalise
 from samehand.text.tokens import count_words
@@ -88,4 +89,6 @@ def write_corpus_table(corpus: Corpus, target: Path) -> None:
         path = Path(os.path.relpath(Path(document.name).absolute(), target.absolute().parent)).as_posix()
         return [document.author or "", path if whole_file else "", "" if whole_file else document.text, document.doubt]
 
-    write_csv(target, ["author", "path", "text", "doubt"], map(row, corpus.documents))
+    rows = list(map(row, corpus.documents))
+    mark = checksum(csv_text([], rows).partition("\r\n")[2].encode(errors="backslashreplace"))
+    write_files({target: csv_text(["author", "path", "text", "doubt", mark], rows)})

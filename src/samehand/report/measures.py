@@ -19,10 +19,15 @@ MEASURE_NAMES = {
     "f1": "F1",
     "f05u": "F0.5u",
     "brier": "Brier",
-    "overall": "overall",
+    "overall_2020": "overall 2020",
+    "overall": "overall 2021",
     "cllr": "Cllr",
 }
 RATES_HEADER = ["cases", "AUC", "Cllr", "two authors: LR > 1", "> 10", "one author: LR < 1", "< 1/10"]
+
+
+def measures_json(measures: Measures) -> dict[str, Any]:
+    return asdict(measures) | {"overall_2020": measures.overall_2020}
 
 
 def measures_row(measures: Measures) -> list[object]:
@@ -47,7 +52,7 @@ def rates_text(title: str, rows: dict[str, ErrorRates]) -> str:
 
 def scores_json(systems: Sequence[Scored], gaps: Sequence[Difference]) -> dict[str, Any]:
     """The first file's measures stay at the top level, however many files there are."""
-    each = [asdict(s.measures) | {"name": s.name, "warnings": list(map(asdict, s.warnings))} for s in systems]
+    each = [measures_json(s.measures) | {"name": s.name, "warnings": list(map(asdict, s.warnings))} for s in systems]
     return each[0] | ({"systems": each, "differences": list(map(asdict, gaps))} if gaps else {})
 
 
@@ -69,7 +74,7 @@ def prediction_text(result: Prediction) -> str:
 
 
 def validation_json(result: Validation) -> dict[str, Any]:
-    return asdict(result.measures) | {
+    return measures_json(result.measures) | {
         "title": result.title,
         "language": result.language,
         "by_length": {name: asdict(rates) for name, rates in result.record.by_length().items()},

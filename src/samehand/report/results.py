@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from samehand.core.errors import InputError, missing_extra
-from samehand.core.output import spare_word_file, write_bytes, write_text
+from samehand.core.output import write_files
 from samehand.jobs.attribute import Attribution
 from samehand.jobs.concordance import Concordance
 from samehand.jobs.contrast import Contrast
@@ -82,12 +82,9 @@ def frame_of(result: Any) -> Any:
 def save(result: Any, path: Path, particulars: dict[str, str]) -> None:
     suffix, is_case = path.suffix.lower(), isinstance(result, Verification)
     if suffix == ".docx" and is_case:
-        spare_word_file(path)
-        content = verification_report(result, Particulars(**particulars)).files["statement.docx"]()
-        assert isinstance(content, bytes)
-        write_bytes(path, content)
+        write_files({path: verification_report(result, Particulars(**particulars)).files["statement.docx"]()})
     elif suffix in (".html", ".htm") and not particulars:
-        write_text(path, views_of(result).html())
+        write_files({path: views_of(result).html()})
     else:
         word = ", or in .docx for a statement, which alone takes particulars" * is_case
         raise InputError(f"{path}: a report's name must end in .html{word}.")

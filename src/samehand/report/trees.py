@@ -48,9 +48,11 @@ class Tree:
         return order
 
     def newick(self) -> str:
-        """R's ape keeps the quotes around a name and loses one with a doubled quote, so both are avoided."""
+        """Readers turn an unquoted underscore into a space, and R's ape loses a name with a doubled quote."""
         names = (cell_text(label).replace("'", "\N{RIGHT SINGLE QUOTATION MARK}") for label in self.labels)
-        written = {at: name if re.fullmatch(r"[\w.-]+", name) else f"'{name}'" for at, name in enumerate(names)}
+        written = {
+            at: name if re.fullmatch(r"(?:[^\W_]|[.-])+", name) else f"'{name}'" for at, name in enumerate(names)
+        }
         for node in range(len(self.labels), len(self.children)):
             inside = ",".join(
                 written.pop(child) + f":{self.heights[node] - self.heights[child]:.6g}" * (self.supports is None)

@@ -1,11 +1,12 @@
 """Writes a validation's problems, folds and held-out answers, for other systems to use."""
 
 import json
-from collections.abc import Iterable
 from pathlib import Path
 
-from samehand.core.output import replacing, require_writable
+from samehand.core.output import write_files
 from samehand.research.validate import Validation
+
+FILES = ("pairs.jsonl", "truth.jsonl", "folds.jsonl", "answers.jsonl")
 
 
 def export(validation: Validation, folder: Path) -> None:
@@ -32,13 +33,5 @@ def export(validation: Validation, folder: Path) -> None:
     )
     rows = zip(held_out.positions, held_out.answers, held_out.scores, validation.record.log10_lrs, strict=True)
     answers = ({"id": ids[at], "value": value, "score": score, "log10_lr": lr} for at, value, score, lr in rows)
-    files = {"pairs.jsonl": pairs, "truth.jsonl": truth, "folds.jsonl": folds, "answers.jsonl": answers}
-    for name in files:
-        require_writable(folder / name)
-    for name, records in files.items():
-        _write_lines(folder / name, records)
-
-
-def _write_lines(path: Path, records: Iterable[object]) -> None:
-    with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="\n") as file:
-        file.writelines(json.dumps(record) + "\n" for record in records)
+    files = zip(FILES, (pairs, truth, folds, answers), strict=True)
+    write_files({folder / name: (json.dumps(record) + "\n" for record in records) for name, records in files})

@@ -1,6 +1,7 @@
 """Writes PAN answers for a corpus, as a stream that a later run can continue."""
 
 import json
+import shutil
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -12,7 +13,7 @@ from samehand.casework.ratios import weigh_problems
 from samehand.core.errors import InputError, about
 from samehand.core.notices import Notice
 from samehand.core.outcome import Result
-from samehand.core.output import put_in_place, require_writable, sole_writer, write_text, writing_to
+from samehand.core.output import replacing, require_writable, sole_writer, write_files, writing_to
 from samehand.core.parallel import Workers, batches
 from samehand.core.problems import Corpus, Problem
 from samehand.core.progress import report
@@ -47,18 +48,17 @@ def predict(corpus: Corpus, model: Trained, folder: Path, jobs: int | None, resu
     streamed = isinstance(corpus.problems, PairsFile)
     target = folder / ("answers.jsonl" if streamed else "answers.txt")
     partial, origin = (target.with_name(target.name + ending) for ending in (_PARTIAL, _ORIGIN))
+    require_writable(target, origin)
     result = Prediction(str(target), warnings=_language_notices(corpus, model) + old_prose_notices(model))
     signature = _signature(corpus, model)
     with writing_to(target), sole_writer(folder):
-        for path in (target, partial, origin):
-            require_writable(path)
         if resume and partial.exists():
             if not origin.exists() or origin.read_text(encoding="utf-8") != signature:
                 raise InputError(f"{partial}: was made from another corpus or model. Run without --resume.")
             result.n = result.resumed = _keep_whole_lines(partial)
         else:
             partial.unlink(missing_ok=True)
-            write_text(origin, signature)
+            write_files({origin: signature})
         total = corpus.problems.count_lines() if isinstance(corpus.problems, PairsFile) else len(corpus.problems)
         remaining = (item for number, item in enumerate(_items(corpus)) if number >= result.resumed)
         long = total - result.resumed >= _WORTH_WORKERS
@@ -71,7 +71,9 @@ def predict(corpus: Corpus, model: Trained, folder: Path, jobs: int | None, resu
                 file.flush()
                 _count(result, [fault for _, _, fault in answers])
                 report("Predicting", result.n, total)
-        put_in_place(partial, target)
+        with replacing(target) as (draft,):
+            shutil.copyfile(partial, draft)
+        partial.unlink()
         origin.unlink()
     return result
 

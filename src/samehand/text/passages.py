@@ -1,37 +1,13 @@
-"""Cutting texts: passages that they share, and pieces of a given length."""
+"""Cutting texts into pieces of a given length."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from samehand.core.arrays import Array
-from samehand.text.language import scaled
-from samehand.text.repeats import SHINGLE_WORDS, shingles_in_order
-from samehand.text.symbols import is_among
 from samehand.text.tokens import count_words, tokenise
 
-# Shorter runs are often set phrases, which are style. A guess.
-LEAST_COPIED_WORDS = 12
 _LEAST_HALVED_WORDS = 40
-
-
-def split_off(text: str, shared: Array, language: str) -> tuple[list[str], list[str]]:
-    """The text's own stretches, and its passages whose 8-grams are all in sorted ``shared``."""
-    tokens = tokenise(text, language)
-    edges = np.flatnonzero(np.diff(is_among(shingles_in_order(text, language), shared), prepend=False, append=False))
-    own, passages, done = [], [], 0
-    for first, last in edges.reshape(-1, 2).tolist():
-        end = last + SHINGLE_WORDS - 1
-        if end - first >= scaled(LEAST_COPIED_WORDS, language):
-            if first > done:
-                own.append((done, first))
-            passages.append((max(first, done), end))
-            done = end
-    if not passages:
-        return [text], []
-    if done < tokens.words:
-        own.append((done, tokens.words))
-    return [tokens.excerpt(*span) for span in own], [tokens.excerpt(*span) for span in passages]
 
 
 def even_pieces(texts: Sequence[str], most_words: int, language: str) -> list[list[str]]:

@@ -15,7 +15,6 @@ from starlette.types import Scope
 
 from samehand.api import Model
 from samehand.core.errors import InputError
-from samehand.core.output import forget_inputs
 from samehand.core.progress import Cancelled
 from samehand.core.version import __version__
 from samehand.reading.files import parse_json
@@ -141,7 +140,6 @@ def _answer(order: Order, model: Model | None) -> Response:
         return _error(400, order.wording()(str(error)))
     finally:
         forget_texts()
-        forget_inputs()
 
 
 def _error(status: int, message: str) -> Response:

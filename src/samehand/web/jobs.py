@@ -80,7 +80,8 @@ class Verify(Job):
 
     def _answer(self, reader: Reader, options: api.CaseOptions) -> Any:
         sides = self._side(self.questioned, "questioned", reader), self._side(self.known, "known", reader)
-        return api.verify(*sides, prior=self.prior if "prior" in self.model_fields_set else NO_PRIOR, **options)
+        prior = self.prior if "prior" in self.model_fields_set else NO_PRIOR
+        return api.verify(*sides, prior=prior, suspect=self.suspect or None, **options)
 
     def _report(self, result: Any) -> Report:
         return verification_report(result, Particulars(self.case, self.examiner, self.suspect, self.population))

@@ -59,9 +59,10 @@ def remove(system: str = sys.platform) -> list[Path]:
 
 
 def _places(system: str) -> list[Path]:
-    menu, desktop = user_applications_path(), user_desktop_path()
     if system == "darwin":
-        return [menu / "samehand.app"]
+        # platformdirs would follow XDG_DATA_HOME, where macOS looks for no apps.
+        return [Path.home() / "Applications" / "samehand.app"]
+    menu, desktop = user_applications_path(), user_desktop_path()
     name = "samehand.lnk" if system == "win32" else "samehand.desktop"
     # Linux says that there is no desktop by naming the home folder.
     return [menu / name, desktop / name] if desktop.is_dir() and desktop != Path.home() else [menu / name]

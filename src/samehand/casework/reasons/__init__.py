@@ -7,7 +7,6 @@ from typing import Any, Self
 
 import numpy as np
 
-from samehand.casework.case import text_key
 from samehand.casework.lines import Line, Sources
 from samehand.casework.reasons.families import FAMILIES, classify, family_rows
 from samehand.casework.reasons.habits import Habit, choose
@@ -119,7 +118,6 @@ class Reasons:
         feature, uses = habit.feature, self.grid.uses(habit.feature)
         by_side = uses[uses[:, 0] < len(self.questioned)], uses[uses[:, 0] >= len(self.questioned)]
         lines = [[asdict(self.line(*use)) for use in _spread(own).tolist()] for own in by_side]
-        places = [text_key(document, at) for at, document in enumerate(self.known)]
         return {
             "habit": habit.name,
             "view": self.grid.occurrence(feature).view.name,
@@ -129,10 +127,7 @@ class Reasons:
             **dict(zip((*SIDES, "others"), (1000 * self._rates[:, feature]).tolist(), strict=True)),
             "contribution": habit.contribution,
             "counts": dict(zip(SIDES, map(len, by_side), strict=True)),
-            "known_texts": {
-                "with": len({places[at - len(self.questioned)] for at in np.unique(by_side[1][:, 0])}),
-                "of": len(set(places)),
-            },
+            "known_texts": {"with": len(np.unique(by_side[1][:, 0])), "of": len(self.known)},
             "other_writers": self._other_writers(habit),
             "examples": {
                 side: {part: own[len(own) // 2][part] for part in ("before", "match", "after")}

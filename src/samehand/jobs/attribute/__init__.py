@@ -6,7 +6,16 @@ from typing import Any, Self
 
 import numpy as np
 
-from samehand.casework.case import LEAST_WORDS, Case, distinct, remove_copied, require_authors, require_words, texts_of
+from samehand.casework.case import (
+    LEAST_WORDS,
+    Case,
+    distinct,
+    remove_copied,
+    require_authors,
+    require_words,
+    texts_of,
+    without_form,
+)
 from samehand.casework.doubts import kind_notices, length_notices, limited
 from samehand.casework.forms import form_of, in_its_form
 from samehand.casework.population import ENOUGH_TEXTS, Prepared
@@ -147,17 +156,22 @@ class Candidates:
         return dict(zip(self.works, weigh_cases(model, cases), strict=True)), stretch
 
 
+def require_prior(prior_none: float | None) -> None:
+    if not 0 <= (prior_none or 0) < 1:
+        raise InputError(f"--prior-none is {prior_none}. Give a probability from 0 to below 1, such as {PRIOR_NONE}.")
+
+
 def attribute(
     questioned: list[Document], corpus: Corpus, request: Request, prior_none: float | None = None
 ) -> Attribution:
     prior_none = PRIOR_NONE if prior_none is None else prior_none
-    if not 0 <= prior_none < 1:
-        raise InputError(f"--prior-none is {prior_none}. Give a probability from 0 to below 1, such as {PRIOR_NONE}.")
     corpus = named_by_file(corpus)
     require_words(questioned, "questioned")
     language = request.language_for(questioned, corpus.documents, has_reference=True)
     require_words(questioned, "questioned", language)
-    candidates = Candidates.of(corpus, request, language, questioned)
+    own = without_form([*questioned, *corpus.documents], language, among=corpus.documents)
+    questioned, cleaned = own[: len(questioned)], replace(corpus, documents=own[len(questioned) :])
+    candidates = Candidates.of(cleaned, request, language, questioned)
     model, words = candidates.prepared.model, count_words(texts_of(questioned), language)
     weighed, stretch = candidates.weigh(texts_of(questioned))
     names, size = sorted(candidates.works), piece_words(words, language)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import PurePath
 
-from samehand.casework.case import LEAST_WORDS
+from samehand.casework.case import LEAST_WORDS, without_form
 from samehand.core.errors import InputError
 from samehand.core.notices import Notice, skipped_notices
 from samehand.core.problems import Corpus, Document
@@ -23,18 +23,21 @@ _MOST_NAMED = 5
 def require_texts(corpus: Corpus) -> None:
     if corpus.problems and not corpus.documents:
         raise InputError(f"{corpus.source}: holds verification problems. Give a folder or a table of texts.")
-    if not LEAST_TEXTS <= len(corpus.documents) <= MOST_TEXTS:
-        fix = "Add texts, or compare two with verify" if len(corpus.documents) < LEAST_TEXTS else "Give a part of it"
+    require_count(corpus.source, len(corpus.documents))
+
+
+def require_count(source: str, texts: int) -> None:
+    if not LEAST_TEXTS <= texts <= MOST_TEXTS:
+        fix = "Add texts, or compare two with verify" if texts < LEAST_TEXTS else "Give a part of it"
         raise InputError(
-            f"{corpus.source}: explore needs {LEAST_TEXTS} to {MOST_TEXTS:,} texts, "
-            f"and this has {len(corpus.documents):,}. {fix}."
+            f"{source}: explore needs {LEAST_TEXTS} to {MOST_TEXTS:,} texts, and this has {texts:,}. {fix}."
         )
 
 
 def usable(corpus: Corpus, language: str, sample: int | None) -> tuple[list[Document], list[Notice]]:
     """A sample is taken from the middle of each text, away from prefaces and indexes."""
     kept, skipped, least = [], {}, sample or scaled(LEAST_WORDS, language)
-    for document in track(corpus.documents, "Checking texts", len(corpus.documents)):
+    for document in track(without_form(corpus.documents, language), "Checking texts", len(corpus.documents)):
         tokens = tokenise(document.text, language)
         if tokens.words < least:
             skipped[document.place] = f"it has {tokens.words:,} {length_unit(language)}, and {least:,} are needed."

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from samehand.casework.case import build_case, names_of, require_words, texts_of
+from samehand.casework.case import names_of, require_words, texts_of
 from samehand.casework.doubts import kind_notices, limited
 from samehand.casework.references import as_reference
 from samehand.casework.request import Request, Run
@@ -85,7 +85,7 @@ def scan(document: list[Document], known: list[Document], request: Request, cand
         )
     if known:
         require_words(known, "known", language)
-        case = build_case(document, known, language)
+        case = request.case(document, known, language)
         if not case.comparable:
             raise InputError(
                 f"{names_of(known)}: is in another language than {names_of(document)}, so nothing was compared. "

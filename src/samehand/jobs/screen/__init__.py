@@ -96,12 +96,15 @@ class Screening(Outcome):
     case: ScreeningRun = field(repr=False, compare=False)
 
 
+def require_rate(flag_rate: float) -> None:
+    if not 0 < flag_rate <= _MOST_FLAG_RATE:
+        raise InputError(f"--flag-rate must be above 0 and at most {_MOST_FLAG_RATE}, such as 0.05, not {flag_rate}.")
+
+
 def screen(
     corpus: Corpus, known: Corpus | None, request: Request, name_matches: bool, flag_rate: float = FLAG_RATE
 ) -> Screening:
     """Texts are pooled whole, never cut, so that each is analysed once."""
-    if not 0 < flag_rate <= _MOST_FLAG_RATE:
-        raise InputError(f"--flag-rate must be above 0 and at most {_MOST_FLAG_RATE}, such as 0.05, not {flag_rate}.")
     require_authors(corpus)
     language = request.language_for(corpus.documents, known.documents if known else (), has_reference=True)
     group = Classroom(corpus, known, language)

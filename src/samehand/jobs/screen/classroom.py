@@ -10,8 +10,8 @@ from samehand.core.problems import Corpus, Document
 from samehand.jobs.screen.copies import find_copies
 from samehand.jobs.screen.roll import call_roll
 from samehand.jobs.screen.shared_passages import without_shared
-from samehand.reading.authorship import RECEIPT
-from samehand.reading.folders import CLUTTER
+from samehand.reading.folders import CLUTTER, OWN_OUTPUT
+from samehand.reading.formats.fragments import RECEIPT
 from samehand.reading.remarks import corpus_notices, flaws_by_file, reading_notices
 from samehand.text.language import get_language, length_unit, other_language, scaled
 from samehand.text.repeats import repeated_pairs
@@ -33,7 +33,7 @@ class Classroom:
         self.not_checked = [
             NotChecked(corpus.skipped_authors.get(path), path, why)
             for path, why in corpus.skipped.items()
-            if why not in (CLUTTER, RECEIPT)
+            if why not in (CLUTTER, OWN_OUTPUT, RECEIPT)
         ]
         self.notices = [*corpus.notices, *reading_notices(corpus.documents, limits=False)]
         self.notices += corpus_notices(known) if known else []

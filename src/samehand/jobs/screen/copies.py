@@ -4,15 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from samehand.casework.case import LEAST_WORDS
+from samehand.casework.case import LEAST_WORDS, is_nearly_gone
 from samehand.core.problems import Document
 from samehand.text.language import scaled
 from samehand.text.repeats import repeated_pairs
 from samehand.text.tokens import count_words
 
 Kind = Literal["same_hand_in", "classmates_earlier", "own_earlier"]
-# A guess: what is left of a hand-in that several students share is a name and a heading.
-_MOST_LEFT = 0.1
 
 
 @dataclass
@@ -31,7 +29,7 @@ def find_copies(documents: Sequence[Document], cleaned: Sequence[Document], curr
         # Quoting the task is no copy, but an essay from three students is all shared passage.
         if count_words([own.text], language) >= least:
             texts[at] = own.text
-        elif len(own.text) < _MOST_LEFT * len(whole.text) and count_words([whole.text], language) >= least:
+        elif is_nearly_gone(own, language) and count_words([whole.text], language) >= least:
             texts[at] = whole.text
     places = list(texts)
     groups = {at: [at] for at in places}

@@ -1,18 +1,13 @@
 """Passages that many authors share, such as an assignment's wording."""
 
-from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-import numpy as np
-
+from samehand.casework.case import LEAST_SHARERS, shared_by_many, without
 from samehand.core.problems import Document
-from samehand.text.ngrams import tally
-from samehand.text.passages import split_off
 from samehand.text.repeats import shingles
 from samehand.text.tokens import count_words
 
-LEAST_SHARERS = 3
 _MOST_LISTED = 20
 
 
@@ -25,22 +20,23 @@ class SharedPassage:
 
 def without_shared(documents: Sequence[Document], language: str) -> tuple[list[Document], list[SharedPassage]]:
     """The documents, in order, without what several authors have in common, and the commonest such passages."""
-    by_author = defaultdict(list)
+    shared, cleaned = shared_by_many(documents, language), []
+    sharers: dict[str, set[str | None]] = {}
+    # A passage can begin or end a word apart in two texts, so writers are counted by its parts.
+    by_part: dict[int, set[str | None]] = {}
     for document in documents:
-        by_author[document.author].append(shingles(document.text, language))
-    spread = tally(np.concatenate([np.unique(np.concatenate(own)) for own in by_author.values()]))
-    shared = spread.codes[spread.counts >= LEAST_SHARERS]
-    cleaned, passages = [], set()
-    for document in documents:
-        own, found = split_off(document.text, shared, language)
-        cleaned.append(replace(document, text="\n\n".join(own)))
-        passages.update(found)
+        own, passages = without(shared, [document], language)
+        cleaned += own
+        for passage in passages:
+            parts = [by_part.setdefault(code, set()) for code in shingles(passage, language).tolist()]
+            for part in parts:
+                part.add(document.author)
+            sharers[passage] = max(parts, key=len)
     listed: list[SharedPassage] = []
     covered: set[int] = set()
-    sharers = {passage: int(np.median(spread.of(shingles(passage, language)))) for passage in passages}
-    for passage in sorted(passages, key=lambda text: (-sharers[text], -len(text), text)):
-        codes = set(shingles(passage, language).tolist())
-        if len(listed) < _MOST_LISTED and 2 * len(codes & covered) <= len(codes):
-            listed.append(SharedPassage(passage, count_words([passage], language), sharers[passage]))
+    for passage in sorted(sharers, key=lambda text: (-len(sharers[text]), -len(text), text)):
+        codes, words = set(shingles(passage, language).tolist()), count_words([passage], language)
+        if words and len(listed) < _MOST_LISTED and 2 * len(codes & covered) <= len(codes):
+            listed.append(SharedPassage(passage, words, max(LEAST_SHARERS, len(sharers[passage]))))
             covered |= codes
     return cleaned, listed

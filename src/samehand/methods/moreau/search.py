@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from samehand.core.errors import InputError
-from samehand.core.output import write_text
+from samehand.core.output import write_files
 from samehand.core.packing import unpack
 from samehand.core.progress import report
 from samehand.methods.moreau.space import Configuration, Space
@@ -89,7 +89,7 @@ class Search:
         while not state.is_finished(budget):
             self._advance(state)
             if checkpoint:
-                write_text(checkpoint, json.dumps(asdict(state)))
+                write_files({checkpoint: json.dumps(asdict(state))})
             total = budget.generations if budget.seconds is None else None
             report("Generation", len(state.history.best), total, f"best {max(state.history.best):.3f}")
         order = np.argsort(state.champion_fitness, kind="stable")[::-1]

@@ -22,14 +22,26 @@ BOILERPLATE = "Project Gutenberg boilerplate"
 CONTENTS = "table of contents"
 FRONT_MATTER = "front matter"
 BACK_MATTER = "back matter"
+CAPTIONS = "captions"
+FORM = "a learning platform's heading"
 INDENTED = "indented"
 UNNAMED = "an unnamed writer"
+RECEIPT = "is Blackboard's receipt for a hand-in, with nothing typed into it."
 
 BREAK = "\n\n"
 MAX_DEPTH = 200
 # Past this share of a document, indenting is the layout and does not mark quotations.
 MOST_INDENTED_SHARE = 0.4
 LEAST_QUOTE_INDENT_POINTS = 20
+CODE_MARK = re.compile(r"[{}=<>\\|$]|\w[(\[_]\w|\(\)| --?[a-z]")
+SENTENCE_END = re.compile(r"[^\W\d][.!?…:][\"'”’»)*_]{0,3}(?:\s|$)")
+_STYLES = {
+    QUOTATIONS: r".*quot.*|blocktext|zitat|citaat|cita|citation",
+    CODE: r".*preformatted.*|sourcecode|code|codeblock",
+    REFERENCES: r"(?:endnote)?bibliograph.*",
+    CONTENTS: r"(?:toc|contents|tableof|index\d).*",
+    CAPTIONS: r"(?:image|table)?caption",
+}
 _POINTS = {"in": 72, "cm": 28.35, "mm": 2.835, "pt": 1, "pc": 12, "": 1 / 20}
 
 
@@ -79,11 +91,20 @@ def fragments_of(element: Any, rules: TreeRules, outer: str = OWN, depth: int = 
     yield edge
 
 
-def indented_as_quotations(fragments: list[Fragment]) -> list[Fragment]:
-    """Decide what the fragments marked INDENTED are."""
-    sizes = {kind: sum(len(f.text) for f in fragments if f.kind == kind) for kind in (OWN, INDENTED)}
-    kind = QUOTATIONS if sizes[INDENTED] <= MOST_INDENTED_SHARE * sum(sizes.values()) else OWN
-    return [Fragment(fragment.text, kind) if fragment.kind == INDENTED else fragment for fragment in fragments]
+def settle_layout(fragments: list[Fragment]) -> list[Fragment]:
+    """Indents mark quotations, and a typewriter style marks code, unless that is how the prose itself is laid out."""
+    sizes: Counter[str] = Counter()
+    for fragment in fragments:
+        sizes[fragment.kind] += len(fragment.text)
+    most = MOST_INDENTED_SHARE * (sizes[OWN] + sizes[INDENTED] + sizes[CODE])
+    typed = sizes[CODE] > most and is_prose("".join(text for text, kind in fragments if kind == CODE))
+    kinds = {INDENTED: OWN if sizes[INDENTED] > most else QUOTATIONS, CODE: OWN if typed else CODE}
+    return [Fragment(text, kinds.get(kind, kind)) for text, kind in fragments]
+
+
+def is_prose(text: str) -> bool:
+    # A guess: code has one of these marks in every few words, and prose hardly any.
+    return bool(SENTENCE_END.search(text)) and 15 * len(CODE_MARK.findall(text)) < len(text.split())
 
 
 def points(length: str) -> float:
@@ -119,8 +140,4 @@ def kinds_of_styles(names: dict[str, str], parents: dict[str, str]) -> dict[str,
 def kind_of_style(name: str) -> str:
     """What word processors' paragraph styles say, by their English names, which files store in every locale."""
     name = name.lower().replace("_20_", "").replace(" ", "")
-    if "quot" in name or name in ("blocktext", "zitat", "citaat", "cita", "citation"):
-        return QUOTATIONS
-    if "preformatted" in name or name in ("sourcecode", "code", "codeblock"):
-        return CODE
-    return REFERENCES if name.startswith("bibliograph") else CONTENTS if name.startswith(("toc", "contents")) else OWN
+    return next((kind for kind, names in _STYLES.items() if re.fullmatch(names, name)), OWN)

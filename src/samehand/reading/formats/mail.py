@@ -17,12 +17,10 @@ from samehand.reading.formats import fragments as f
 from samehand.reading.formats.fragments import Fragment
 from samehand.reading.formats.plain import read_plain
 
-_MAILBOX_MARK = re.compile(
-    rb"^From \S{1,200}(?: [^\r\n]{0,40}\d:\d\d[^\r\n]{0,40})? ?\r?\n(?=[\w-]{1,80}:)", re.MULTILINE
-)
 _HEADER = re.compile(rb"([!-9;-~]{1,80})[ \t]{0,4}:")
-_ESCAPED_FROM = re.compile(rb"^>(>*From )", re.MULTILINE)
-_PLACEHOLDER = re.compile(r"<mailto:[^<>\s]{1,200}>|\[(?:cid|image):[^\[\]\n]{1,200}\]|\ufffc")
+# Mailboxes escape a line that starts "From ". Beside lines that are quoted without a space, it is one of them.
+_ESCAPED_FROM = re.compile(rb"^(?:(?:.*wrote:\n+)?(?:>\S.*\n)(?:>\S.*\n)+|.*wrote:\n+>From |>(From ))", re.MULTILINE)
+_PLACEHOLDER = re.compile(r"\[(?:cid|image):[^\[\]\n]{1,200}\]|\ufffc")
 _SAVE_AS_TEXT = "Save the message's text as a .txt file."
 
 
@@ -31,10 +29,6 @@ class Mail(NamedTuple):
     sender: str
     address: str
     sent: date | None
-
-
-def split_mailbox(data: bytes) -> list[bytes]:
-    return [_ESCAPED_FROM.sub(rb"\1", each) for each in _MAILBOX_MARK.split(data) if each.strip()]
 
 
 def read_mail(data: bytes) -> Mail:
@@ -47,26 +41,17 @@ def read_mail(data: bytes) -> Mail:
         raise
     except (RecursionError, ValueError, LookupError, AttributeError, TypeError, MessageError) as error:
         raise InputError(f"is damaged, or nested too deeply. {_SAVE_AS_TEXT}") from error
-    sent = None
+    return mail_of(bodies, sender.encode(errors="surrogateescape").decode(errors="replace"), day_sent(message))
+
+
+def day_sent(message: Message) -> date | None:
+    """Where the sender was."""
     with suppress(ValueError, OverflowError, IndexError):
-        sent = parsedate_to_datetime(str(message["date"])).date()
-    return _mail(bodies, sender.encode(errors="surrogateescape").decode(errors="replace"), sent)
+        return parsedate_to_datetime(str(message["date"])).date()
+    return None
 
 
-def read_outlook(data: bytes) -> Mail:
-    from oxmsg import Message as OutlookMessage
-
-    try:
-        message = OutlookMessage.load(data)
-        plain, sender, sent = message.body or "", message.sender, message.sent_date
-        html = "" if plain.strip() else message.html_body or ""
-    except Exception as error:  # The library has no error of its own for a damaged file.
-        raise InputError(f"is damaged, or is not an Outlook message. {_SAVE_AS_TEXT}") from error
-    bodies = [_from_html(html) if html else [Fragment(plain.rstrip("\x00").replace("\r\n", "\n"))]]
-    return _mail(bodies, (sender or "").replace("\x00", ""), sent.date() if sent else None)
-
-
-def _mail(bodies: list[list[Fragment]], sender: str, sent: date | None) -> Mail:
+def mail_of(bodies: list[list[Fragment]], sender: str, sent: date | None) -> Mail:
     found = [part for body in bodies for part in (*body, Fragment(f.BREAK))]
     if not any(part.text.strip() for part in found):
         raise InputError("has no text, or is encrypted. If the text is in an attachment, save that and give it.")
@@ -95,7 +80,7 @@ def _mended(data: bytes) -> bytes:
     last = max((at for at, header in enumerate(headers) if header), default=-1)
     for at, header in enumerate(headers[: last + 1]):
         lines[at] = header[1] + b":" + lines[at][header.end() :] if header else b" " + lines[at]
-    return b"\n".join(lines) + gap + body
+    return b"\n".join(lines) + gap + (_ESCAPED_FROM.sub(lambda m: m[1] or m[0], body) if b">From " in body else body)
 
 
 def _text_parts(part: Message) -> Iterator[Message]:
@@ -125,7 +110,7 @@ def _body(part: Message) -> list[Fragment]:
     if "-----BEGIN PGP MESSAGE-----" in text:
         return []
     if part.get_content_subtype() == "html":
-        return _from_html(text)
+        return from_html(text)
     flowed, delsp = (str(part.get_param(name)).lower() for name in ("format", "delsp"))
     return [Fragment(_unflowed(text, delsp == "yes") if flowed == "flowed" else text)]
 
@@ -144,7 +129,7 @@ def _unflowed(text: str, delete_space: bool) -> str:
     return "".join(pieces)[1:]
 
 
-def _from_html(html: str) -> list[Fragment]:
+def from_html(html: str) -> list[Fragment]:
     from samehand.reading.formats.markup import read_html
 
     if "<pre" not in html and "pre-wrap" not in html:

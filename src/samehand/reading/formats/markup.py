@@ -1,23 +1,23 @@
 """HTML, Markdown and TEI."""
 
-import codecs
 import re
 from collections.abc import Iterable
 from html.entities import html5
 from typing import Any
 
-import webencodings
 from lxml import etree, html
 
 from samehand.core.errors import InputError
+from samehand.reading.files import decode_as
 from samehand.reading.formats import fragments as f
 from samehand.reading.formats.fragments import Fragment, TreeRules, fragments_of, local_name
 from samehand.reading.formats.unread import UNREAD_SUFFIXES
 
 _HTML_BLOCKS = "p div li dt dd tr td th h1 h2 h3 h4 h5 h6 blockquote pre section article header footer nav aside"
-_HTML_KINDS = {"blockquote": f.QUOTATIONS, "pre": f.CODE, "del": f.DELETIONS}
+_HTML_KINDS = {"blockquote": f.QUOTATIONS, "pre": f.CODE, "del": f.DELETIONS, "comment": f.COMMENTS}
+_HTML_KINDS |= {"figcaption": f.CAPTIONS, "caption": f.CAPTIONS}
 _HTML_KINDS |= dict.fromkeys(["nav", "header", "footer", "aside"], f.FURNITURE)
-_HTML_WITHOUT_PROSE = "head title script style template noscript svg button select textarea iframe rt rp"
+_HTML_WITHOUT_PROSE = "head title script style template noscript svg button select textarea iframe rt rp math"
 _HTML_SKIPPED = frozenset(_HTML_WITHOUT_PROSE.split())
 _HIDING_STYLE = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
 # Whole classes and ids that mail programs, word processors and converters give. Outlook puts x_ before them.
@@ -29,7 +29,10 @@ _HTML_LABELS = [
         (r"footnotes|footnote-ref|sdfootnote\w{0,9}|msofootnote\w{0,9}", f.NOTES),
         (r"mso(?:intense)?quote\w{0,12}|quotations(?:-western)?|msoblocktext", f.QUOTATIONS),
         (r"pg-boilerplate", f.BOILERPLATE),
+        (r"comments(?:-area)?|comment-?list|disqus_thread|msocom(?:anchor|txt|mentreference)", f.COMMENTS),
+        (r"mw-editsection|cookie-(?:banner|notice|consent)|sidebar|breadcrumbs?|pagenum", f.FURNITURE),
         (r"samehand-indented", f.INDENTED),
+        (r"samehand-form", f.FORM),
     ]
 ]
 # The values of epub:type, and of role after "doc-".
@@ -37,14 +40,16 @@ _BOOK_PARTS = {"toc": f.CONTENTS, "bibliography": f.REFERENCES, "epigraph": f.QU
 _BOOK_PARTS |= dict.fromkeys(["footnote", "footnotes", "endnote", "endnotes", "rearnotes", "noteref"], f.NOTES)
 _BOOK_PARTS |= dict.fromkeys(["frontmatter", "cover", "titlepage", "copyright-page", "imprint"], f.FRONT_MATTER)
 _BOOK_PARTS |= dict.fromkeys(["backmatter", "colophon", "index"], f.BACK_MATTER)
+_BOOK_PARTS |= dict.fromkeys(["navigation", "contentinfo", "complementary", "search", "dialog"], f.FURNITURE)
+_REDIRECT = "//meta[translate(@http-equiv, 'REFSH', 'refsh') = 'refresh']"
+_CANVAS_HEADING = "/html/body[count(*) = 2]/h1[contains(., ': ')][following-sibling::div[contains(@style, '600px')]]"
 _DECLARATION = re.compile(rb"""\s*<\?xml[^>]{0,100}encoding\s*=\s*["']([\w.:-]{1,40})""")
-_CODE_MARK = re.compile(r"[{}=<>\\|$]|\w[(\[_]\w|\(\)| --?[a-z]")
-_SENTENCE_END = re.compile(r"[^\W\d][.!?…:][\"'”’»)*_]{0,3}(?:\s|$)")
 # XML cannot hold this character, so no text is mistaken for a break inside a word.
 _JOIN = "\0"
 _TEI_BLOCKS = "p div head l lg item sp speaker ab cell opener closer text"
 _TEI_KINDS = {"note": f.NOTES, "fw": f.FURNITURE, "del": f.DELETIONS, "listBibl": f.REFERENCES, "eg": f.CODE}
 _TEI_KINDS |= {"epigraph": f.QUOTATIONS, "cit": f.QUOTATIONS, "front": f.FRONT_MATTER, "back": f.BACK_MATTER}
+_TEI_KINDS |= {"figure": f.CAPTIONS, "speaker": "speakers' names", "castList": f.FRONT_MATTER, "formula": f.CODE}
 _OTHER_XML = {"svg": UNREAD_SUFFIXES[".svg"], "FictionBook": UNREAD_SUFFIXES[".fb2"], "tt": UNREAD_SUFFIXES[".srt"]}
 _OTHER_XML |= dict.fromkeys(
     ["wordDocument", "package", "document"], "is a word processor's XML, but not TEI. Open it and save it as .docx."
@@ -53,23 +58,14 @@ _FRONT_MATTER = re.compile(r"---\r?\n\w[^\n]*:.{0,5000}?\n(?:---|\.\.\.)\r?\n", 
 _FOOTNOTE = re.compile(r"^\[\^[^\]\n]{1,40}\]:.*(?:\n+ {2,}\S.*)*|\[\^[^\]\n]{1,40}\]", re.MULTILINE)
 
 
-def charset(label: str) -> codecs.CodecInfo:
-    """A declared charset by its WHATWG meaning, so that iso-8859-1 is Windows-1252."""
-    if (encoding := webencodings.lookup(label)) is None:
-        raise InputError(f"declares an unknown encoding, {label[:40]!r}. Save it again as UTF-8 text.")
-    codec: codecs.CodecInfo = encoding.codec_info
-    return codec
-
-
 def declared_text(data: bytes) -> str:
     """XML in the encoding of its byte-order mark, or else of its declaration."""
     label = found[1].decode() if (found := _DECLARATION.match(data)) else "utf-8"
-    # A declaration that could be read as ASCII is not in UTF-16, whatever it says.
-    codec = charset("utf-8" if label.lower().startswith("utf-16") else label)
     try:
-        return str(webencodings.decode(data, webencodings.Encoding(codec.name, codec), "strict")[0])
-    except UnicodeError as error:
-        raise InputError(f"is not valid {label}, which its XML calls for. Save it again as UTF-8.") from error
+        # A declaration that could be read as ASCII is not in UTF-16, whatever it says.
+        return decode_as(data, "utf-8" if label.lower().startswith("utf-16") else label)
+    except (ValueError, LookupError) as error:
+        raise InputError(f"is not valid {label}, the encoding that its XML calls for. Save it as UTF-8.") from error
 
 
 def parse_xml(data: bytes) -> Any:
@@ -83,13 +79,22 @@ def parse_xml(data: bytes) -> Any:
         ) from error
 
 
-def read_html(text: str) -> list[Fragment]:
+def read_html(text: str, headed: bool = False) -> list[Fragment]:
+    """``headed`` says that a platform put the first heading there."""
     parser = html.HTMLParser(encoding="utf-8", no_network=True, huge_tree=True)
     root = etree.fromstring(text.encode(errors="replace"), parser)
-    if root is not None and re.match(r"samehand \d", root.findtext("body/header/span[@class='soft']") or ""):
+    if root is None:
+        return []
+    if re.match(r"samehand \d", root.findtext("body/header/span[@class='soft']") or ""):
         raise InputError("is a samehand report, and nobody's writing. Give the texts themselves.")
     rules = TreeRules(frozenset([*_HTML_BLOCKS.split(), "hr", "figcaption"]), _html_kind, {"br": "\n"})
-    return [] if root is None else list(fragments_of(root, rules))
+    if root.xpath(_REDIRECT) and len("".join(root.itertext()).split()) < 60:
+        raise InputError("is only a link to a page elsewhere. Save that page's text, and give it.")
+    for heading in root.xpath("(//h1)[1]" if headed else _CANVAS_HEADING):
+        heading.set("class", "samehand-form")
+    for outside in root.xpath("//main/ancestor-or-self::*[ancestor::body]/../*[not(descendant-or-self::main)]"):
+        outside.set("role", "complementary")
+    return f.settle_layout(list(fragments_of(root, rules)))
 
 
 def _html_kind(element: Any) -> str | None:
@@ -123,7 +128,7 @@ def read_markdown(text: str) -> list[Fragment]:
     links: dict[str, Any] = {}
     tokens, lines = markdown.parse(body, links), body.split("\n")
     for token in tokens:
-        if token.type == "code_block" and token.map and _is_prose(token.content):
+        if token.type == "code_block" and token.map and f.is_prose(token.content):
             # Typists start a paragraph with a tab, which Markdown takes for code.
             typed = lines[token.map[0]].lstrip(" ").startswith("\t")
             prose = markdown.render("\n".join(map(_unindented, token.content.split("\n"))), links)
@@ -132,17 +137,12 @@ def read_markdown(text: str) -> list[Fragment]:
                 prose if typed else f'<div class="samehand-indented">{prose}</div>',
             )
     page = read_html(markdown.renderer.render(tokens, markdown.options, links))
-    return [Fragment(front[0] if front else "", f.FRONT_MATTER), *f.indented_as_quotations(page), *notes]
+    return [Fragment(front[0] if front else "", f.FRONT_MATTER), *page, *notes]
 
 
 def _unindented(line: str) -> str:
-    is_code = 3 * len(_CODE_MARK.findall(line)) > len(line.split()) and not _SENTENCE_END.search(line)
+    is_code = 3 * len(f.CODE_MARK.findall(line)) > len(line.split()) and not f.SENTENCE_END.search(line)
     return "    " * is_code + line.lstrip()
-
-
-def _is_prose(text: str) -> bool:
-    # A guess: code has one of these marks in every few words, and prose hardly any.
-    return bool(_SENTENCE_END.search(text)) and 15 * len(_CODE_MARK.findall(text)) < len(text.split())
 
 
 def read_tei(data: bytes) -> list[Fragment]:

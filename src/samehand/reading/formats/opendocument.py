@@ -10,8 +10,9 @@ from samehand.reading.formats.package import ENCRYPTED, Package, attribute
 
 _KINDS = {"annotation": f.COMMENTS, "tracked-changes": f.DELETIONS, "note": f.NOTES}
 _KINDS |= {"bibliography": f.REFERENCES, "table-of-content": f.CONTENTS, "placeholder": "placeholder text"}
+_KINDS |= dict.fromkeys(["alphabetical-index", "illustration-index", "table-index"], f.CONTENTS)
 _CHARACTERS = {"s": " ", "tab": " ", "line-break": "\n"}
-_WITHOUT_TEXT = ("creator", "date", "note-citation", "binary-data", "title", "desc", "hidden-text")
+_WITHOUT_TEXT = ("creator", "date", "note-citation", "binary-data", "title", "desc", "hidden-text", "math")
 # XML cannot hold this character, so no text is mistaken for the start or end of a change.
 _CHANGE = "\0"
 
@@ -62,7 +63,7 @@ def read_odt(package: Package) -> list[Fragment]:
     found = [Fragment(fragment.text, others.get(writer) or fragment.kind) for fragment, writer in written]
     for page in shared.iterfind("{*}master-styles/{*}master-page"):
         found += fragments_of(page, TreeRules(frozenset("ph"), kind_of, _CHARACTERS), f.FURNITURE)
-    return f.indented_as_quotations(found)
+    return f.settle_layout(found)
 
 
 def _is_indented(style: Any) -> bool:

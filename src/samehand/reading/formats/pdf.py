@@ -64,7 +64,7 @@ def read_pdf(data: bytes) -> list[Fragment]:
             for line, below in zip(block, [*block[1:], None], strict=True):
                 apart = below and not line.kind and not below.kind and line.height - below.height > 1.3 * pitch
                 found.append(Fragment(_LAST_HYPHEN.sub(_HYPHEN, line.text) + (f.BREAK if apart else "\n"), line.kind))
-    return _mended(f.indented_as_quotations(found))
+    return _mended(f.settle_layout(found))
 
 
 def _mark_furniture(pages: list[Page], usual_size: float, pitch: float) -> None:

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from ctypes import c_double
 from dataclasses import replace
-from itertools import product
+from itertools import groupby, product
 from typing import Any
 
 import pypdfium2
@@ -31,6 +31,7 @@ _ACCENTS = {
     **{accent: unicodedata.normalize("NFKD", accent)[-1] for accent in "´¨¯¸˘˙˚˛˜˝΄"},
     **dict(zip("`ˋˊ^ˆ~ˇˉ", "\u0300\u0300\u0301\u0302\u0302\u0303\u030c\u0304", strict=True)),
 }
+_RIGHT_TO_LEFT = re.compile("[\u05d0-\u05f2\u0620-\u064a\u0671-\u06d3]{2,}")
 _CELL = 16
 _LARGEST_TYPE = 72
 # Far beyond any page. A damaged file can give places that are infinite or not numbers.
@@ -87,6 +88,7 @@ def _page(text: Any, paper: Box) -> Page:
         # Bitmap fonts state any size.
         return left, baseline, right, baseline + (size if (top - bottom) / 2 < size < _LARGEST_TYPE else top - bottom)
 
+    _mend_ligatures(letters, box_of)
     moved = _move_accents(letters, box_of)
     content = "".join("\0" if at in moved else letter[0] for at, letter in enumerate(letters)) if moved else ""
     pieces: list[list[Line]] = []
@@ -139,6 +141,14 @@ def _piece(words: list[Line]) -> Line:
     left, right = min(word.left for word in words), max(word.right for word in words)
     longest = max(words, key=lambda word: len(word.text))
     return replace(longest, text=" ".join(word.text for word in words).replace(" \0", ""), left=left, right=right)
+
+
+def _mend_ligatures(letters: list[str], box_of: Callable[[int], Box]) -> None:
+    """PDFium reverses right-to-left text, and with it the letters of one glyph, such as lam-alef."""
+    for word in _RIGHT_TO_LEFT.finditer("".join(letters)):
+        for _, glyph in groupby(range(*word.span()), box_of):
+            places = list(glyph)
+            letters[places[0] : places[-1] + 1] = [letters[at] for at in reversed(places)]
 
 
 def _move_accents(letters: list[str], box_of: Callable[[int], Box]) -> set[int]:

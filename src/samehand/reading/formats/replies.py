@@ -12,6 +12,8 @@ _TIME_OR_ADDRESS = re.compile(r"\d[:.h]\d\d\b|\w@\w|\d/\d\d?/\d")
 _INDENTS = ("  ", "\t", "\u00a0")
 _LONGEST_LINE = 300
 _MOST_HEADER_LINES = 24
+# Guesses at the longest mail, and at the longest note above one that is forwarded.
+_MOST_MAIL_WORDS, _MOST_NOTE_WORDS = 1500, 15
 _MOST_SIGNATURE_WORDS = 60
 _MOST_SIGNATURE_LINES = 80
 _LEAST_DISCLAIMER_SIGNS = 3
@@ -23,10 +25,15 @@ def mark_replies(lines: list[str], is_body: bool) -> list[str]:
     written = [at for at, line in enumerate(lines) if line.strip()]
     start = 0 if is_body or not written else _header_end(lines, written[0])
     kinds[:start] = [HEADERS] * start
+    earlier = {at for at in written if at >= start and (_is_separator(lines[at]) or _header_end(lines, at, True))}
+    mails_from = 0 if is_body else _mails_from(lines, earlier)
     for rank, at in enumerate(written):
         if at < start or kinds[at]:
             continue
-        if _is_separator(lines[at]) or _header_end(lines, at, sender_first=True):
+        if at in earlier:
+            if at < mails_from or not (is_body or start or _ends_a_mail(lines, written[rank - 1], at)):
+                mails_from = len(lines)
+                continue
             ruled = rank and not lines[written[rank - 1]].strip().strip("_-")
             top = written[rank - 1] if ruled else at
             return kinds[:top] + [f.REPLIES] * (len(lines) - top)
@@ -34,11 +41,35 @@ def mark_replies(lines: list[str], is_body: bool) -> list[str]:
         first = _attribution_start(lines, at, above_quote=bool(kinds[below]), is_body=is_body)
         if first is not None:
             end = at + 1 if kinds[below] else _earlier_end(lines, below)
-            kinds[first:end] = [f.REPLIES] * (end - first)
+            if kinds[below] or end < len(lines) or is_body or (at >= mails_from and _is_short(lines[:first])):
+                kinds[first:end] = [f.REPLIES] * (end - first)
+            else:
+                mails_from = len(lines)
         elif lines[below].startswith(_INDENTS) and _introduces(lines[at], is_body):
             end = _indent_end(lines, below)
             kinds[at:end] = [f.REPLIES] * (end - at)
     return kinds
+
+
+def _mails_from(lines: list[str], earlier: set[int]) -> int:
+    """The line from which the rest could be earlier mails, since no stretch of it is too long for one."""
+    words = 0
+    for at in reversed(range(len(lines))):
+        if (words := 0 if at + 1 in earlier else words + len(lines[at].split())) > _MOST_MAIL_WORDS:
+            return at + 1
+    return 0
+
+
+def _is_short(lines: list[str]) -> bool:
+    return sum(len(line.split()) for line in lines) <= _MOST_MAIL_WORDS
+
+
+def _ends_a_mail(lines: list[str], above: int, at: int) -> bool:
+    """In an essay or a book, a header is an exhibit: it is indented, or a sentence leads up to it."""
+    shown = lines[at].startswith(_INDENTS) or lines[above].rstrip().endswith(":")
+    greets = re.match(r"\s*(?:\S+ ){0,3}\S+,\s*\n", "".join(lines[:3]))
+    brief = sum(len(line.split()) for line in lines[:at]) < _MOST_NOTE_WORDS
+    return _is_short(lines[:at]) and bool(not shown or greets or brief or _is_separator(lines[at]))
 
 
 def _is_separator(line: str) -> bool:

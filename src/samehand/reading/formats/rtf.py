@@ -7,9 +7,9 @@ from itertools import groupby
 from typing import NamedTuple
 
 from samehand.core.errors import InputError
+from samehand.reading.files import code_page, decode_as
 from samehand.reading.formats import fragments as f
 from samehand.reading.formats.fragments import Fragment
-from samehand.reading.formats.markup import charset
 
 _TOKEN = re.compile(
     rb"\\(?P<word>[a-zA-Z]{1,32})(?P<number>-?\d{1,10})? ?|\\'(?P<hex>[0-9a-fA-F]{2})|\\(?P<symbol>.)"
@@ -24,16 +24,13 @@ _PLACES = {"footnote": f.NOTES, "annotation": f.COMMENTS}
 _PLACES |= {part + side: f.FURNITURE for part in ("header", "footer") for side in ("", "l", "r", "f")}
 _TABLES = ("stylesheet", "revtbl", "author")
 _WITHOUT_PROSE = (
-    "fonttbl colortbl info pict object fldinst listtext pntext pn listtable xe tc nonshppict sp NeXTGraphic"
+    "fonttbl colortbl info mmath pict object fldinst listtext pntext pn listtable xe tc nonshppict sp NeXTGraphic"
 )
 _SKIPPED = "skipped"
 _PLACES |= {name: name for name in _TABLES} | dict.fromkeys(_WITHOUT_PROSE.split(), _SKIPPED)
-# Code pages by \fcharset, and the WHATWG labels of those that are not called windows-N.
-_FONT_PAGES = {77: 10000, 128: 932, 129: 949, 134: 936, 136: 950, 161: 1253, 162: 1254, 163: 1258, 177: 1255}
-_FONT_PAGES |= {178: 1256, 186: 1257, 204: 1251, 222: 874, 238: 1250}
-_LABELS = {866: "ibm866", 932: "shift_jis", 936: "gbk", 950: "big5", 10000: "macintosh", 65001: "utf-8"}
-_LABELS |= {10007: "x-mac-cyrillic", 20866: "koi8-r", 20127: "ascii"}
-_LABELS |= {28590 + part: f"iso-8859-{part}" for part in (1, 2, 3, 4, 5, 6, 7, 8, 9, 13, 15)}
+# Code pages by \fcharset.
+_FONT_PAGES = {0: 1252, 77: 10000, 89: 10007, 128: 932, 129: 949, 130: 1361, 134: 936, 136: 950, 161: 1253, 162: 1254}
+_FONT_PAGES |= {163: 1258, 177: 1255, 178: 1256, 186: 1257, 204: 1251, 222: 874, 238: 1250, 254: 437, 255: 850}
 _UTF_16 = 1200
 
 
@@ -86,21 +83,23 @@ def read_rtf(data: bytes) -> list[Fragment]:
         found.append(Fragment(text, kind or (f.INDENTED if indented else f.OWN)))
         if f.BREAK in text and found[-1].kind and not state.place:
             found.append(Fragment(f.BREAK))
-    return f.indented_as_quotations(found)
+    return f.settle_layout(found)
 
 
 def _decode(data: bytes, page: int) -> str:
-    if page in (_UTF_16, 437, 850):
-        return data.decode("utf-16-le" if page == _UTF_16 else f"cp{page}", "replace")
-    return charset(_LABELS.get(page, f"windows-{page}")).decode(data, "replace")[0]
+    try:
+        return decode_as(data, code_page(page), "replace")
+    except LookupError as error:
+        raise InputError(f"declares an unknown encoding, code page {page}. Save it again as .docx.") from error
 
 
 def _runs(data: bytes) -> Iterator[tuple[_State, int, bytes]]:
     """Each piece of text, with its formatting and code page."""
     state, outer, fonts = _State(), list[_State](), dict[int, int]()
-    page, default_font, at, stand_ins, optional = 1252, 0, 0, 0, False
+    page, default_font, at, stand_ins, optional, opened = 1252, 0, 0, 0, False, False
     while token := _TOKEN.search(data, at):
-        at, starred, optional = token.end(), optional, token["symbol"] == b"*"
+        # \* marks a whole group as one to pass over only at that group's start.
+        at, starred, optional, opened = token.end(), optional, opened and token["symbol"] == b"*", token[0] == b"{"
         word, number = (token["word"] or token["symbol"] or b"").decode("latin-1"), int(token["number"] or 1)
         if token["brace"] == b"{":
             outer.append(state)
@@ -136,6 +135,8 @@ def _runs(data: bytes) -> Iterator[tuple[_State, int, bytes]]:
             state = state._replace(**{name: _State._field_defaults[name] for name in _RESETS[word]})
         elif word == "fcharset" and number in _FONT_PAGES:
             fonts[state.f] = _FONT_PAGES[number]
+        elif word == "cpg" and number > 0:
+            fonts[state.f] = number
         elif word == "deff":
             default_font = number
         elif word in ("ansicpg", "mac", "pc", "pca"):

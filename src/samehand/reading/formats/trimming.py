@@ -2,37 +2,110 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable, Iterator
 
 from samehand.reading.formats import fragments as f
 from samehand.reading.formats.fragments import Fragment
+from samehand.reading.formats.phrases import pattern
 from samehand.reading.formats.references import reference_lists
 from samehand.text.tokens import count_words
 
-_GUTENBERG_START = re.compile(
-    r"^[ *]*START OF TH(?:E|IS) PROJECT GUTENBERG[^*]{0,300}\*{3}", re.MULTILINE | re.IGNORECASE
+Spans = Iterator[tuple[int, int]]
+
+RETWEETS, RETWEET = "retweeted messages", r"(?<!\S)(?-i:[RM]T) @\w{1,30}"
+_GUTENBERG_END = r"(?m)^[ *]*END (?:OF )?(?:TH(?:E|IS) )?(?:COPYRIGHTED |ETEXT OF )?PROJECT GUTENBERG(?s:.*)"
+_GUTENBERG_START = (
+    r"(?m)^[ *]*(?:START OF TH(?:E|IS) PROJECT GUTENBERG[^*]{0,300}\*{3}|(?:END[ *]+THE )?SMALL PRINT!.{0,80}\*END\*)"
+    r"(?:\s*(?:produced|(?:this )?e-?(?:text|book) (?:was )?(?:prepared|produced)) by\b(?:.*\S.*\n){1,6}(?=\s*\n))?"
 )
-_GUTENBERG_END = re.compile(r"^[ *]*END OF (?:TH(?:E|IS) )?PROJECT GUTENBERG", re.MULTILINE | re.IGNORECASE)
+_SMALL_PRINT = r"(?m)^[ *]*START[ *]+THE SMALL PRINT"
+_INSERTS = (
+    r"(?m)\[(?:(?:illustration|sidenote|footnote|transcriber['’]?s notes?)\b[^\[\]]{0,2000}|(?:pg|page) \w{1,6})\]"
+    r"|^[ \t\f]{0,40}<<stamp>>[ \r]*$"
+)
+# What a mail program or a converter writes after a link's words, and the addresses that platforms put in.
+_LINK_TARGETS = (
+    r" ?<(?:https?://|mailto:|tel:)[^<>\s]{1,2000}>| ?\[https?://[^\]\s]{1,2000}\]"
+    r"|(?<=\])\(https?://[^)\s]{1,2000}\)| ?https?://t\.co/\w+"
+)
+# With the lines below it that go on warning, or that finish its sentence.
+_BANNER = (
+    r"(?m)^[^\w\n]{0,12}<<banner>>.{0,500}$"
+    r"(?:\n(?:(?=.{0,200}<<warning>>)|(?<=[a-z,]\n)(?-i:(?=[a-z]))).{0,300}$){0,5}"
+)
+# Google Docs letters its comments, and Word gives them their writer's initials.
+_COMMENT_MARK = re.compile(r"\[(?:[a-z]{1,2}|[A-Za-z]{1,4}\d{1,3})\]")
+_FIRST_COMMENT = re.compile(r"^ ?(\[(?:a|[A-Za-z]{1,4}1)\])", re.MULTILINE)
+_NOTE = re.compile(r"^(?:_{10,}\s+)?(\[\d{1,3}\])(?:.*[^.!?\s][ \r]*\n(?!\s*\n|\[)){0,12}.*", re.MULTILINE)
+
+
+def _matches(template: str, sign: str = "") -> Callable[[str], Spans]:
+    """Most texts lack the ``sign``, and are spared the search."""
+    return lambda text: (found.span() for found in (pattern(template).finditer(text) if sign in text else ()))
+
+
+def _gutenberg_header(text: str) -> Spans:
+    """Some older files have their small print below the book."""
+    if "***" in text or "*END*" in text:
+        starts, small_print = list(pattern(_GUTENBERG_START).finditer(text)), pattern(_SMALL_PRINT).search(text)
+        if (
+            small_print
+            and starts
+            and len(text[starts[-1].end() :].split()) < min(20, len(text[: small_print.start()].split()))
+        ):
+            yield from ((0, start.end()) for start in starts[-2:-1] if start.end() < small_print.start())
+            yield small_print.start(), len(text)
+        elif starts:
+            yield 0, starts[-1 if small_print else 0].end()
+
+
+def _comments(text: str) -> Spans:
+    """They end the file, each under the mark that stands beside the words that it is about."""
+    first = _FIRST_COMMENT.search(text)
+    if first and re.search(re.escape(first[1]) + r"(?![a-z])", text[: first.start()]) and not _is_list(text, first):
+        yield from (mark.span() for mark in _COMMENT_MARK.finditer(text, 0, first.start()))
+        yield first.start(), len(text)
+
+
+def _is_list(text: str, first: re.Match[str]) -> bool:
+    return first[1] == "[a]" and text[first.end() :].startswith(" ")
+
+
+def _notes(text: str) -> Spans:
+    """Paragraphs that open with a number in brackets, and the marks above that point to them."""
+    notes = list(_NOTE.finditer(text))
+    last = {note[1]: note.start() for note in notes}
+    marks = [mark for mark in re.finditer(r"(?<=.)\[\d{1,3}\]", text) if mark.start() < last.get(mark[0], 0)]
+    called = {mark[0] for mark in marks}
+    return iter(sorted(found.span() for found in (*marks, *(note for note in notes if note[1] in called))))
+
+
+_APPARATUS: list[tuple[str, Callable[[str], Spans]]] = [
+    (f.BOILERPLATE, _matches(_GUTENBERG_END)),
+    (f.BOILERPLATE, _gutenberg_header),
+    (f.COMMENTS, _comments),
+    (f.REFERENCES, reference_lists),
+    (f.NOTES, _notes),
+    ("a printer's or scanner's marks", _matches(_INSERTS)),
+    ("a mail server's notices", _matches(_BANNER)),
+    (RETWEETS, _matches(RETWEET + ".*", "T @")),
+    ("link targets", _matches(_LINK_TARGETS, ":")),
+]
 
 
 def own_words(fragments: list[Fragment], keep_all: bool) -> tuple[str, dict[str, int]]:
     """The text to analyse, and the number of words left out of each kind."""
     if keep_all:
         return "".join(fragment.text for fragment in fragments), {}
-    text = "".join(fragment.text for fragment in fragments if not fragment.kind)
-    aside = [fragment for fragment in fragments if fragment.kind]
-    if start := _GUTENBERG_START.search(text):
-        aside.append(Fragment(text[: start.end()], f.BOILERPLATE))
-        text = text[start.end() :]
-    if end := _GUTENBERG_END.search(text):
-        aside.append(Fragment(text[end.start() :], f.BOILERPLATE))
-        text = text[: end.start()]
-    kept, done = [], 0
-    for first, last in reference_lists(text):
-        kept.append(text[done:first])
-        aside.append(Fragment(text[first:last] + "\n", f.REFERENCES))
-        done = last
-    text = "".join(kept) + text[done:]
     parts: dict[str, list[str]] = {}
-    for fragment in aside:
+    for fragment in fragments:
         parts.setdefault(fragment.kind, []).append(fragment.text)
+    text = "".join(parts.pop(f.OWN, ()))
+    for kind, find in _APPARATUS:
+        kept, done = [], 0
+        for start, end in find(text):
+            kept.append(text[done:start])
+            parts.setdefault(kind, []).append(text[max(done, start) : end] + "\n")
+            done = max(done, end)
+        text = "".join(kept) + text[done:]
     return text, dict(+Counter({kind: count_words(["".join(texts)]) for kind, texts in parts.items()}))

@@ -6,10 +6,10 @@ from collections.abc import Callable
 from typing import Any
 
 from samehand.core.errors import InputError
-from samehand.reading.files import decode
+from samehand.reading.files import decode, decode_as
 from samehand.reading.formats import fragments as f
 from samehand.reading.formats.fragments import Fragment, TreeRules, fragments_of, local_name
-from samehand.reading.formats.markup import charset, read_html
+from samehand.reading.formats.markup import read_html
 from samehand.reading.formats.package import Package, attribute, linked_name
 from samehand.reading.formats.rtf import read_rtf
 
@@ -17,6 +17,7 @@ _PARTS = {"header": f.FURNITURE, "footer": f.FURNITURE, "comments": f.COMMENTS}
 _PARTS |= {"footnotes": f.NOTES, "endnotes": f.NOTES}
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _PLACEHOLDERS = "placeholder text"
+_GALLERIES = {"Table of Contents": f.CONTENTS, "Cover Pages": f.FRONT_MATTER, "Bibliographies": f.REFERENCES}
 
 
 def main_part(package: Package) -> str:
@@ -45,7 +46,7 @@ def read_word(package: Package) -> list[Fragment]:
     for name, kind in list(parts.items()):
         if kind in _PARTS:
             found += fragments_of(package.xml(name), rules, _PARTS[kind])
-    return f.indented_as_quotations(found)
+    return f.settle_layout(found)
 
 
 def _links(package: Package, source: str) -> dict[str, tuple[str, str]]:
@@ -86,12 +87,13 @@ def _kinds(styles_part: Any, insertions: dict[str, str]) -> Callable[[Any], str 
                     return None
                 return _PLACEHOLDERS if names.get(style, style).replace(" ", "") == "PlaceholderText" else f.OWN
             case "sdt":
-                return _PLACEHOLDERS if _is_on(element, "{*}sdtPr/{*}showingPlcHdr") else f.OWN
+                built = _GALLERIES.get(_value(element, "{*}sdtPr/{*}docPartObj/{*}docPartGallery"), f.OWN)
+                return _PLACEHOLDERS if _is_on(element, "{*}sdtPr/{*}showingPlcHdr") else built
             case "ins":
                 return insertions.get(_inserter(element), f.OWN)
             case "del" | "moveFrom":
                 return f.DELETIONS
-            case "pPr" | "rPr" | "Fallback" | "rt":
+            case "pPr" | "rPr" | "Fallback" | "rt" | "oMath":
                 return None
         return f.OWN
 
@@ -125,7 +127,7 @@ def _read_chunk(package: Package, name: str) -> list[Fragment]:
     if name.endswith((".mht", ".mhtml")) or data.lstrip()[:13].lower() == b"mime-version:":
         for part in email.message_from_bytes(data).walk():
             if part.get_content_type() == "text/html" and isinstance(page := part.get_payload(decode=True), bytes):
-                return read_html(charset(part.get_content_charset("utf-8")).decode(page, "replace")[0])
+                return read_html(decode_as(page, part.get_content_charset("utf-8"), "replace"))
     text = decode(data, name) if data else ""
     if name.endswith((".mht", ".mhtml", ".xml")):
         raise InputError("embeds a document that cannot be read. Open it in Word and save it again.")

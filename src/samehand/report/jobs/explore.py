@@ -62,6 +62,17 @@ def report(result: Exploration) -> Report:
     return Report(json, text, html, (header, rows), _files(result))
 
 
+EXPORTS = [
+    "distances.csv",
+    "frequencies.csv",
+    "dendrogram.nwk",
+    "consensus.nwk",
+    "dendrogram.svg",
+    "consensus.svg",
+    "map.svg",
+]
+
+
 def exports(result: Exploration) -> dict[str, str]:
     """Each file's name and content."""
     return {name: str(make()) for name, make in _files(result).items()}

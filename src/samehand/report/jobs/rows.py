@@ -7,6 +7,7 @@ from pathlib import PurePath
 from typing import Any
 
 from samehand.core.errors import InputError
+from samehand.core.problems import Corpus
 from samehand.jobs.screen import Checked, Screening, habits_of
 from samehand.report import plain, reasons, wording
 from samehand.report.html import charts
@@ -48,10 +49,7 @@ def rows_named(result: Screening, names: Sequence[str]) -> list[int]:
     rows: set[int] = set()
     for name in names:
         found = [at for at in range(len(result.texts)) if name == str(at + 1)] or [
-            at
-            for at, text in enumerate(result.texts)
-            if name.casefold() == text.author.casefold()
-            or PurePath(text.path).parts[-len(PurePath(name).parts) :] == PurePath(name).parts
+            at for at, text in enumerate(result.texts) if _is_called(name, text.author, text.path)
         ]
         if not found:
             raise InputError(
@@ -90,3 +88,19 @@ def over_time(texts: Sequence[Checked], every: Sequence[Checked]) -> tuple[Chart
     heights = charts.ratio_axis(text.log10_lr for text in every)
     caption = "In order of date." if dated else "In order of the assignments' names, as not every text has a date."
     return Chart(texts[0].author, across, heights, series, height=220), caption
+
+
+def _is_called(name: str, author: str, path: str) -> bool:
+    parts = PurePath(name).parts
+    return name.casefold() == author.casefold() or PurePath(path).parts[-len(parts) :] == parts
+
+
+def require_in_class(corpus: Corpus, student: str | None, rows: Sequence[str]) -> None:
+    """Before the class is screened, which takes far longer than reading it."""
+    names = sorted({*corpus.by_author(), *corpus.skipped_authors.values()})
+    if student and student.casefold() not in map(str.casefold, names):
+        raise InputError(f"{student}: is not in this class. Choose from: {', '.join(names[:50])}.")
+    for name in rows:
+        texts = enumerate(corpus.documents, 1)
+        if not any(name == str(at) or _is_called(name, text.author or "", text.place) for at, text in texts):
+            raise InputError(f"{name}: is no checked row. Give a row's number, file or author.")

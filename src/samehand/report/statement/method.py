@@ -68,7 +68,8 @@ CALIBRATION = (
 RATIO = (
     "The likelihood ratio is the probability of the findings if the first proposition is true, divided by their "
     "probability if the second is. The findings are the measured likeness of style. A ratio above 1 favours the first "
-    "proposition and one below 1 the second. Its strength is put into words on the scale in Appendix A (ENFSI 2015)."
+    "proposition and one below 1 the second. Its strength is put into words on the scale in Appendix A, which is "
+    "adapted from the guideline's (ENFSI 2015)."
 )
 MEASURES = (
     "Cllr is a cost that grows with every ratio that points the wrong way, and most with strong ones (Brümmer and du "
