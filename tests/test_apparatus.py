@@ -43,6 +43,8 @@ def words(content, name="a.txt", **options):
         ("a.eml", mail(f"{ONE}<https://example.org/a?b=1> {TWO} <mailto:bo@example.org>")),
         ("a.txt", RECEIPT.format(f"<p>{ONE}</p>\n<p>{TWO}</p>")),
         ("a.txt", RECEIPT.format(BOTH).replace("\n", "\r\n")),
+        ("a.txt", RECEIPT.format(BOTH).replace("\n", "\r")),
+        ("a.eml", mail(f"This message is from an external sender.\n\n{BOTH}".replace(" ", "\xa0"))),
         ("liann_101_text.html", f"<h1>Essay 1: Ann Li</h1><div><p>{BOTH}</p></div>"),
         ("a.html", f'<h1>Essay 1: Ann Li</h1><div style="width: 600px"><p>{BOTH}</p></div>'),
         ("a.html", f"<div>Menu</div><div><main><p>{BOTH}</p><figcaption>A boat</figcaption></main><p>Ads</p></div>"),

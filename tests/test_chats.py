@@ -147,3 +147,7 @@ def test_a_date_that_cannot_be_read_is_not_guessed(late, cause):
     assert said(table, "a.csv") == ["early", "late"]
     with pytest.raises(InputError, match=cause):
         said(table, "a.csv", until="2025-03-13")
+
+
+def test_one_name_in_two_spellings_is_one_writer():
+    assert said("author,text\nZo\u00eb,one\nZOE\u0308,two\n", "a.csv") == ["one", "two"]

@@ -174,7 +174,7 @@ def test_a_folder_of_one_file_has_its_own_name_and_idle_options_are_named(tmp_pa
     for seed, name in enumerate(("ann", "bob")):
         (tmp_path / name).mkdir()
         (tmp_path / name / f"{seed}.txt").write_text(prose(seed))
-    result = samehand.contrast(tmp_path / "ann", tmp_path / "bob" / "1.txt", language="eu", kind="essay")
+    result = samehand.contrast(tmp_path / "ann", tmp_path / "bob" / "1.txt", language="eu", kind="fiction")
     assert (result.first.name, result.second.name) == ("ann", "1.txt")
     assert "options_unused" in {warning.code for warning in result.warnings}
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from samehand.evaluation.measures import auc, cllr
+from samehand.evaluation.measures import auc, cllr, measure
 from samehand.evaluation.scale import posterior, strength, supports
 from tests.conftest import codes, refusal, run_json
 
@@ -97,5 +97,5 @@ def test_the_verbal_scale():
 
 def test_pan_2020_left_the_brier_score_out_of_its_mean():
     # AUC 3/4, c@1 1/2, F1 1/2 and F0.5u 1/2, by hand.
-    found = measures.measure(np.array([True, True, False, False]), np.array([0.9, 0.4, 0.6, 0.1]))
+    found = measure(np.array([True, True, False, False]), np.array([0.9, 0.4, 0.6, 0.1]))
     assert found.overall_2020 == pytest.approx(2.25 / 4)

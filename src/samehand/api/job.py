@@ -39,7 +39,7 @@ class Job:
         self.language = as_language(options.get("language"))
         self.model = as_trained(options.get("model"), self.language, options.get("code"))
         if kind := options.get("kind"):
-            languages = sorted(builtin_languages(), key=lambda code: code not in (self.language, "en"))
+            languages = sorted(builtin_languages(), key=lambda code: code != (self.language or "en"))
             kind_named(kind, [self.model] if self.model else map(builtin_model, languages))
 
     def side(self, side: Side, role: str, argument: str = "") -> list[Document]:

@@ -94,14 +94,14 @@ def kind_named(given: str, models: Iterable[Trained]) -> str:
     def letters(name: str) -> str:
         return "".join(filter(str.isalpha, name.lower())).removesuffix("s")
 
-    known: set[str] = set()
+    listed: list[str] = []
     for model in models:
         if not model.method.kinds:
             raise InputError(f"{model.card.name}: knows no kinds of text. Leave out --kind.")
         if kind := next((name for name in model.method.kinds if letters(name) == letters(given)), None):
             return kind
-        known.update(model.method.kinds)
-    raise unknown_choice("kind", given, sorted(known))
+        listed = listed or model.method.kinds
+    raise unknown_choice("kind", given, listed)
 
 
 def _is_small(reference: Reference) -> bool:

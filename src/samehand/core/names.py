@@ -4,6 +4,11 @@ import re
 import unicodedata
 
 
+def folded(name: str) -> str:
+    """The same whatever its letter case, spacing or way of encoding accents."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
 def name_words(name: str) -> frozenset[str]:
     """The words of a name, without order, letter case or accents."""
     letters = "".join(c for c in unicodedata.normalize("NFKD", name.casefold()) if not unicodedata.combining(c))

@@ -1,7 +1,6 @@
 """Works out who wrote each file of a corpus, from folders and file names."""
 
 import re
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -11,7 +10,7 @@ from itertools import takewhile
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
-from samehand.core.names import name_words
+from samehand.core.names import folded, name_words
 from samehand.core.problems import Document
 
 # Moodle: "Ada Lovelace_1234_assignsubmission_file_", as a folder or before the file's own name.
@@ -206,7 +205,7 @@ def reconcile(documents: Sequence[Document]) -> list[Document]:
     """Join names that differ only in letter case, and mark those that differ by a slip or in word order."""
     spellings: dict[str, str] = {}
     for name in sorted({document.author for document in documents if document.author}):
-        spellings.setdefault(_folded(name), name)
+        spellings.setdefault(folded(name), name)
     alike: dict[str, set[str]] = defaultdict(set)
     keys = {name: _slips(name) for name in spellings.values()}
     for name, slips in keys.items():
@@ -218,15 +217,11 @@ def reconcile(documents: Sequence[Document]) -> list[Document]:
     def settled(document: Document) -> Document:
         if not document.author:
             return document
-        name = spellings[_folded(document.author)]
+        name = spellings[folded(document.author)]
         doubt = f"may be the same person as {', '.join(doubts[name][:3])}" if doubts[name] else ""
         return replace(document, author=name, doubt=document.doubt or doubt)
 
     return list(map(settled, documents))
-
-
-def _folded(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
 
 
 def _other_initials(first: str, second: str) -> bool:

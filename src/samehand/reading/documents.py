@@ -96,6 +96,7 @@ class Reader:
 
     def text(self, text: str, source: Document, suffix: str = "") -> list[Document]:
         with about(source.name):
+            text = text if "\n" in text else text.replace("\r", "\n")
             chat = self._chat(replace(source, text=text))
             if not chat and len(text) > MOST_CHARACTERS:
                 raise InputError(f"is over the limit of {MOST_CHARACTERS:,} characters. Use a part.")

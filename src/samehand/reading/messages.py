@@ -8,7 +8,7 @@ from datetime import date
 from typing import Any
 
 from samehand.core.errors import InputError
-from samehand.core.names import name_words, same_person
+from samehand.core.names import folded, name_words, same_person
 from samehand.core.problems import Document
 from samehand.reading.dates import Days
 
@@ -76,7 +76,9 @@ def by_speaker(documents: Sequence[Document], wanted: str | None, source: object
     """One person's texts from a file that may hold several people's."""
     whole = isinstance(documents[0], Message) and documents[0].in_transcript
     advice = " If one person wrote it all, as in a play, use --keep-all." * whole
-    return _by_name(documents, [document.author or "" for document in documents], wanted, source, advice)
+    spellings: dict[str, str] = {}
+    people = [spellings.setdefault(folded(document.author or ""), document.author or "") for document in documents]
+    return _by_name(documents, people, wanted, source, advice)
 
 
 def _by_name(

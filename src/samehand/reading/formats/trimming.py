@@ -100,7 +100,7 @@ def own_words(fragments: list[Fragment], keep_all: bool) -> tuple[str, dict[str,
     parts: dict[str, list[str]] = {}
     for fragment in fragments:
         parts.setdefault(fragment.kind, []).append(fragment.text)
-    text = "".join(parts.pop(f.OWN, ()))
+    text = "".join(parts.pop(f.OWN, ())).replace("\xa0", " ")
     for kind, find in _APPARATUS:
         kept, done = [], 0
         for start, end in find(text):

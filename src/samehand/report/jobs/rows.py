@@ -52,9 +52,7 @@ def rows_named(result: Screening, names: Sequence[str]) -> list[int]:
             at for at, text in enumerate(result.texts) if _is_called(name, text.author, text.path)
         ]
         if not found:
-            raise InputError(
-                f"{name}: is no checked row. Give a number from 1 to {len(result.texts)}, or a row's file or author."
-            )
+            raise _no_row(name, len(result.texts))
         rows.update(found)
     return sorted(rows)
 
@@ -90,6 +88,10 @@ def over_time(texts: Sequence[Checked], every: Sequence[Checked]) -> tuple[Chart
     return Chart(texts[0].author, across, heights, series, height=220), caption
 
 
+def _no_row(name: str, rows: int) -> InputError:
+    return InputError(f"{name}: is no checked row. Give a number from 1 to {rows}, or a row's file or author.")
+
+
 def _is_called(name: str, author: str, path: str) -> bool:
     parts = PurePath(name).parts
     return name.casefold() == author.casefold() or PurePath(path).parts[-len(parts) :] == parts
@@ -103,4 +105,4 @@ def require_in_class(corpus: Corpus, student: str | None, rows: Sequence[str]) -
     for name in rows:
         texts = enumerate(corpus.documents, 1)
         if not any(name == str(at) or _is_called(name, text.author or "", text.place) for at, text in texts):
-            raise InputError(f"{name}: is no checked row. Give a row's number, file or author.")
+            raise _no_row(name, len(corpus.documents))
