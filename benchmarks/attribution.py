@@ -4,7 +4,8 @@ It scores line-ups as `attribute` does, but by matrix and without the limits tha
 """
 
 import argparse
-from dataclasses import replace
+import json
+from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
@@ -15,11 +16,9 @@ from sklearn.linear_model import LogisticRegression
 import samehand
 from benchmarks.measuring import print_table
 from benchmarks.models import Quarters
-from samehand.jobs.attribute import kind_space, odds
-from samehand.jobs.attribute.lineup import Lineup, Space, cut, cut_works, piece_words
-from samehand.scorer.features import VIEWS
+from samehand.jobs.attribute import odds
+from samehand.jobs.attribute.closeness import Lineup, cut, cut_works, piece_words, placed, stages_for
 from samehand.text.tokens import count_words
-from samehand.text.views import LEAST_TEXTS, Vocabulary
 from training.data import data_folder
 
 TESTS = ["en-novels-refcor", "en-news-c50"]
@@ -29,7 +28,7 @@ TUNING = [
     *("en-technical-peps", "en-student-ics314"),
 ]
 MOST_TUNING_AUTHORS, MOST_TUNING_WORKS, MOST_TUNING_CHARACTERS = 45, 8, 30_000
-WIDER = 3
+MOST_STRANGERS_NAMED = 0.07
 DRAWS = {2: 14, 3: 7, 5: 6, 10: 5, 19: 6, 36: 2}
 ABSENT_IN_TURNS = 5
 NAMING = ["first is right", "right one named", "wrong one named", "absent: someone named"]
@@ -39,26 +38,12 @@ def read(name):
     return list(samehand.read_corpus(data_folder() / "authors" / name, keep_all=True).by_author().values())
 
 
-def space_of(name):
-    return kind_space(Quarters("en").lacking(name)) if name.startswith("en-") else None
+def scorer_without(name):
+    return Quarters("en").lacking(name).method.scorer if name.startswith("en-") else None
 
 
 def typical_piece(texts, language):
     return piece_words(int(np.median([count_words([text], language) for text in texts])), language)
-
-
-def narrowed(space, known, others):
-    """The features that ``known`` alone would choose, taken from a wider count so that no text is read twice."""
-    counts, wide = np.vstack([work.counts for works in known for work in works]), space.vocabulary
-    worth = np.sqrt(counts).sum(axis=0) * ((counts > 0).sum(axis=0) >= LEAST_TEXTS)
-    chosen = [
-        np.argsort(-worth[place], kind="stable")[: min(view.size, np.count_nonzero(worth[place]))]
-        for view, place in zip(VIEWS, wide.slices, strict=True)
-    ]
-    columns = np.concatenate([place.start + at for place, at in zip(wide.slices, chosen, strict=True)])
-    vocabulary = replace(wide, codes=[codes[at] for codes, at in zip(wide.codes, chosen, strict=True)])
-    *known, others = ([replace(work, counts=work.counts[:, columns]) for work in works] for works in (*known, others))
-    return Space(vocabulary, space.kinds), known, others
 
 
 def tuning_lineups(name):
@@ -68,16 +53,14 @@ def tuning_lineups(name):
     writers = sorted((texts for texts in writers if len(texts) > 2), key=len, reverse=True)[:MOST_TUNING_AUTHORS]
     words = typical_piece([text for texts in writers for text in texts], language)
     writers = [works for texts in writers if len(works := cut_works(texts, words, language, len(writers))) > 1]
-    pieces = ["\n\n".join(piece) for works in writers for work in works for piece in work]
-    wide = Vocabulary.choose([replace(view, size=WIDER * view.size) for view in VIEWS], pieces, language)
-    space = Space(wide, space_of(name))
-    measured = [space.measure(works) for works in writers]
+    stages = stages_for([work for works in writers for work in works], language, "written", scorer_without(name))
+    measured = [placed(works, stages) for works in writers]
     for size in (size for size, draws in DRAWS.items() for _ in range(draws) if size < len(measured)):
         drawn = [[measured[at][w] for w in rng.permutation(len(measured[at]))] for at in rng.permutation(len(measured))]
         most = rng.choice([1, 2, 7], p=[0.25, 0.25, 0.5])
         absent = [work for turn in range(4) for works in drawn[size:] for work in works[turn:][:1]][: max(size, 8)]
         known, present = [works[1:][:most] for works in drawn[:size]], [works[0] for works in drawn[:size]]
-        lineup = Lineup.of(*narrowed(space, known, present + absent))
+        lineup = Lineup.of(known, present + absent)
         yield odds.Scale.of(lineup), lineup.cosines, np.array([*range(size), *[-1] * len(absent)])
 
 
@@ -96,15 +79,18 @@ def fit(lineups):
     return np.append(presence.coef_, presence.intercept_).round(2).tolist(), author.round(2).tolist()
 
 
-def naming(lineups):
+def shares_named(lineups):
     truth = np.concatenate([truth for *_, truth in lineups])
     first = np.concatenate([cosines.argmax(axis=1) for _, cosines, _ in lineups])
     said = np.concatenate(
         [odds.named(scale.probabilities(cosines), scale.named_from()) for scale, cosines, _ in lineups]
     )
     here = truth >= 0
-    found = (first == truth)[here], (said == truth)[here], ((said != truth) & (said >= 0))[here], said[~here] >= 0
-    return [f"{each.mean():.1%} of {len(each)}" for each in found]
+    return (first == truth)[here], (said == truth)[here], ((said != truth) & (said >= 0))[here], said[~here] >= 0
+
+
+def naming(lineups):
+    return [f"{each.mean():.1%} of {len(each)}" for each in shares_named(lineups)]
 
 
 def reliability(lineups):
@@ -124,22 +110,23 @@ def reliability(lineups):
 def tune():
     found = {name: list(tuning_lineups(name)) for name in TUNING}
     every = [lineup for lineups in found.values() for lineup in lineups]
-    bands = {band: [each for each in every if odds.band_of(each[1].shape[1]) == band] for band in odds.WEIGHTS}
-    odds.WEIGHTS.update({band: fit(lineups) for band, lineups in bands.items()})
-    print("WEIGHTS =", odds.WEIGHTS)
-    grid = []
-    for band, chosen in odds.NAMED_FROM.items():
-        for step in (-5, -1, 5, 0):
-            odds.NAMED_FROM[band] = round(chosen + step / 100, 2)
-            grid.append([band, odds.NAMED_FROM[band], *naming(bands[band])])
-    print_table(["candidates from", "named from", *NAMING], sorted(grid))
+    for rule in odds.rules():
+        lineups = [each for each in every if odds.rule_for(each[1].shape[1]) is rule]
+        rule.presence, rule.author = fit(lineups)
+        for rule.named_from in (step / 100 for step in range(50, 100)):
+            if shares_named(lineups)[3].mean() <= MOST_STRANGERS_NAMED:
+                break
+        print_table(
+            ["candidates from", "named from", *NAMING], [[rule.least_candidates, rule.named_from, *naming(lineups)]]
+        )
+    odds.RULES_FILE.write_text(json.dumps(list(map(asdict, odds.rules()))) + "\n", "utf-8")
     print_table(["corpus", *NAMING], ([name, *naming(lineups)] for name, lineups in found.items() if lineups))
     reliability(every)
 
 
 def tested_lineups(name):
     """The news corpus's own split, or each novelist's first, second and third work in turn."""
-    writers, kinds = read(name), space_of(name)
+    writers, scorer = read(name), scorer_without(name)
     for turn in range(1 if "news" in name else 3):
         asked = [
             [
@@ -152,14 +139,14 @@ def tested_lineups(name):
         known = [[d.text for d in works if d.text not in own] for works, own in zip(writers, asked, strict=True)]
         words = typical_piece([text for texts in asked for text in texts], "en")
         works = [cut_works(texts, words, "en", len(writers)) for texts in known]
-        space = Space.of([work for own in works for work in own], "en", kinds)
-        candidates = [space.measure(own) for own in works]
-        questioned = [space.measure([cut([text], words, "en") for text in texts]) for texts in asked]
-        lineup = Lineup.of(space, candidates, [text for texts in questioned for text in texts])
+        stages = stages_for([work for own in works for work in own], "en", "written", scorer)
+        candidates = [placed(own, stages) for own in works]
+        questioned = [placed([cut([text], words, "en") for text in texts], stages) for texts in asked]
+        lineup = Lineup.of(candidates, [text for texts in questioned for text in texts])
         yield odds.Scale.of(lineup), lineup.cosines, np.repeat(range(len(writers)), list(map(len, questioned)))
         for gone in range(ABSENT_IN_TURNS):
             rest = [own for at, own in enumerate(candidates) if at % ABSENT_IN_TURNS != gone]
-            lineup = Lineup.of(space, rest, [text for texts in questioned[gone::ABSENT_IN_TURNS] for text in texts])
+            lineup = Lineup.of(rest, [text for texts in questioned[gone::ABSENT_IN_TURNS] for text in texts])
             yield odds.Scale.of(lineup), lineup.cosines, np.full(len(lineup.cosines), -1)
 
 

@@ -20,8 +20,9 @@ from samehand.jobs.explore import Choices, explore
 from samehand.jobs.explore.frequencies import commonest_words
 from samehand.jobs.explore.groups import cut
 from samehand.jobs.explore.kinship import MOST_TEXTS, RULES, Rule, clues, rule_for
-from samehand.jobs.explore.likeness import style_vectors, within_corpus
+from samehand.jobs.explore.likeness import within_corpus
 from samehand.jobs.explore.measures import LIKENESS, MEASURES
+from samehand.methods.general.scorer import Scorer
 from training.data import data_folder
 from training.genres import seeded
 
@@ -57,9 +58,14 @@ def tuning_draws(rounds, several_pieces=False):
     ]
 
 
+def own_vectors(counts, vocabulary):
+    """As with no model, but on the model's list of features, so that no text is counted again."""
+    return Scorer.learned(vocabulary, ["a"], counts, np.arange(len(counts)), 1).space.shrunk_vectors(counts)
+
+
 def evidence(found, rows, has_space):
     counts = found.counts[rows]
-    vectors = found.by_model[rows] if has_space else style_vectors(counts, found.vocabulary, None)
+    vectors = found.by_model[rows] if has_space else own_vectors(counts, found.vocabulary)
     return vectors, counts, found.words[rows], found.vocabulary
 
 

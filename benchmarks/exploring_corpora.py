@@ -8,7 +8,6 @@ import numpy as np
 
 from benchmarks.models import FOLDER, Quarters, rebuilt, without
 from samehand.core.arrays import Array
-from samehand.jobs.explore.likeness import style_vectors
 from samehand.text.ngrams import Counts, tally
 from samehand.text.tokens import tokenise
 from samehand.text.views import Vocabulary
@@ -69,7 +68,7 @@ def pieces(name, words):
     if (path := FOLDER.parent / "exploring" / f"{name}-{words}.pickle").exists():
         return Pieces(**pickle.loads(path.read_bytes()))
     model, works = model_and_works(name)
-    space, rows = model.method.fitted_.scorer.space, []
+    space, rows = model.method.scorer.space, []
     for author in sorted(works, key=lambda author: -min(len(works[author]), 4))[:MOST_AUTHORS]:
         for work, text in enumerate(works[author][:MOST_WORKS]):
             tokens = tokenise(text, name[:2])
@@ -80,9 +79,7 @@ def pieces(name, words):
     *labels, texts = zip(*rows, strict=True)
     counts, tokens = np.array([space.vocabulary.count([t]) for t in texts]), [tokenise(t, name[:2]) for t in texts]
     sizes, tallies = np.array([each.words for each in tokens]), [tally(each.codes[each.is_word]) for each in tokens]
-    found = Pieces(
-        space.vocabulary, *map(np.array, labels), sizes, counts, style_vectors(counts, space.vocabulary, space), tallies
-    )
+    found = Pieces(space.vocabulary, *map(np.array, labels), sizes, counts, space.shrunk_vectors(counts), tallies)
     path.parent.mkdir(exist_ok=True)
     path.write_bytes(pickle.dumps(vars(found)))
     return found

@@ -5,13 +5,14 @@
 """
 
 import argparse
+import json
 import pickle
-from dataclasses import astuple
+from dataclasses import asdict, astuple
 from functools import cache, partial
-from itertools import product
 from unittest.mock import patch
 
 import numpy as np
+from sklearn.linear_model import LogisticRegression
 
 from benchmarks.exploring_corpora import model_and_works
 from benchmarks.measuring import print_table
@@ -19,12 +20,13 @@ from benchmarks.models import FOLDER, Quarters
 from samehand.casework.references import as_reference
 from samehand.casework.request import Request
 from samehand.core.problems import Corpus, Document
+from samehand.evaluation.calibration import elub
 from samehand.jobs.scan.blocks import Blocks, block_offsets
 from samehand.jobs.scan.breaks import break_odds
 from samehand.jobs.scan.candidates import BLOCK_WORDS, Profiles
 from samehand.jobs.scan.changes import OWN_COHORT_THRESHOLD, SHARPNESS, THRESHOLD, find_changes, ranges_of
 from samehand.jobs.scan.division import MOST_WRONG
-from samehand.jobs.scan.stretches import NO_ONE, Course, Settings
+from samehand.jobs.scan.stretches import NAMING_FILE, NO_ONE, Course, Naming, Settings, runs_of
 from samehand.text.tokens import tokenise
 from training.data import data_folder
 
@@ -188,12 +190,29 @@ def candidate_row(cases, settings):
     return [len(given), *(f"{share:.1%}" for share in shares), round(np.median(widths)), *wrong]
 
 
+def fit_naming(cases, writers):
+    """A true part's standing with its writer, against a stranger's part's with the closest candidate."""
+    standings, named = [], []
+    for truth, offsets, course, _ in cases:
+        for part in runs_of(truth[offsets[:-1]]):
+            standing = course.standing_of(part.start, part.end)
+            standings.append(standing.max() if part.author == NO_ONE else standing[part.author])
+            named.append(part.author != NO_ONE)
+    standings, named = np.array(standings)[:, None], np.array(named)
+    fit = LogisticRegression(C=1e4, class_weight="balanced").fit(standings, named)
+    most = elub(fit.decision_function(standings) / np.log(10), named, writers)
+    slope, intercept = np.round(np.append(fit.coef_, fit.intercept_) / np.log(10), 3).tolist()
+    NAMING_FILE.write_text(json.dumps(asdict(Naming(slope, intercept, most))) + "\n", "utf-8")
+
+
 def print_candidates(tune):
-    grid = [Settings(), *(Settings(9, *each) for each in product((0.07, 0.08, 0.1), (0.01, 0.02)) if tune)]
-    rows = []
-    for names in [TUNING, *zip(BOOKS_TUNING)] if tune else [TEST, BOOKS_TEST]:
-        cases = [case for name in names for case in candidate_cases(name)]
-        rows += [[names[0], str(astuple(each)), *candidate_row(cases, each)] for each in grid]
+    sets = [TUNING, *zip(BOOKS_TUNING)] if tune else [TEST, BOOKS_TEST]
+    found = {names[0]: [case for name in names for case in candidate_cases(name)] for names in sets}
+    if tune:
+        writers = sum(len(writers_of(name)[1]) for name in [*TUNING, BOOKS_TUNING[-1]])
+        fit_naming([case for cases in found.values() for case in cases], writers)
+    grid = [Settings(), *(Settings(9, lead) for lead in (0, 0.02) if tune)]
+    rows = [[name, str(astuple(each)), *candidate_row(cases, each)] for name, cases in found.items() for each in grid]
     header = ["writers", "settings", "splices", "right", "wrong", "no one", "a stranger's words named"]
     header += ["unspliced with a change", "with two names", "joins found", *RANGES, "wrong if warned", "if not"]
     print_table(header, rows)

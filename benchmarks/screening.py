@@ -63,9 +63,9 @@ def share(by_writer: dict[str, list[bool]]) -> str:
 def simulate(
     model: Callable[[], Trained],
     source: tuple,
-    classes: int = 200,
+    classes: int = 40,
     size: int = 25,
-    swaps: tuple[int, ...] = (0, 2, 5),
+    swaps: tuple[int, ...] = (0, 2),
     run: Callable = scored,
     insiders: bool = False,
     written: list[Document] | None = None,
@@ -100,7 +100,7 @@ def simulate(
 
 def model_written() -> None:
     texts = Path(__file__).with_name("model_written_essays.txt").read_text("utf-8").split("\n\n")
-    simulate(english, ICS, 30, swaps=(2,), written=[Document(t, "model-written", str(n)) for n, t in enumerate(texts)])
+    simulate(english, ICS, 15, swaps=(2,), written=[Document(t, "model-written", str(n)) for n, t in enumerate(texts)])
 
 
 def thousand_texts(authors: list[list[Document]], folder: Path) -> None:
@@ -119,20 +119,21 @@ def speed() -> None:
     print(f"{len(json.loads(cost.output)['texts']):,} texts took {cost.seconds:.0f} s and {cost.megabytes:.0f} MB")
 
 
+SILS = ("en-student-silshack", 3)
 ICS, COWS = ("en-student-ics314", 2), ("es-learner-cowsl2h", 4, 0)
 PARTS = {
     "english": [partial(simulate, english, ICS)],
     "spanish": [partial(simulate, spanish, COWS)],
     "italian": [partial(simulate, lambda: samehand.builtin("it").trained, ("it-student-cita", 2), 30)],
-    "small": [partial(simulate, *each, 60, 8, (0, 2)) for each in ((english, ICS), (spanish, COWS))],
-    "large": [partial(simulate, spanish, COWS[:2], 3, 200, (0, 16))],
-    "names": [partial(simulate, english, ICS, 30, swaps=(2,), insiders=True)],
+    "small": [partial(simulate, *each, 50, 8) for each in ((english, ICS), (spanish, COWS))],
+    "large": [partial(simulate, spanish, COWS[:2], 2, 200, (0, 16))],
+    "names": [partial(simulate, english, ICS, 20, swaps=(2,), insiders=True)],
     "model-written": [model_written],
     "whole": [partial(simulate, english, ICS, 10, swaps=(2,), run=whole)],
     "speed": [speed],
     "tuning": [
         partial(simulate, spanish, ("es-learner-cowsl2h", 4, 1), 80),
-        partial(simulate, english, ("en-student-swcarpentry", 2), 50),
+        partial(simulate, lambda: Quarters("en").lacking(SILS[0]), SILS, 50),
     ],
 }
 

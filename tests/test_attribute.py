@@ -14,8 +14,8 @@ from samehand import Corpus, Document
 from samehand.casework.request import Request
 from samehand.core.errors import InputError
 from samehand.jobs.attribute import attribute
-from samehand.jobs.attribute.lineup import Lineup, Trials, cosines_to_centres
-from samehand.jobs.attribute.odds import NAMED_FROM, Scale, named
+from samehand.jobs.attribute.closeness import Lineup, Trials, cosines_to_centres
+from samehand.jobs.attribute.odds import Scale, named, rule_for
 from samehand.reading.authorship import reconcile
 from samehand.report.jobs.attribute import report
 from tests import writers
@@ -41,7 +41,8 @@ def test_attribute_names_the_author_or_no_one(folder, tmp_path):
         "attribute", write(tmp_path / "q.txt", text_by(104, 9, 60)), folder, "--report", tmp_path / "r.html"
     )
     assert found["best"] == found["candidates"][0]["author"] == "writer104"
-    assert (scores := [candidate["score"] for candidate in found["candidates"]]) == sorted(scores, reverse=True)
+    for key in ("score", "log10_lr", "probability"):
+        assert (values := [candidate[key] for candidate in found["candidates"]]) == sorted(values, reverse=True)
     assert "the questioned text" in html.parse(tmp_path / "r.html").xpath("//figcaption")[0].text_content()
     assert samehand.attribute(text_by(104, 9, 60), reference(set(CLASS) - {104}), jobs=1).best is None
 
@@ -136,7 +137,7 @@ def test_naming_takes_more_where_strangers_pass_for_candidates():
         return Scale(0.05, [3, 1.5, 0.5, 0], np.zeros(10), np.zeros((10, 10)), strangers)
 
     easy, hard = scale_with(0), scale_with(300)
-    assert easy.named_from() == hard.named_from(prior_none=0) == NAMED_FROM[8]
+    assert easy.named_from() == hard.named_from(prior_none=0) == rule_for(10).named_from
     at_least, at_own = (named(hard.probabilities(hard.strangers), each.named_from()) >= 0 for each in (easy, hard))
     assert at_least.mean() > 0.2
     assert 0.06 < at_own.mean() < 0.13

@@ -89,7 +89,7 @@ def test_habits_are_found_with_examples_and_names_are_kept_apart():
     for example in marker(result, "whilst").examples:
         assert example.path == "a0.txt"
         assert f"{example.before}whilst{example.after}" in prose(1, habit="whilst {} upon")
-    assert "A prefers “upon”, “whilst”" in report(result).json["finding"]
+    assert "A uses “upon”, “whilst”" in report(result).json["finding"]
 
 
 def test_one_source_seldom_shows_a_difference():

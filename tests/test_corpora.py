@@ -166,3 +166,9 @@ def test_a_damaged_corpus_or_answer_file_gives_our_own_error(tmp_path, seed):
             read()
         except InputError as error:
             assert str(tmp_path) in str(error)
+
+
+def test_chapters_are_read_in_the_order_of_their_numbers(tmp_path):
+    for number in (10, 2, 1):
+        (tmp_path / f"chapter-{number}.txt").write_text(f"Chapter {number}.")
+    assert [document.text for document in samehand.read_texts(tmp_path)] == ["Chapter 1.", "Chapter 2.", "Chapter 10."]

@@ -17,7 +17,6 @@ from samehand.core.errors import InputError
 from samehand.jobs.explore import Choices, explore
 from samehand.jobs.explore.axes import scaling
 from samehand.jobs.explore.groups import group, names_someone, strays, trusted
-from samehand.jobs.explore.likeness import style_vectors
 from samehand.jobs.explore.measures import MEASURES
 from samehand.jobs.explore.results import Branch, Group, Join
 from samehand.jobs.explore.selection import MOST_TEXTS, labels_of
@@ -91,9 +90,9 @@ def test_measures_match_plain_python(measure):
 
 
 def test_likeness_starts_from_the_models_own():
-    space = builtin_model("en").method.fitted_.scorer.space
+    space = builtin_model("en").method.scorer.space
     counts = np.array([space.vocabulary.count([d.text]) for d in DOCUMENTS])
-    vectors, located = style_vectors(counts, space.vocabulary, space), space.locate(counts)
+    vectors, located = space.shrunk_vectors(counts), space.locate(counts)
     assert vectors @ vectors.T == pytest.approx(located.likeness_to_each(located), abs=0.02)
 
 

@@ -4,13 +4,14 @@ import numpy as np
 import pytest
 
 import samehand
+from benchmarks import classes
 from samehand import Corpus, Document, InputError
 from samehand.casework.request import Request
 from samehand.jobs.screen import habits_of, screen
-from samehand.jobs.screen.honest import Honest
-from samehand.jobs.screen.lineup import Likenesses
-from samehand.scorer.features import VIEWS
-from samehand.text.views import Vocabulary
+from samehand.jobs.screen.honest import HonestScores
+from samehand.jobs.screen.judging import by_class
+from samehand.jobs.screen.table import Likenesses
+from samehand.methods.general.scorer import Scorer
 from tests.writers import text_by
 
 
@@ -32,22 +33,19 @@ def swapped():
     return [replace(first, text=text_by(105, 7, 60)), *rest]
 
 
-@pytest.mark.parametrize("swaps", [0, 1, 5])
-def test_the_rate_holds_however_many_are_swapped(swaps):
-    rng, flags = np.random.default_rng(0), []
-    for _ in range(150):
-        # Skewed to the right, as the fit assumes. Real classes are measured in benchmarks/screening.py.
-        own = np.r_[rng.normal(size=swaps), 3 * np.sinh(rng.normal(2.6, 1.2, 25 - swaps) / 3)]
-        honest = Honest(own, rng.normal(size=600), np.full((25, 2), 500), np.zeros(25, bool), 2.0, np.zeros(0))
-        flags.append(honest.error_rates() <= 0.05)
-    assert 0.033 < np.mean(flags, axis=0)[swaps:].mean() < 0.067
-    assert not swaps or np.mean(flags, axis=0)[:swaps].mean() > 0.45
+def test_real_pupils_are_flagged_at_about_the_announced_rate(data):
+    """The Italian model has seen no essay. 200 texts at 5% give 4 to 18 flags, 99 times in 100."""
+    pupils, rng, flags = classes.essays("it-student-cita", 2), np.random.default_rng(0), 0
+    for drawn in (classes.draw(pupils, 25, 0, rng) for _ in range(8)):
+        judged = by_class(samehand.builtin("it").trained, drawn.handed_in, drawn.works, {})
+        flags += sum(each.error_rate <= 0.05 for each in judged)
+    assert 4 <= flags <= 18
 
 
 def test_there_is_no_quota():
     others = np.random.default_rng(0).normal(size=600)
     assert (
-        Honest(np.linspace(3, 5, 25), others, np.full((25, 2), 500), np.zeros(25, bool), 2, np.zeros(0))
+        HonestScores(np.linspace(3, 5, 25), others, np.full((25, 2), 500), np.zeros(25, bool), 2, np.zeros(0))
         .error_rates()
         .min()
         > 0.05
@@ -57,7 +55,7 @@ def test_there_is_no_quota():
 def test_features_add_up_to_the_likeness():
     documents = essays(4, 2)
     texts = [document.text for document in documents]
-    found = Likenesses(documents, Vocabulary.choose(VIEWS, texts, "en"), None)
+    found = Likenesses(documents, Scorer.of_texts(texts, "en", "written"))
     expected = sum(found.table[found.rows[texts[0]], found.rows[text]] for text in texts[1:3])
     assert found.by_feature(texts[0], texts[1:3]).sum() == pytest.approx(expected, abs=1e-5)
 
@@ -75,7 +73,7 @@ def test_a_swap_is_flagged_and_named_and_spares_its_authors_other_texts(swapped)
 
 
 def test_names_and_order_change_nothing(swapped):
-    renamed = [replace(d, author=f"pupil{9 - int(d.author[-1])}") for d in reversed(swapped)]
+    renamed = [replace(d, author=f"pupil{9 - int(d.author[-1])}", assignment=d.name[-1]) for d in reversed(swapped)]
     first, second = ([(t.path, t.error_rate, t.log10_lr) for t in screened(each).texts] for each in (swapped, renamed))
     assert first == second
 
@@ -111,3 +109,21 @@ def test_a_language_with_no_model(swapped, monkeypatch):
 def test_a_rate_that_is_no_share_is_refused(rate):
     with pytest.raises(InputError, match="--flag-rate"):
         samehand.screen([], flag_rate=rate)
+
+
+def test_a_large_class_weighs_each_text_against_a_few_classmates_and_the_closest(swapped, monkeypatch):
+    monkeypatch.setattr("samehand.jobs.screen.judging._MOST_PAIRS", 1)
+    row = screened(swapped, names=True).texts[0]
+    assert (row.path, row.flagged, row.closer_match) == ("0-0", True, "writer5")
+    assert row.classmates in (4, 5)
+
+
+def test_one_background_gives_one_ratio_from_every_command(model_file):
+    questioned, known, other = text_by(1, 9, 40), [text_by(1, work) for work in range(2)], text_by(2, 0, 60)
+    unlabelled = [text_by(author, 0) for author in range(20, 55)]
+    for options in ({"reference": unlabelled}, {"model": model_file}):
+        ratio = pytest.approx(samehand.verify(questioned, known, **options).log10_lr, abs=1e-6)
+        assert samehand.screen({"ann": questioned}, {"ann": known}, **options).texts[0].log10_lr == ratio
+        assert [window.log10_lr for window in samehand.scan(questioned, known, **options).windows] == [ratio]
+    ranked = samehand.attribute(questioned, {"ann": known, "bob": other}, model=model_file).candidates
+    assert {each.author: each.log10_lr for each in ranked}["ann"] == ratio

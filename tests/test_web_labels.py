@@ -22,7 +22,7 @@ NOT_FOR_THE_PAGE = (
         "methods/own_code.py",
         "methods/moreau/search.py",
     ),
-    *("methods/moreau/space.py", "methods/moreau/fine_grained.py", "models/trained.py", "core/cluster.py"),
+    *("methods/moreau/space.py", "methods/moreau/fine_grained.py", "models/trained.py", "core/dask_cluster.py"),
     *("core/parallel.py", "core/errors.py", "report/listing.py", "report/models.py", "report/validation.py"),
     *("report/jobs/base.py", "report/repetition.py", "report/statement/", "report/html/verification.py"),
     *("web/labels.py", "web/launch.py", "web/shortcut.py"),

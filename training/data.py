@@ -26,6 +26,6 @@ def kept(key: str, make: Callable[[], T]) -> T:
     if (path := BUILD / "kept" / blake2b(key.encode(), digest_size=12).hexdigest()).exists():
         return pickle.loads(path.read_bytes())
     made = make()
-    with replacing(path) as draft:
+    with replacing(path) as (draft,):
         draft.write_bytes(pickle.dumps(made, pickle.HIGHEST_PROTOCOL))
     return made

@@ -6,7 +6,7 @@ from samehand.api.encoders import from_encoder
 from samehand.api.inputs import read_corpus, read_texts
 from samehand.api.model import Model, builtin, load
 from samehand.api.options import CaseOptions
-from samehand.core.cluster import on_cluster
+from samehand.core.dask_cluster import on_cluster
 from samehand.core.errors import InputError
 from samehand.core.problems import Corpus, Document, Problem
 from samehand.evaluation.folds import AuthorFolds

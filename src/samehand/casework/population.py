@@ -51,7 +51,6 @@ def prepare(
     named: Sequence[str] = (),
     validate: bool = True,
     whole_case: bool = False,
-    chooses_features: bool = False,
 ) -> Prepared:
     """``own_texts`` and their authors, and anyone whom the case has ``named``, are taken out of the reference.
 
@@ -62,7 +61,7 @@ def prepare(
     notices = [] if borrowed else old_prose_notices(model)
     notices += _exclusion_notices(model, reference, excluded)
     texts = usable_texts(reference, language, excluded, own_texts, notices, named) if reference else Reference([])
-    texts = replace(texts, excluded=excluded, chooses_features=chooses_features)
+    texts = replace(texts, excluded=excluded)
     sides = {"questioned text": case.questioned, "known text": case.known} if case else {}
     if kind:
         kind = kind_named(kind, [model])

@@ -21,7 +21,7 @@ def weigh_problems(model: Trained, problems: Sequence[Problem]) -> Weighed:
     cases = [_as_case(problem, model.language) for problem in problems]
     sides = [{"questioned text": texts_of(case.questioned), "known text": texts_of(case.known)} for case in cases]
     chosen = [in_its_form(model, both) for both in sides]
-    scores, log10_lrs, unbounded, capped = np.zeros((4, len(problems)))
+    scores, log10_lrs, unbounded = np.zeros((3, len(problems)))
     for reader in {id(each.method): each for each, _ in chosen}.values():
         rows = [at for at, (each, _) in enumerate(chosen) if each.method is reader.method]
         for at, pieces in zip(
@@ -29,11 +29,8 @@ def weigh_problems(model: Trained, problems: Sequence[Problem]) -> Weighed:
         ):
             warnings = [*cases[at].notices, *chosen[at][1], *kind_notices(reader, [pieces])]
             log10_lrs[at] = limited(pieces.log10_lr, warnings) if cases[at].comparable else 0.0
-            capped[at] = log10_lrs[at] not in (0, pieces.log10_lr)
             scores[at], unbounded[at] = pieces.score, pieces.unbounded.mean()
-    # A whole corpus can stand at one warning's limit. The fourth decimal of the answers then keeps their order.
-    answers = sigmoid(log10_lrs * np.log(10)) + capped * 5e-4 * np.tanh(scores / 20)
-    return Weighed(scores, answers.round(6), log10_lrs, unbounded)
+    return Weighed(scores, sigmoid(log10_lrs * np.log(10)).round(6), log10_lrs, unbounded)
 
 
 def _as_case(problem: Problem, language: str) -> Case:

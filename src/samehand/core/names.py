@@ -9,6 +9,11 @@ def folded(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
+def natural_order(name: str) -> str:
+    """A key that puts chapter-2 before chapter-10."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), name)
+
+
 def name_words(name: str) -> frozenset[str]:
     """The words of a name, without order, letter case or accents."""
     letters = "".join(c for c in unicodedata.normalize("NFKD", name.casefold()) if not unicodedata.combining(c))

@@ -1,13 +1,17 @@
 """What every result offers, and what a job on real texts records so that it can be run again."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 
 class Result:
-    """The views of a result. They belong to `report`, a higher layer, so it is imported only when one is asked for."""
+    """The views of a result."""
+
+    views: ClassVar[Callable[[], Any]]
+    """Gives the module that draws them. That is a higher layer, so the package supplies this."""
 
     def __init_subclass__(cls) -> None:
         # Or `dataclass` would write its own, with every field.
@@ -15,34 +19,24 @@ class Result:
 
     def to_dict(self) -> dict[str, Any]:
         """What the command prints with ``--json``."""
-        from samehand.report import results
-
-        return results.views_of(self).json
+        return dict(Result.views().views_of(self).json)
 
     def to_frame(self) -> Any:
         """Its table, as a pandas DataFrame."""
-        from samehand.report import results
-
-        return results.frame_of(self)
+        return Result.views().frame_of(self)
 
     def save_report(self, path: str | PathLike[str], **particulars: str) -> None:
         """Write the report as .html or, for a verification, the statement as .docx.
 
         A statement takes the keywords ``case``, ``examiner``, ``suspect`` and ``population``.
         """
-        from samehand.report import results
-
-        results.save(self, Path(path), particulars)
+        Result.views().save(self, Path(path), particulars)
 
     def _repr_html_(self) -> str:
-        from samehand.report import results
-
-        return results.display(self)
+        return str(Result.views().display(self))
 
     def __repr__(self) -> str:
-        from samehand.report import results
-
-        return f"<samehand.{type(self).__name__}: {results.summary(self)}>"
+        return f"<samehand.{type(self).__name__}: {Result.views().summary(self)}>"
 
 
 @dataclass

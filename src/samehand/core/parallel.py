@@ -10,7 +10,7 @@ from contextlib import ExitStack
 from itertools import islice
 from typing import Any, Generic, Self, TypeVar
 
-from samehand.core.cluster import current_cluster
+from samehand.core.dask_cluster import current_cluster
 from samehand.core.errors import InputError
 from samehand.core.progress import listening, track
 

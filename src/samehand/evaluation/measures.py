@@ -69,8 +69,10 @@ def cllr(truth: Array, log10_lrs: Array) -> float:
     return float((np.logaddexp2(0, -bits[truth]).mean() + np.logaddexp2(0, bits[~truth]).mean()) / 2)
 
 
-def measure(truth: Array, answers: Array, log10_lrs: Array | None = None) -> Measures:
+def measure(truth: Array, answers: Array, log10_lrs: Array | None = None, scores: Array | None = None) -> Measures:
     """Every measure. Without likelihood ratios, Cllr reads each answer as a probability at even odds.
+
+    Raw ``scores`` rank the answers that are equal, as those at a bound are.
 
     F0.5u counts a non-answer as a miss: Bevendorff, Stein, Hagen and Potthast (2019). ``brier`` is 1 minus the
     score of Brier (1950), and ``overall`` is the mean of five measures, as at PAN 2021: Kestemont et al. (2021).
@@ -84,7 +86,7 @@ def measure(truth: Array, answers: Array, log10_lrs: Array | None = None) -> Mea
     misses = int(np.sum(truth & (answers < NO_ANSWER)))
     unanswered = int(np.sum(answers == NO_ANSWER))
     five = {
-        "auc": auc(truth, answers),
+        "auc": auc(truth, answers if scores is None else np.unique(answers + 1j * scores, return_inverse=True)[1]),
         "c_at_1": c_at_1(truth, answers),
         "f1": 2 * hits / (2 * hits + false_alarms + misses) if hits else 0.0,
         "f05u": 1.25 * hits / (1.25 * hits + 0.25 * (misses + unanswered) + false_alarms) if hits else 0.0,

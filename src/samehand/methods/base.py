@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
-from typing import Any, ClassVar, Generic, Self, TypeVar, get_type_hints
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, get_type_hints
 
 import numpy as np
 
@@ -19,6 +19,9 @@ from samehand.methods.settings import read_setting
 from samehand.scoring.cohort import Reference, Roster
 from samehand.scoring.explanation import Explanation
 from samehand.scoring.training import HeldOut, Judgement, Training
+
+if TYPE_CHECKING:
+    from samehand.methods.general.scorer import Scorer
 
 Fitted = TypeVar("Fitted")
 
@@ -64,6 +67,11 @@ class Method(ABC, Generic[Fitted]):
     def writers(self) -> int | None:
         """How many other people a case is compared with. None if it is compared with no one."""
         return len(np.unique(self.roster.groups)) if self.roster else None
+
+    @property
+    def scorer(self) -> "Scorer | None":
+        """The vector and pair stages, for jobs that compare many texts at once. None if it has only whole cases."""
+        return None
 
     @property
     def kinds(self) -> list[str]:

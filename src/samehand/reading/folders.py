@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from samehand.core.errors import InputError
+from samehand.core.names import natural_order
 from samehand.reading.files import reading_from
 
 MAX_FOLDER_DEPTH = 32
@@ -31,7 +32,7 @@ def walk(folder: Path, skipped: dict[str, str]) -> list[Path]:
         if depth > MAX_FOLDER_DEPTH:
             raise InputError(f"{folder}: has folders nested over {MAX_FOLDER_DEPTH} deep. Flatten it.")
         with reading_from(parent):
-            children = sorted(parent.iterdir())
+            children = sorted(parent.iterdir(), key=lambda path: (natural_order(path.name), path.name))
         for path in children:
             if is_clutter(path.name):
                 skipped[str(path)] = CLUTTER

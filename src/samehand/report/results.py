@@ -123,7 +123,9 @@ def _gist(result: Any) -> str:
             flags = f"{result.flags:,} worth a look" if result.can_flag else "none could be flagged"
             return f"{count(len(result.texts), 'text')}, {flags}"
         case Exploration():
-            return f"{count(len(result.texts), 'text')} in {count(len(result.groups), 'group')}"
+            groups = [group for group in result.groups if len(group.texts) > 1]
+            alone = len(result.groups) - len(groups)
+            return f"{count(len(result.texts), 'text')}, {count(len(groups), 'group')}, {alone:,} in no group"
         case Contrast():
             return f"{result.significant:,} of {result.tested:,} features differ"
         case Concordance():

@@ -80,5 +80,6 @@ def evaluate_model(corpus: Corpus, model: Trained, language: str | None, seed: i
         message = f"{seen} of these problems share a text with the model's training, so the figures are optimistic."
         warnings.append(Notice("seen_in_training", message))
     folds = Folds([(everything[:0], everything)])
-    measures, held_out = measure(tested.truth, answers, log10_lrs), HeldOut(everything, scores, answers)
+    measures = measure(tested.truth, answers, log10_lrs, scores if model.card.built_in else None)
+    held_out = HeldOut(everything, scores, answers)
     return Validation(measures, model.card.name, model.language, warnings, tested.problems, folds, held_out, record)

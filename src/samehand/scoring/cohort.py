@@ -30,8 +30,6 @@ class Reference:
     blend: bool = False
     """Whether the texts join the cohort, and do not replace it."""
     excluded: Sequence[str] = ()
-    chooses_features: bool = False
-    """Whether a method that can should also take its features from the texts, as suits a set of candidates."""
     language: str = ""
     form: Form = "written"
     """How a model that knows no language, and takes all its features from the texts, is to read them."""

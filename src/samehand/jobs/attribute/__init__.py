@@ -16,13 +16,14 @@ from samehand.casework.case import (
     texts_of,
     without_form,
 )
-from samehand.casework.doubts import kind_notices, length_notices, limited
-from samehand.casework.forms import form_of, in_its_form
-from samehand.casework.population import ENOUGH_TEXTS, Prepared
-from samehand.casework.references import ENOUGH_AUTHORS, as_reference
+from samehand.casework.doubts import kind_notices, length_notices
+from samehand.casework.forms import form_of
+from samehand.casework.group import models_scorer
+from samehand.casework.population import Prepared
+from samehand.casework.references import as_reference
 from samehand.casework.request import Request, Run
 from samehand.casework.summaries import corpus_summaries, file_summaries, model_summary
-from samehand.casework.weighing import Pieces, longest_pieces, weigh_cases
+from samehand.casework.weighing import Pieces, in_pieces, weigh_cases
 from samehand.core.errors import InputError
 from samehand.core.names import same_person
 from samehand.core.notices import Notice, cap_of
@@ -30,23 +31,18 @@ from samehand.core.outcome import Outcome
 from samehand.core.problems import Corpus, Document, Problem
 from samehand.core.results import Population, Words
 from samehand.evaluation.scale import strength, supports
+from samehand.jobs.attribute.closeness import Lineup, Work, cut, cut_works, piece_words, placed, stages_for
 from samehand.jobs.attribute.habits import Habit, separating_habits
 from samehand.jobs.attribute.held_out import HeldOut
-from samehand.jobs.attribute.lineup import Lineup, Space, Work, cut, cut_works, piece_words
-from samehand.jobs.attribute.odds import PRIOR_NONE, Scale, named
+from samehand.jobs.attribute.odds import PRIOR_NONE, Scale, by_bayes, named, ratios_of, rule_for
 from samehand.models.builtin import builtin_languages, builtin_model
 from samehand.models.trained import Trained
 from samehand.reading.corpus import named_by_file
 from samehand.reading.remarks import corpus_notices, limit_of, reading_notices
-from samehand.scorer.vectors import VectorStage
+from samehand.text.forms import FORMS
 from samehand.text.language import length_unit, other_language, scaled
-from samehand.text.passages import equal_windows
 from samehand.text.tokens import count_words
 
-# Candidates are compared on stretches as long as the shortest of them has, but no shorter than this.
-_LEAST_STRETCH = 500
-_MOST_STRETCHES = 30
-_MOST_QUESTIONED_PIECES = 6
 _MOST_MAPPED = 8
 _MOST_BACKGROUND_WRITERS, _MOST_BACKGROUND_TEXTS = 30, 4
 
@@ -58,7 +54,7 @@ class Candidate:
     score: float
     """Closeness in this line-up. 0 is the candidates' average."""
     log10_lr: float
-    """The model's ratio for this candidate alone, against writers at large."""
+    """For this candidate against none of them."""
     supports: str
     strength: str
     texts: int
@@ -68,7 +64,7 @@ class Candidate:
 @dataclass
 class Attribution(Outcome):
     candidates: list[Candidate]
-    """Best first, by score."""
+    """Best first."""
     best: str | None
     """The first candidate, if their probability reaches ``named_from``."""
     probability_none: float
@@ -97,14 +93,12 @@ class Candidates:
     notices: list[Notice]
 
     @classmethod
-    def of(cls, corpus: Corpus, request: Request, language: str, questioned: Sequence[Document] = ()) -> Self:
-        """Without a reference, the candidates are each other's if there are enough of them."""
+    def of(cls, corpus: Corpus, request: Request, language: str, questioned: Sequence[Document]) -> Self:
         notices = corpus_notices(corpus)
         works = {}
         for author, documents in require_authors(corpus).items():
             case = Case(list(questioned), distinct(documents, language, notices), language)
-            if questioned:
-                remove_copied(case, twins_may_be_all=True)
+            remove_copied(case, twins_may_be_all=True)
             notices += [replace(notice, message=f"{author}: {notice.message}") for notice in case.notices]
             if count_words(texts_of(case.known), language) < (least := scaled(LEAST_WORDS, language)):
                 message = f"{author} has under {least} {length_unit(language)}, and was left out."
@@ -121,15 +115,12 @@ class Candidates:
             )
         own = as_reference(corpus, [document for documents in works.values() for document in documents])
         inside = _in_cohort(request, language, works)
-        # A few candidates would each be much of the cohort, and leaving one out would favour those with most text.
-        enough = len(works) >= ENOUGH_AUTHORS and len(own.documents) >= ENOUGH_TEXTS
-        has_model = request.model or language in builtin_languages()
         shortest = min(map(texts_of, works.values()), key=lambda texts: (count_words(texts, language), sorted(texts)))
-        sample = Problem(texts_of(questioned), shortest) if questioned else None
-        if request.reference or (has_model and not enough):
-            prepared = request.prepare(language, texts_of(questioned), sample)
+        sample, validate = Problem(texts_of(questioned), shortest), _weighs_whole_cases(request)
+        if request.has_only_own_texts(language):
+            prepared = request.prepare_on_own(own, language, sample, validate=False)
         else:
-            prepared = request.prepare_on_own(own, language, sample, chooses_features=True)
+            prepared = request.prepare(language, texts_of(questioned), sample, validate=validate, whole_case=True)
         if inside:
             message = (
                 f"The model learned from texts by {', '.join(inside)}, or by someone of that name, so the "
@@ -138,22 +129,15 @@ class Candidates:
             notices.append(Notice("candidate_in_cohort", message))
         return cls(works, prepared, request, [*notices, *prepared.notices])
 
-    def weigh(self, questioned: Sequence[str]) -> tuple[dict[str, Pieces], int]:
-        """Each candidate's pieces, and their length: one for all, so that more text is no advantage."""
+    def weigh(self, questioned: Sequence[str], names: Sequence[str]) -> list[Pieces]:
+        """As `verify` does."""
         model = self.prepared.model
-        longest_questioned, longest_known = longest_pieces(model)
-        shortest = min(count_words(texts_of(documents), model.language) for documents in self.works.values())
-        stretch = min(longest_known, max(scaled(_LEAST_STRETCH, model.language), shortest))
-        asked = equal_windows(questioned, longest_questioned, _MOST_QUESTIONED_PIECES, model.language)
-        cases = [
-            [
-                Problem(piece, known)
-                for known in equal_windows(texts_of(documents), stretch, _MOST_STRETCHES, model.language)
-                for piece in asked
-            ]
-            for documents in self.works.values()
-        ]
-        return dict(zip(self.works, weigh_cases(model, cases), strict=True)), stretch
+        return weigh_cases(model, [in_pieces(model, questioned, texts_of(self.works[name])) for name in names])
+
+
+def _weighs_whole_cases(request: Request) -> bool:
+    """A model of another method has no vectors, so its own ratios rank the candidates."""
+    return request.model is not None and request.model.method.scorer is None
 
 
 def require_prior(prior_none: float | None) -> None:
@@ -173,28 +157,33 @@ def attribute(
     questioned, cleaned = own[: len(questioned)], replace(corpus, documents=own[len(questioned) :])
     candidates = Candidates.of(cleaned, request, language, questioned)
     model, words = candidates.prepared.model, count_words(texts_of(questioned), language)
-    weighed, stretch = candidates.weigh(texts_of(questioned))
     names, size = sorted(candidates.works), piece_words(words, language)
     works = [cut_works(texts_of(candidates.works[name]), size, language, len(names)) for name in names]
     asked = cut(texts_of(questioned), size, language)
-    space = _space(candidates, works, texts_of(questioned))
-    background = [space.measure(own) for own in _background(candidates, texts_of(questioned), size)]
-    lineup = Lineup.of(space, [space.measure(own) for own in works], space.measure([asked]), background)
-    scale, order = Scale.of(lineup), np.argsort(-lineup.cosines[0], kind="stable")
-    flaws, kinds = reading_notices(questioned), kind_notices(model, [weighed[names[order[0]]]])
-    warnings = [*flaws, *candidates.notices, *length_notices(Words(words, stretch), language), *kinds]
-    # A kind that the model does not know is no harm here, since the candidates are each other's background.
-    doubts = [*flaws, *(notice for notice in kinds if notice.code == "different_kinds")]
-    cap = min(cap_of(doubts), limit_of(candidates.works[names[order[0]]]))
-    probabilities, scores = scale.probabilities(lineup.cosines, prior_none, cap), scale.scores(lineup.cosines[0])
-    least, ranked = scale.named_from(prior_none), []
+    lineup = None if _weighs_whole_cases(request) else _lineup(candidates, works, asked, texts_of(questioned), size)
+    weighed = candidates.weigh(texts_of(questioned), [names[lineup.cosines[0].argmax()]] if lineup else names)
+    flaws, kinds = reading_notices(questioned), kind_notices(model, weighed)
+    # A kind that the model does not know is no harm to a line-up, whose candidates are each other's background.
+    kinds = [notice for notice in kinds if not lineup or notice.code == "different_kinds"]
+    known_words = [count_words(texts_of(candidates.works[name]), language) for name in names]
+    warnings = [*flaws, *candidates.notices, *length_notices(Words(words, min(known_words)), language), *kinds]
+    if lineup:
+        scale = Scale.of(lineup)
+        scores, least = scale.scores(lineup.cosines[0]), scale.named_from(prior_none)
+        cap = min(cap_of([*flaws, *kinds]), limit_of(candidates.works[names[scores.argmax()]]))
+        probabilities = scale.probabilities(lineup.cosines, prior_none, cap)
+        ratios = ratios_of(scale.probabilities(lineup.cosines, cap=cap)[0])
+        held_out = HeldOut.of(lineup, scale, names, prior_none, least)
+    else:
+        scores, least = np.array([each.score for each in weighed]), rule_for(len(names)).named_from
+        caps = np.array([min(cap_of(warnings), limit_of(candidates.works[name])) for name in names])
+        ratios = np.clip([each.log10_lr for each in weighed], -caps, caps)
+        probabilities, held_out = by_bayes(ratios, prior_none), HeldOut([], 0, 0)
+    order, ranked = np.lexsort([-scores, -ratios]), []
     for at in order:
-        own = candidates.works[names[at]]
-        ratio = float(np.clip(limited(weighed[names[at]].log10_lr, warnings), -limit_of(own), limit_of(own)))
+        ratio, texts = float(ratios[at]), len(candidates.works[names[at]])
         figures = float(probabilities[0, at]), float(scores[at]), ratio, supports(ratio), strength(ratio)
-        ranked.append(Candidate(names[at], *figures, len(own), count_words(texts_of(own), language)))
-    if request.reference:
-        warnings = [_without_advice(notice) for notice in warnings]
+        ranked.append(Candidate(names[at], *figures, texts, known_words[at]))
     first, second = ([piece for work in works[at] for piece in work] for at in order[:2])
     closest = {each.author: texts_of(candidates.works[each.author]) for each in ranked[:_MOST_MAPPED]}
     return Attribution(
@@ -203,13 +192,15 @@ def attribute(
         probability_none=float(probabilities[0, -1]),
         prior_none=prior_none,
         named_from=least,
-        held_out=HeldOut.of(lineup, scale, names, prior_none, least),
-        habits=separating_habits(first, second, asked, space.vocabulary),
+        held_out=held_out,
+        habits=separating_habits(first, second, asked, model.familiarity.vocabulary),
         language=language,
         questioned_words=words,
-        stretch_words=stretch,
+        stretch_words=size,
         model=model_summary(model),
-        population=candidates.prepared.population,
+        population=Population(f"the {len(names):,} candidates")
+        if lineup and not request.reference
+        else candidates.prepared.population,
         files=[
             *file_summaries(questioned, "questioned"),
             *corpus_summaries(corpus, "candidate"),
@@ -220,36 +211,27 @@ def attribute(
     )
 
 
-def kind_space(model: Trained) -> VectorStage | None:
-    scorer = getattr(model.method.fitted_, "scorer", None)
-    return scorer.space if scorer else None
-
-
-def _space(candidates: Candidates, works: list[list[Work]], questioned: list[str]) -> Space:
-    """Not the prepared model's, which may have been fitted to the very works that are to be held out."""
+def _lineup(candidates: Candidates, works: list[list[Work]], asked: Work, questioned: list[str], size: int) -> Lineup:
+    """Not on the prepared model, whose reference may hold the very works that are to be held out."""
     language = candidates.prepared.model.language
     sides = {"": questioned} | {f"text of {name}": texts_of(own) for name, own in candidates.works.items()}
     form, model = form_of(sides, language)[0], _given_model(candidates.request, language)
-    kinds = kind_space(in_its_form(model, sides)[0]) if model else None
-    fair = kinds if kinds and kinds.vocabulary.form == form else None
-    return Space.of([work for own in works for work in own], language, fair, form)
+    form = max(form, model.familiarity.vocabulary.form, key=FORMS.index) if model else form
+    stages = stages_for([work for own in works for work in own], language, form, models_scorer(model, language, form))
+    writers, others = ([placed(own, stages) for own in some] for some in (works, _background(candidates, size)))
+    return Lineup.of(writers, placed([asked], stages), others)
 
 
-def _background(candidates: Candidates, questioned: list[str], size: int) -> list[list[Work]]:
+def _background(candidates: Candidates, size: int) -> list[list[Work]]:
     """The reference's named writers, other than the candidates."""
-    reference, language = candidates.request.reference, candidates.prepared.model.language
-    taken = {*questioned, *(document.text for own in candidates.works.values() for document in own)}
-    barred = [*candidates.works, *candidates.request.excluded]
+    reference = candidates.prepared.reference if candidates.request.reference else None
+    taken = {document.text for own in candidates.works.values() for document in own}
     others = sorted(
-        sorted(texts_of(own))[:_MOST_BACKGROUND_TEXTS]
-        for name, own in (reference.by_author() if reference else {}).items()
-        if taken.isdisjoint(texts_of(own)) and not any(same_person(name, each) for each in barred)
+        sorted(own)[:_MOST_BACKGROUND_TEXTS]
+        for name, own in (reference.works if reference else {}).items()
+        if taken.isdisjoint(own) and not any(same_person(name, each) for each in candidates.works)
     )[:_MOST_BACKGROUND_WRITERS]
-    return [[cut([text], size, language, 2) for text in texts] for texts in others]
-
-
-def _without_advice(notice: Notice) -> Notice:
-    return replace(notice, message=notice.message.partition(" Other people's texts of this kind, as a reference")[0])
+    return [[cut([text], size, candidates.prepared.model.language, 2) for text in texts] for texts in others]
 
 
 def _given_model(request: Request, language: str) -> Trained | None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from samehand.jobs.attribute.lineup import Lineup
+from samehand.jobs.attribute.closeness import Lineup
 from samehand.jobs.attribute.odds import Scale, named
 
 

@@ -1,28 +1,23 @@
 """Turns a line-up's cosines into probabilities, for each candidate and for none of them."""
 
+import json
 from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
 from typing import Self
 
 import numpy as np
 
 from samehand.core.arrays import Array
-from samehand.jobs.attribute.lineup import Lineup
+from samehand.jobs.attribute.closeness import Lineup
 
 PRIOR_NONE = 0.25
-# Both tables are for line-ups from each size up, and come from: python -m benchmarks.attribution --tune
-# The least probability from which a candidate is named: the lowest, from 0.6 up, that names an absent author at most
-# 8% of the time.
-NAMED_FROM = {2: 0.84, 3: 0.8, 8: 0.6}
-# The weights of `signs_of_presence`, and those of `signs_of_author`.
-WEIGHTS: dict[int, tuple[list[float], list[float]]] = {
-    2: ([0.21, 0.43, 1.32, 0.0, -0.38, 0.0, 0.0, 0.71, -0.19, -1.06], [1.04, 0.0]),
-    3: ([1.23, 0.13, 0.54, -0.24, -0.19, -0.14, -0.1, 0.2, -0.45, -1.19], [1.17, 0.18]),
-    8: ([1.57, 0.46, 1.36, -0.74, -0.35, -0.94, 1.0, 0.85, 0.34, -3.0], [2.27, 0.0]),
-}
+# `python -m benchmarks.attribution --tune` writes it.
+RULES_FILE = Path(__file__).with_name("odds.json")
 # A line-up's own strangers raise that threshold, halfway once there are this many trials of them.
-_STRANGERS_NAMED, _WORTH_IN_STRANGERS = 0.08, 30
+_STRANGERS_NAMED, _WORTH_IN_STRANGERS = 0.07, 30
 # The tuning cases are too few to vouch for longer odds than about 100 to 1.
-_LEFT_TO_THE_PRIOR = 0.01
+_LEFT_TO_THE_PRIOR, _MOST_LOG10_LR = 0.01, 2
 # Stands in where few works can be held out. A guess.
 _USUAL_SPREAD, _WORTH_IN_WORKS = 0.06, 4
 # The probability beforehand that two candidates write alike. A guess, on the safe side.
@@ -32,8 +27,25 @@ _PRIOR_ALIKE = 0.2
 _USUAL_MARGIN, _MARGINS_VARY, _TRIALS_VARY = 3.5, 2.25, 6
 
 
-def band_of(candidates: int) -> int:
-    return max(least for least in WEIGHTS if least <= candidates)
+@dataclass
+class Rule:
+    """For line-ups from one size up."""
+
+    least_candidates: int
+    named_from: float
+    """The lowest probability that names an absent author no more often than _STRANGERS_NAMED in the tuning corpora."""
+    presence: list[float]
+    author: list[float]
+    """The weights of `signs_of_presence`, and those of `signs_of_author`."""
+
+
+@cache
+def rules() -> list[Rule]:
+    return [Rule(**rule) for rule in json.loads(RULES_FILE.read_text("utf-8"))]
+
+
+def rule_for(candidates: int) -> Rule:
+    return [rule for rule in rules() if rule.least_candidates <= candidates][-1]
 
 
 @dataclass
@@ -87,12 +99,12 @@ class Scale:
 
     def probabilities(self, cosines: Array, prior_none: float = PRIOR_NONE, cap: float = np.inf) -> Array:
         """Shape (texts, candidates + 1), with none of them last. No likelihood is over 10**cap times another."""
-        presence, author = WEIGHTS[band_of(cosines.shape[1])]
+        rule = rule_for(cosines.shape[1])
         there = np.isfinite(cosines)
         size = there.sum(axis=1, keepdims=True)
-        logits = np.where(there, self.signs_of_author(np.where(there, cosines, 0)) @ author, -np.inf)
+        logits = np.where(there, self.signs_of_author(np.where(there, cosines, 0)) @ rule.author, -np.inf)
         shares = self.evened(_normalised(np.exp(logits - logits.max(axis=1, keepdims=True))))
-        ratios = np.exp(self.signs_of_presence(cosines) @ presence)[:, None] * size * shares
+        ratios = np.exp(self.signs_of_presence(cosines) @ rule.presence)[:, None] * size * shares
         likelihoods = np.column_stack([ratios, np.ones(len(ratios))])
         likelihoods = np.maximum(likelihoods, likelihoods.max(axis=1, keepdims=True) / 10**cap)
         prior = np.column_stack([there * (1 - prior_none) / size, np.full(len(ratios), prior_none)])
@@ -101,11 +113,23 @@ class Scale:
     def named_from(self, prior_none: float = PRIOR_NONE) -> float:
         """Higher where the candidates pass for each other, as colleagues on one subject do."""
         trials, size = self.strangers.shape
-        least = NAMED_FROM[band_of(size)]
+        least = rule_for(size).named_from
         if not trials or not prior_none:
             return least
         reached = np.quantile(self.probabilities(self.strangers)[:, :-1].max(axis=1), 1 - _STRANGERS_NAMED)
         return round(float(least + max(0, reached - least) * trials / (trials + _WORTH_IN_STRANGERS)), 2)
+
+
+def ratios_of(probabilities: Array) -> Array:
+    """Each candidate's log10 ratio against none of them, from one text's probabilities at the usual prior."""
+    *candidates, none = probabilities
+    prior_odds = (1 - PRIOR_NONE) / len(candidates) / PRIOR_NONE
+    return np.asarray(np.log10(np.array(candidates) / none / prior_odds).clip(-_MOST_LOG10_LR, _MOST_LOG10_LR))
+
+
+def by_bayes(log10_lrs: Array, prior_none: float) -> Array:
+    """The probabilities that such ratios give, with none of them last."""
+    return _normalised(np.append(10**log10_lrs * (1 - prior_none) / len(log10_lrs), prior_none)[None])
 
 
 def named(probabilities: Array, least: float) -> Array:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from samehand.casework.case import LEAST_WORDS, texts_of
+from samehand.casework.group import models_scorer
 from samehand.casework.request import Request
 from samehand.casework.summaries import corpus_summaries, model_summary
 from samehand.core.arrays import Array
@@ -18,16 +19,15 @@ from samehand.jobs.explore.axes import axis, common_habits, common_words, scalin
 from samehand.jobs.explore.frequencies import commonest_words, spellings, survives
 from samehand.jobs.explore.groups import FEW_TEXTS, group, strays, trusted
 from samehand.jobs.explore.kinship import kinship, rule_for
-from samehand.jobs.explore.likeness import style_vectors, within_corpus
+from samehand.jobs.explore.likeness import within_corpus
 from samehand.jobs.explore.measures import LIKENESS, MEASURES
 from samehand.jobs.explore.results import Exploration, ExploringRun, Text
 from samehand.jobs.explore.selection import labels_of, repeat_notices, require_texts, usable
 from samehand.jobs.explore.trees import LINKAGE, TREES, consensus, joins, subset_trees
-from samehand.methods.general import General
+from samehand.methods.general.scorer import Scorer
 from samehand.models.builtin import any_language_model, builtin_languages, builtin_model
 from samehand.models.trained import Trained
 from samehand.reading.remarks import corpus_notices
-from samehand.scorer.features import VIEWS
 from samehand.scorer.vectors import VectorStage
 from samehand.text.forms import FORMS, form_without, lacks
 from samehand.text.language import length_unit, scaled
@@ -38,8 +38,6 @@ from samehand.text.views import Vocabulary
 WORDS, MOST_WORDS = 500, 5000
 # Between the lengths at which `python -m benchmarks.exploring groups` finds poor groups and fair ones.
 _SHORT_WORDS = 1000
-# Enough to find a corpus's frequent features.
-_CHOOSING_TEXTS, _CHOOSING_CHARACTERS = 200, 30_000
 _LARGE_GROUP = 6
 _SPLIT = Notice(
     "groups_may_split",
@@ -79,7 +77,8 @@ def explore(corpus: Corpus, request: Request, choices: Choices) -> Exploration:
     documents, skipped = usable(corpus, language, choices.sample)
     texts, labels = texts_of(documents), labels_of(documents)
     model = request.model or (builtin_model(language) if language in builtin_languages() else any_language_model())
-    vocabulary, space, remarks = _features(model, texts, language)
+    space, is_models, remarks = _features(model, texts, language)
+    vocabulary, rule = space.vocabulary, rule_for(is_models)
     rows, tallies = [], []
     for text in track(texts, "Counting", len(texts)):
         tokens = tokenise(text, language)
@@ -89,14 +88,14 @@ def explore(corpus: Corpus, request: Request, choices: Choices) -> Exploration:
     del rows
     codes, frequencies = commonest_words(tallies, choices.words or WORDS, choices.culling)
     features = spellings(codes, frequencies, texts, language)
-    probabilities, threshold = kinship(texts, counts, words, vocabulary, space), rule_for(space is not None).threshold
+    probabilities, threshold = kinship(texts, counts, words, space, rule), rule.threshold
     groups = trusted(
         group(probabilities, threshold, documents), bool(np.median(words) < scaled(_SHORT_WORDS, language))
     )
 
     if choices.measure == LIKENESS:
         used = _chosen(counts, vocabulary, choices)
-        values = within_corpus(style_vectors(counts, vocabulary, space).compress(used, axis=1))
+        values = within_corpus(space.shrunk_vectors(counts).compress(used, axis=1))
         rates, namer = common_habits(counts, used, vocabulary, texts)
     else:
         values, (rates, namer) = frequencies, common_words(frequencies, features)
@@ -139,10 +138,8 @@ def explore(corpus: Corpus, request: Request, choices: Choices) -> Exploration:
     )
 
 
-def _features(
-    model: Trained, texts: Sequence[str], language: str
-) -> tuple[Vocabulary, VectorStage | None, list[Notice]]:
-    """The model's space if it has one for the form that all the texts can be read in, or else the corpus's features."""
+def _features(model: Trained, texts: Sequence[str], language: str) -> tuple[VectorStage, bool, list[Notice]]:
+    """The vector stage for the form that all the texts can be read in, and whether it is the model's."""
     lacking = [found for text in texts if (found := lacks([text], language))]
     needed, least = form_without(set().union(*lacking)), model.familiarity.vocabulary.form
     form, notices = max(needed, least, key=FORMS.index), []
@@ -152,16 +149,13 @@ def _features(
             f"them together, all were compared without {'either' if form == 'bare' else 'letter case'}."
         )
         notices.append(Notice("reduced_form", message))
-    reader = model if form == least else model.reduced.get(form)
-    known = reader and model.language == language
-    if known and reader and isinstance(reader.method, General) and (scorer := reader.method.fitted_.scorer):
-        return scorer.space.vocabulary, scorer.space, notices
+    if scorer := models_scorer(model, language, form):
+        return scorer.space, True, notices
     message = (
         "No model of how such texts vary was at hand, so they were measured only against each other. "
         "Subject and genre then count for more, and the groups are less sure."
     )
-    some = [text[:_CHOOSING_CHARACTERS] for text in sorted(texts)[:: len(texts) // _CHOOSING_TEXTS + 1]]
-    return Vocabulary.choose(VIEWS, some, language, form), None, [*notices, Notice("own_features", message)]
+    return Scorer.of_texts(texts, language, form).space, False, [*notices, Notice("own_features", message)]
 
 
 def _chosen(counts: Array, vocabulary: Vocabulary, choices: Choices) -> Array:

@@ -9,7 +9,7 @@ import numpy as np
 
 from samehand.core.arrays import Array, ratio, unit
 from samehand.core.progress import track
-from samehand.jobs.explore.likeness import style_vectors, within_corpus
+from samehand.jobs.explore.likeness import within_corpus
 from samehand.scorer.vectors import VectorStage
 from samehand.text.tokens import tokenise
 from samehand.text.views import Vocabulary
@@ -39,18 +39,16 @@ def rule_for(has_space: bool) -> Rule:
     return Rule(**json.loads(RULES.read_text("utf-8"))["model" if has_space else "corpus"])
 
 
-def kinship(
-    texts: Sequence[str], counts: Array, words: Array, vocabulary: Vocabulary, space: VectorStage | None
-) -> Array:
+def kinship(texts: Sequence[str], counts: Array, words: Array, space: VectorStage, rule: Rule) -> Array:
     """For each two texts. Of those longer than the rule knows, it is the mean over evenly spaced passages."""
-    rule, found = rule_for(space is not None), np.zeros((len(counts),) * 2)
+    vocabulary, found = space.vocabulary, np.zeros((len(counts),) * 2)
     long, turns = np.flatnonzero(words > MOST_WORDS).tolist(), min(-(-int(words.max()) // MOST_WORDS), _PASSAGES)
     for turn in track(range(turns), "Grouping", turns):
         own = counts.copy() if long else counts
         for row in long:
             start = (int(words[row]) - MOST_WORDS) * (2 * turn + 1) // (2 * turns)
             own[row] = vocabulary.count([tokenise(texts[row], vocabulary.language).excerpt(start, start + MOST_WORDS)])
-        found += rule.probabilities(style_vectors(own, vocabulary, space), own, words, vocabulary)
+        found += rule.probabilities(space.shrunk_vectors(own), own, words, vocabulary)
     return np.asarray((found + found.T) / (2 * turns))
 
 

@@ -3,19 +3,9 @@
 import numpy as np
 
 from samehand.core.arrays import Array, unit
-from samehand.scorer.vectors import VectorStage
-from samehand.scoring.style_space import Embedding
-from samehand.text.views import Vocabulary
 
 # Chosen on the corpora of `python -m benchmarks.exploring fit`, where 1 does as well. Those have up to about 100 texts.
 _RIDGE, _RIDGE_TEXTS = 3.0, 100
-
-
-def style_vectors(counts: Array, vocabulary: Vocabulary, space: VectorStage | None) -> Array:
-    """Unit vectors. In a model's space, their products are its likeness, which no other text affects."""
-    if space is None:
-        return Embedding.fit(counts, vocabulary).apply(counts, vocabulary)
-    return space.shrunk_vectors(counts)
 
 
 def within_corpus(vectors: Array) -> Array:

@@ -7,17 +7,15 @@ from typing import Self
 
 import numpy as np
 
+from samehand.casework.group import models_scorer
 from samehand.core.arrays import Array
 from samehand.core.parallel import batches
 from samehand.core.progress import track
-from samehand.methods.general import General
+from samehand.methods.general.scorer import Scorer
 from samehand.models.trained import Trained
-from samehand.scorer.features import VIEWS
 from samehand.scorer.vectors import VectorStage
-from samehand.scoring.style_space import Embedding
 from samehand.text.language import scaled
 from samehand.text.tokens import Tokens, tokenise
-from samehand.text.views import Vocabulary
 
 BLOCK_WORDS = 100
 SAMPLE_WORDS = 500
@@ -35,22 +33,6 @@ _TEXTS_AT_ONCE = 500
 
 
 @dataclass
-class Space:
-    """The model's measure of style if it needs no cohort, and else the candidates' own.
-
-    On the tuning writers, a blend of the two named no more stretches rightly, and told strangers apart less well.
-    """
-
-    vocabulary: Vocabulary
-    measure: VectorStage | Embedding
-
-    def place(self, counts: Array) -> Array:
-        if isinstance(self.measure, Embedding):
-            return self.measure.apply(counts, self.vocabulary)
-        return self.measure.shrunk_vectors(counts)
-
-
-@dataclass
 class Trial:
     """Stretches of the candidates' own texts, each judged without the work that it is from."""
 
@@ -65,7 +47,7 @@ class Trial:
 class Profiles:
     """Ridge regression from a text to its candidate. With no intercept, a stranger's text can score low for all."""
 
-    space: Space
+    space: VectorStage
     weights: Array
     """Shape (features, candidates)."""
     others: float
@@ -79,17 +61,14 @@ class Profiles:
         cut, by_work = zip(*(_samples(texts, most, language) for texts in works), strict=True)
         samples, folds = [text for each in cut for text, _ in each], np.array([f for each in cut for _, f in each])
         authors = np.repeat(np.arange(len(cut)), list(map(len, cut)))
-        panel = model.method.fitted_.scorer if isinstance(model.method, General) else None
-        kinds, form = panel.space if panel else None, model.familiarity.vocabulary.form
-        vocabulary = kinds.vocabulary if kinds else Vocabulary.choose(VIEWS, samples, language, form)
-        counts = np.array([vocabulary.count([text]) for text in track(samples, "Counting", len(samples))])
-        shares = 1 / np.bincount(authors)[authors] / len(cut)
-        space = Space(vocabulary, kinds or Embedding.fit(counts, vocabulary, shares))
-        vectors = space.place(counts)
+        form = model.familiarity.vocabulary.form
+        space = (models_scorer(model, language, form) or Scorer.of_texts(samples, language, form)).space
+        counts = np.array([space.vocabulary.count([text]) for text in track(samples, "Counting", len(samples))])
+        vectors = space.shrunk_vectors(counts)
         gram, targets = vectors @ vectors.T, np.eye(len(cut))[authors]
         runs = [rows for at in range(len(cut) * _FOLDS) for rows in _runs(authors * _FOLDS + folds == at)]
         firsts = np.array([rows[0] for rows in runs])
-        across = space.place(np.array([counts[rows].sum(axis=0) for rows in runs])) @ vectors.T
+        across = space.shrunk_vectors(np.array([counts[rows].sum(axis=0) for rows in runs])) @ vectors.T
         held_out = np.zeros((len(runs), len(cut)))
         for fold in range(_FOLDS):
             out, kept = folds[firsts] == fold, folds != fold
@@ -102,7 +81,7 @@ class Profiles:
         """Shape (spans of blocks, candidates): the cosine with each profile, less what is usual for another's text."""
         count, texts = self.space.vocabulary.count, (tokens.excerpt(offsets[a], offsets[b]) for a, b in spans)
         counts = (np.array([count([text]) for text in some]) for some in batches(texts, _TEXTS_AT_ONCE))
-        return np.concatenate([self.space.place(some) @ self.weights - self.others for some in counts])
+        return np.concatenate([self.space.shrunk_vectors(some) @ self.weights - self.others for some in counts])
 
 
 def _runs(chosen: Array) -> list[Array]:

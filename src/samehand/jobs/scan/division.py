@@ -36,6 +36,10 @@ class Stretch:
     start: int
     end: int
     author: str | None
+    log10_lr: float | None = None
+    """For that candidate against a writer who is no candidate."""
+    closest: str | None = None
+    """Whom it is most like, even if that is too little to name them."""
 
 
 @dataclass
@@ -95,7 +99,12 @@ def divided(tokens: Tokens, works: dict[str, list[Document]], model: Trained, no
     points = change_points(tokens, course.joins(parts, offsets))
     bounds = pairwise([0, *(point.offset for point in points), tokens.words])
     stretches = [
-        Stretch(*span, None if part.author == NO_ONE else names[part.author])
+        Stretch(
+            *span,
+            None if part.author == NO_ONE else names[part.author],
+            course.log10_lr(part),
+            names[course.closest(part)],
+        )
         for span, part in zip(bounds, parts, strict=True)
     ]
     cut = [Stretch(offsets[start], offsets[end], names[at]) for start, end, at in runs_of(given) if at != NO_ONE]

@@ -1,15 +1,20 @@
 """Cuts a document where its words break off or its likeliest candidate changes, and names each stretch as a whole."""
 
+import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from samehand.core.arrays import Array
+from samehand.evaluation.scale import supports
 from samehand.jobs.scan.ranges import likely_range
 
+# `python -m benchmarks.scanning candidates --tune` writes it.
+NAMING_FILE = Path(__file__).with_name("naming.json")
 NO_ONE = -1
 _SURE = 1000.0
 # The rest were chosen with the settings. Log odds for each deviation of a block's score, up to _MOST_DEVIATIONS.
@@ -30,10 +35,24 @@ class Settings:
 
     switch: float = 9.0
     """What a change of hand costs where a break is as likely as not, in natural log odds."""
-    standing: float = 0.09
-    """How far a stretch's score must be above that of other candidates' held-out text, to be named."""
     lead: float = 0.01
-    """And how far above the next candidate's."""
+    """How far a stretch's score must be above the next candidate's, to be named."""
+
+
+@dataclass(frozen=True)
+class Naming:
+    """From a stretch's standing to the ratio for its closest candidate against a writer who is no candidate."""
+
+    slope: float
+    intercept: float
+    most: float
+
+    @classmethod
+    def fitted(cls) -> "Naming":
+        return cls(**json.loads(NAMING_FILE.read_text("utf-8")))
+
+    def log10_lr(self, standing: float) -> float:
+        return float(np.clip(self.slope * standing + self.intercept, -self.most, self.most))
 
 
 class Part(NamedTuple):
@@ -60,17 +79,29 @@ class Course:
         noise = np.diff(blocks, axis=0).std() / np.sqrt(2)
         self.evidence = _SLOPE * (blocks / (noise or np.inf)).clip(-_MOST_DEVIATIONS, _MOST_DEVIATIONS)
         self.evidence[self.given != NO_ONE, self.given[self.given != NO_ONE]] += _SURE
+        self._strengths = np.zeros(len(self.given))
 
     def divide(self, settings: Settings) -> list[Part]:
         """A stretch goes to no one if it fits no candidate well, or two about as well."""
-        labels = np.full(len(self.given), NO_ONE)
+        labels, naming = np.full(len(self.given), NO_ONE), Naming.fitted()
         for start, end in pairwise(self._cuts(settings.switch)):
-            bounds = np.linspace(start, end, 1 - (start - end) // _LONGEST).astype(int).tolist()
-            standing = self.standing(list(pairwise(bounds))).mean(axis=0)
+            standing = self.standing_of(start, end)
             second, first = np.sort(standing)[-2:]
-            if first >= settings.standing and first - second >= settings.lead:
-                labels[start:end] = standing.argmax()
+            if supports(naming.log10_lr(first)) == "same" and first - second >= settings.lead:
+                labels[start:end], self._strengths[start:end] = standing.argmax(), naming.log10_lr(first)
         return runs_of(np.where(self.given == NO_ONE, labels, self.given))
+
+    def standing_of(self, start: int, end: int) -> Array:
+        bounds = np.linspace(start, end, 1 - (start - end) // _LONGEST).astype(int).tolist()
+        return np.asarray(self.standing(list(pairwise(bounds))).mean(axis=0))
+
+    def closest(self, part: Part) -> int:
+        return int(self.standing_of(part.start, part.end).argmax()) if part.author == NO_ONE else part.author
+
+    def log10_lr(self, part: Part) -> float | None:
+        """For a part that was named: the mean over its blocks, apart from samples."""
+        judged = self._strengths[part.start : part.end][self.given[part.start : part.end] == NO_ONE]
+        return float(judged.mean()) if part.author != NO_ONE and len(judged) else None
 
     def joins(self, parts: Sequence[Part], offsets: Sequence[int]) -> list[tuple[int, float, tuple[int, int]]]:
         """Each join's offset, the log odds by which it beats giving both sides to one of the two, and its range."""

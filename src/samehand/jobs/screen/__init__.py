@@ -23,7 +23,6 @@ from samehand.jobs.screen.copies import Copy
 from samehand.jobs.screen.judging import Judged, by_class, by_model
 from samehand.jobs.screen.roll import Roll
 from samehand.jobs.screen.shared_passages import SharedPassage
-from samehand.methods.general import General
 from samehand.models.trained import Trained
 from samehand.reading.remarks import NOTES, limit_of
 from samehand.text.tokens import count_words
@@ -110,7 +109,12 @@ def screen(
     group = Classroom(corpus, known, language)
     own = as_reference(corpus, sorted(group.current + group.earlier, key=lambda document: document.text))
     serial = replace(request, jobs=1)
-    prepared = serial.prepare(language) if request.reference else serial.prepare_on_own(own, language, validate=False)
+    if request.reference:
+        prepared = serial.prepare(language)
+    elif _is_judged_by_class(group, request) and not request.has_only_own_texts(language):
+        prepared = replace(serial.prepare(language), population=Population(f"the class's {len(own.documents):,} texts"))
+    else:
+        prepared = serial.prepare_on_own(own, language, validate=False)
     model, limit = prepared.model, cap_of([notice for notice in prepared.notices if notice is OWN_COHORT])
     judged, remarks = _judged(model, group, request)
     judged.sort(key=lambda each: (each.error_rate, each.score, each.document.text))
@@ -149,6 +153,13 @@ def habits_of(result: Screening, row: Checked) -> dict[str, Any]:
     return result.case.reasons[row.author, row.path]().evidence()
 
 
+def _is_judged_by_class(group: Classroom, request: Request) -> bool:
+    """A reference, or a model of another method, is the user's own choice of how to score."""
+    if request.reference or (request.model and not request.model.method.scorer):
+        return False
+    return len({d.author for d in group.current if group.known_for(d, d.author or "", 0)}) >= ENOUGH_AUTHORS
+
+
 def _judged(model: Trained, group: Classroom, request: Request) -> tuple[list[Judged], list[Notice]]:
     most_known, documents = longest_pieces(model)[1], []
     for document in group.current:
@@ -158,9 +169,7 @@ def _judged(model: Trained, group: Classroom, request: Request) -> tuple[list[Ju
             reason = "its author has no other text to compare it with."
             group.not_checked.append(NotChecked(document.author, document.place, reason))
     documents.sort(key=lambda document: document.text)
-    # A reference, or a model of another method, is the user's own choice of how to score.
-    chosen = request.reference or (request.model and not isinstance(model.method, General))
-    if not chosen and len({document.author for document in documents}) >= ENOUGH_AUTHORS:
+    if _is_judged_by_class(group, request):
         return by_class(model, documents, group.works, group.twins, group.current), []
 
     def known_for(document: Document) -> dict[str, list[str]]:

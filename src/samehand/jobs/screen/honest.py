@@ -8,9 +8,11 @@ from samehand.core.arrays import Array
 
 # Chosen on 200 bloggers, and on the writers that `python -m benchmarks.screening tuning` draws from.
 _BEND = 3.0
-_USUAL_SPREAD, _SPREAD_DOUBT = 1.2, 0.06
-_WIDER, _USUAL_CASES = 1.2, 30
-_MEAN_DOUBT = 1.0
+_USUAL_SPREAD, _SPREAD_DOUBT = 1.1, 0.06
+_WIDER, _USUAL_CASES = 1.15, 30
+# Earlier texts are judged on one known text fewer, so they score this much lower. The model counts as so many of them.
+_EARLIER_LOWER, _MODELS_WORTH = 0.25, 10
+_MEAN_DOUBT_WITHOUT_EARLIER, _LEAST_MEAN_DOUBT = 1.0, 0.4
 _LENGTH_POWER = 0.13
 _SWAPPED = {0.03: 0.2, 0.1: 0.4, 0.2: 0.35, 0.4: 0.05}
 
@@ -33,7 +35,15 @@ def _likely_spread(earlier: Array) -> float:
     return float(np.sqrt((_WIDER**2 * squares + _USUAL_CASES * _USUAL_SPREAD**2) / (len(earlier) + _USUAL_CASES)))
 
 
-class Honest:
+def _likely_mean(expected: float, earlier: Array) -> tuple[float, float]:
+    """The honest mean that the model and the earlier work suggest, and how far off that may be."""
+    models_share = _MODELS_WORTH / (_MODELS_WORTH + len(earlier))
+    mean = models_share * expected + (1 - models_share) * (earlier.mean() + _EARLIER_LOWER if len(earlier) else 0)
+    variance = models_share * _MEAN_DOUBT_WITHOUT_EARLIER**2 + (1 - models_share) * _LEAST_MEAN_DOUBT**2
+    return float(mean), float(np.sqrt(variance))
+
+
+class HonestScores:
     """A mixture: each text scores as its writer's do, or as the texts set against a classmate do.
 
     The honest mean and spread, and the share swapped, are averaged over a grid by their posterior. Each text is
@@ -56,7 +66,8 @@ class Honest:
             (1 - swapped) * _density(self._own[:, None], self._means, self._spreads)
             + swapped * _density(self._own[:, None], *self._others)
         )
-        prior = np.log(chances) - 0.5 * step**2 - 0.5 * ((mean - expected) / _MEAN_DOUBT) ** 2
+        likely, doubt = _likely_mean(expected, earlier)
+        prior = np.log(chances) - 0.5 * step**2 - 0.5 * ((mean - likely) / doubt) ** 2
         posterior = prior + fits.sum(axis=0) - fits
         weights = np.exp(posterior - posterior.max(axis=1, keepdims=True))
         self._weights = weights / weights.sum(axis=1, keepdims=True)

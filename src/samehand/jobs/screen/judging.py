@@ -10,25 +10,25 @@ import numpy as np
 
 from samehand.casework.doubts import kind_notices, limited
 from samehand.casework.forms import form_of, in_its_form
+from samehand.casework.group import models_scorer
 from samehand.casework.reasons import Reasons
 from samehand.casework.reasons.others import Writers
 from samehand.casework.weighing import in_pieces, weigh_cases
 from samehand.core.arrays import Array
 from samehand.core.problems import Document
-from samehand.jobs.screen.honest import Honest
-from samehand.jobs.screen.lineup import Likenesses, Lineup
-from samehand.methods.general import General
+from samehand.jobs.screen.honest import HonestScores
+from samehand.jobs.screen.table import Likenesses, Table
+from samehand.methods.general.scorer import Scorer
 from samehand.models.trained import Trained
-from samehand.scorer.features import VIEWS
 from samehand.text.forms import FORMS, Form, form_without, lacks
 from samehand.text.tokens import count_words
-from samehand.text.views import Vocabulary
 
 # A text this unlike its author's others is not used as known, whatever rate the user chose.
 _DOUBTED_BELOW = 0.05
 # In deviations: about what a class adds to the model alone, on the writers used for tuning.
-_CLASS_GAIN = 0.7
-_MOST_MODEL_PAIRS = 1500
+_CLASS_GAIN = 1.2
+# These bound the time. A pair takes about a millisecond in a class, and several by the model.
+_MOST_PAIRS, _MOST_EARLIER_PAIRS, _MOST_EARLIER_TEXTS, _MOST_MODEL_PAIRS = 2500, 400, 200, 1500
 _REDUCED = {"caseless": "compared without letter case", "bare": "compared without letter case and punctuation"}
 
 
@@ -91,11 +91,8 @@ def _form(model: Trained, document: Document, known: list[str]) -> Form:
 
 
 def _likenesses(model: Trained, form: Form, documents: Sequence[Document]) -> Likenesses:
-    reader = model if form == model.familiarity.vocabulary.form else model.reduced.get(form)
-    if reader and isinstance(reader.method, General) and (scorer := reader.method.fitted_.scorer):
-        return Likenesses(documents, scorer.space.vocabulary, scorer.space)
-    texts = sorted({document.text for document in documents})
-    return Likenesses(documents, Vocabulary.choose(VIEWS, texts, model.language, form), None)
+    scorer = models_scorer(model, model.language, form)
+    return Likenesses(documents, scorer or Scorer.of_texts(list({d.text for d in documents}), model.language, form))
 
 
 def _without_doubted(found: Sequence[Judged], known: Mapping[str, list[str]]) -> dict[str, list[str]]:
@@ -117,15 +114,15 @@ def _lined_up(
 ) -> list[Judged]:
     names, rows = list(known), np.arange(len(documents))
     stated = np.array([names.index(document.author or "") for document in documents])
-    lineup = Lineup.of(likenesses, [d.text for d in documents], stated, list(known.values()), barred)
+    table = Table.of(likenesses, [d.text for d in documents], stated, list(known.values()), barred, _MOST_PAIRS)
     used = [[t for t in known[d.author or ""] if t != d.text and t not in barred[d.text]] for d in documents]
     pairs = zip(documents, used, strict=True)
     words = np.array([[max(count_words(side, model.language), 1) for side in ([d.text], own)] for d, own in pairs])
-    own, others = np.nan_to_num(lineup.scores[rows, stated]), np.nan_to_num(lineup.scores, nan=-np.inf)
+    own, others = np.nan_to_num(table.scores[rows, stated]), np.nan_to_num(table.scores, nan=-np.inf)
     others[rows, stated] = -np.inf
     trusted = np.array([bool(document.trusted) for document in documents])
     earlier = _earlier_scores(likenesses, known, barred, {document.text for document in documents})
-    honest = Honest(own, others[np.isfinite(others)], words, trusted, _expected_score(model, words), earlier)
+    honest = HonestScores(own, others[table.usual], words, trusted, _expected_score(model, words), earlier)
     # No more than this many writers could have shown to be wrong.
     bound = np.log10(len(names) + 1)
     ratios, rates = honest.log10_lrs(own).clip(-bound, bound), honest.error_rates()
@@ -143,7 +140,7 @@ def _lined_up(
             names[others[at].argmax()],
             float(rivals[at]),
             [],
-            partial(_reasons, likenesses, document, used[at], lineup.scales[at, stated[at]], float(own[at])),
+            partial(_reasons, likenesses, document, used[at], table.scales[:, at, stated[at]], float(own[at])),
         )
         for at, document in enumerate(documents)
     ]
@@ -155,11 +152,12 @@ def _earlier_scores(
     """Each earlier text against its author's others."""
     works = list(known.values())
     cases = [(text, at) for at, own in enumerate(works) for text in own if len(own) > 1 and text not in current]
+    cases = cases[:: len(cases) // _MOST_EARLIER_TEXTS + 1]
     if not cases:
         return np.zeros(0)
     stated = np.array([at for _, at in cases])
-    lineup = Lineup.of(likenesses, [text for text, _ in cases], stated, works, barred)
-    return np.asarray(lineup.scores[np.arange(len(cases)), stated])
+    table = Table.of(likenesses, [text for text, _ in cases], stated, works, barred, _MOST_EARLIER_PAIRS)
+    return np.asarray(table.scores[np.arange(len(cases)), stated])
 
 
 def _expected_score(model: Trained, words: Array) -> float:
@@ -168,11 +166,11 @@ def _expected_score(model: Trained, words: Array) -> float:
     return _CLASS_GAIN + float(2**0.5 * NormalDist().inv_cdf(min(max(auc, 0.6), 0.99)))
 
 
-def _reasons(likenesses: Likenesses, document: Document, known: list[str], scale: float, score: float) -> Reasons:
-    explanation = likenesses.explanation(scale * likenesses.by_feature(document.text, known), score)
+def _reasons(likenesses: Likenesses, document: Document, known: list[str], scales: Array, score: float) -> Reasons:
+    explanation = likenesses.explanation(document.text, known, scales, score)
     read = likenesses.documents
     others = [each for text, each in sorted(read.items()) if each.author != document.author and text != document.text]
-    counts = np.array([likenesses.vocabulary.count([each.text]) for each in others])
+    counts = likenesses.group.counts[list(likenesses.places([each.text for each in others]))]
     writers = Writers(likenesses.vocabulary, counts, np.array([each.author or "" for each in others]))
     # A text that a classmate handed in too must not be shown under the classmate's file.
     own = [read[t] if read[t].author == document.author else each for t, each in zip(known, _named(known), strict=True)]

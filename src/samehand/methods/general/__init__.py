@@ -11,24 +11,19 @@ from samehand.core.problems import Problem
 from samehand.methods.fused import Fused, Panel
 from samehand.methods.general.likeness import LIKENESS, Likeness
 from samehand.methods.general.scorer import AGAINST_COHORT, LONG_VECTORS, PAIRS, VECTORS, Scorer
-from samehand.scorer.background import Background
-from samehand.scorer.features import VIEWS, makeup
-from samehand.scorer.pairs import PairStage, traits_of
-from samehand.scorer.vectors import Sample, VectorStage
+from samehand.scorer.features import VIEWS
 from samehand.scoring.cohort import Cohort, CohortTexts, Reference
 from samehand.scoring.explanation import Explanation
 from samehand.scoring.fusion import Fusion
 from samehand.scoring.steadiness import Steadiness
 from samehand.scoring.style_space import StyleSpace
 from samehand.scoring.training import Training
-from samehand.text.grid import Grid
 from samehand.text.views import Vocabulary
 
 # The scores to fuse, with their expected shares.
 ALONE = {PAIRS: 3.0, VECTORS: 0.3, LONG_VECTORS: 1.0}
 WITH_REFERENCE = {PAIRS: 2.0, LIKENESS[1]: 2.0, AGAINST_COHORT: 1.0}
 _DIRECTIONS = 32
-_MAKEUP_TEXTS, _MAKEUP_CHARACTERS = 200, 5000
 
 
 @dataclass
@@ -50,10 +45,8 @@ class FittedGeneral(Panel):
 
     def revised(self, reference: Reference) -> Self:
         scorer, likeness = self.scorer and self.scorer.revised(reference), self.likeness
-        own = scorer.space.vocabulary if scorer else self.cohort and self.cohort.vocabulary
-        if own is None or (reference.replaces and reference.chooses_features):
-            read_as = (own.language, own.form, own.edition) if own else (reference.language, reference.form, None)
-            likeness = Likeness.on_own_features(reference, *read_as)
+        if not (scorer or likeness):
+            likeness = Likeness.on_own_features(reference)
         elif scorer and scorer.cohort and reference.replaces:
             likeness = Likeness(StyleSpace.fit(scorer.cohort), referenced=True)
         elif likeness and (reference.texts or reference.excluded):
@@ -72,12 +65,7 @@ class General(Fused[FittedGeneral]):
     def _fit(self, training: Training) -> FittedGeneral:
         chosen = CohortTexts.of_training(training.groups, training.language)
         texts = Cohort.count(chosen, Vocabulary.choose(VIEWS, chosen.texts, training.language))
-        background = Background.fit(texts.vocabulary, texts.counts.sum(axis=0, keepdims=True), [""])
-        sides = background.place(texts.counts.astype(np.float32))
-        sample = Sample(sides, texts.roster.groups, np.zeros(len(texts.counts), int))
-        some = [text[:_MAKEUP_CHARACTERS] for text in chosen.texts[:: len(chosen.texts) // _MAKEUP_TEXTS + 1]]
-        pairs = PairStage.untaught(traits_of(background, sides, makeup(Grid(some, texts.vocabulary))))
-        scorer = Scorer.of(VectorStage.fit(background, sample, _DIRECTIONS), pairs, sample)
+        scorer = Scorer.learned(texts.vocabulary, chosen.texts, texts.counts, texts.roster.groups, _DIRECTIONS)
         alone = FittedGeneral(scorer=scorer)
         referenced = FittedGeneral(
             Likeness(StyleSpace.fit(texts), referenced=True), scorer=replace(scorer, cohort=texts)
@@ -91,6 +79,10 @@ class General(Fused[FittedGeneral]):
     @property
     def writers(self) -> int | None:
         return super().writers or (self.fitted_.scorer.writers if self.fitted_.scorer else None)
+
+    @property
+    def scorer(self) -> Scorer | None:
+        return self.fitted_.scorer if self.fitted_.scorer and self.fitted_.scorer.pairs else None
 
     @property
     def kinds(self) -> list[str]:

@@ -12,14 +12,11 @@ from samehand.scoring.cohort import Cohort, CohortTexts, Reference
 from samehand.scoring.fusion import Member, Scores
 from samehand.scoring.steadiness import distance_from
 from samehand.scoring.style_space import VIEWS, Placed, StyleSpace
-from samehand.text.forms import Edition, Form
 from samehand.text.views import Vocabulary
 
 LIKENESS = ("likeness", "likeness against the cohort")
 NOVELTY = ("distance from neighbours", "likeness of halves")
 _NEIGHBOURS = 20
-# Rarer habits help to tell candidates apart. Four times the features did no better on held-out works.
-_WIDE_VIEWS = [view if view.name == "common words" else replace(view, size=2 * view.size) for view in VIEWS]
 
 
 @dataclass
@@ -31,13 +28,9 @@ class Likeness(Member):
     """Whether the cohort is a user's own, of the case's kind. Only the built-in models of format 1 have another."""
 
     @classmethod
-    def on_own_features(
-        cls, reference: Reference, language: str, form: Form, edition: Edition | None = None
-    ) -> "Likeness":
-        chosen = CohortTexts.of_reference(reference, language)
-        vocabulary = Vocabulary.choose(
-            _WIDE_VIEWS if reference.chooses_features else VIEWS, chosen.texts, language, form, edition
-        )
+    def on_own_features(cls, reference: Reference) -> "Likeness":
+        chosen = CohortTexts.of_reference(reference, reference.language)
+        vocabulary = Vocabulary.choose(VIEWS, chosen.texts, reference.language, reference.form)
         return cls(StyleSpace.fit(Cohort.count(chosen, vocabulary)), referenced=True)
 
     def score(self, problems: Sequence[Problem]) -> Scores:

@@ -11,14 +11,19 @@ from samehand.core.arrays import Array, ratio
 from samehand.core.problems import Problem
 from samehand.evaluation.kinds import ADJUSTABLE, REFERENCE_SHARE
 from samehand.scorer.background import Background
-from samehand.scorer.pairs import PairStage, evidence, readings
+from samehand.scorer.features import VIEWS, makeup
+from samehand.scorer.pairs import PairStage, evidence, readings, traits_of
 from samehand.scorer.profiles import Profiles, count_halves, usual_novelty
 from samehand.scorer.signs import signs_of
 from samehand.scorer.vectors import Located, Sample, VectorStage, blocks
-from samehand.scoring.cohort import Cohort, Reference
+from samehand.scoring.cohort import Cohort, Reference, Roster
 from samehand.scoring.cosines import s_norm
 from samehand.scoring.fusion import Member, Scores
 from samehand.scoring.steadiness import Steadiness
+from samehand.text.forms import Form
+from samehand.text.grid import Grid
+from samehand.text.repeats import RepeatIndex
+from samehand.text.views import Vocabulary
 
 PAIRS, VECTORS, LONG_VECTORS = "pair stage", "likeness within the kind", "likeness within the kind, by length"
 AGAINST_COHORT = ADJUSTABLE[1]
@@ -27,6 +32,9 @@ _STEADY_VIEWS = {f"steadiness of {view}": view for view in ("vocabulary", "lette
 _LEAST_REACH = 0.2
 # The vectors follow the subject in short texts, and are the better judge of long ones, up to about 8,000 words.
 _LONGEST = 20
+# Samples, to bound the time of learning.
+_MAKEUP_TEXTS, _OWN_MAKEUP_TEXTS, _MAKEUP_CHARACTERS = 200, 40, 5000
+_CHOOSING_TEXTS, _CHOOSING_CHARACTERS = 400, 20_000
 
 
 class _Others(NamedTuple):
@@ -53,6 +61,31 @@ class Scorer(Member):
     @classmethod
     def of(cls, space: VectorStage, pairs: PairStage, sample: Sample) -> Self:
         return cls(space, usual_novelty(space.background, sample.sides), len(np.unique(sample.authors)), pairs)
+
+    @classmethod
+    def learned(
+        cls, vocabulary: Vocabulary, texts: Sequence[str], counts: Array, authors: Array, directions: int
+    ) -> Self:
+        """From texts of one genre, with the network that English taught."""
+        background = Background.fit(vocabulary, counts.sum(axis=0, keepdims=True), [""])
+        sides = background.place(counts.astype(np.float32))
+        sample = Sample(sides, authors, np.zeros(len(counts), int))
+        some = [text[:_MAKEUP_CHARACTERS] for text in texts[:: len(texts) // _MAKEUP_TEXTS + 1]]
+        pairs = PairStage.untaught(traits_of(background, sides, makeup(Grid(some, vocabulary))))
+        return cls.of(VectorStage.fit(background, sample, directions), pairs, sample)
+
+    @classmethod
+    def of_texts(cls, texts: Sequence[str], language: str, form: Form) -> Self:
+        """On a job's own texts and their commonest features. No name is used, and nothing is shrunk."""
+        some = [text[:_CHOOSING_CHARACTERS] for text in sorted(texts)[:: len(texts) // _CHOOSING_TEXTS + 1]]
+        vocabulary = Vocabulary.choose(VIEWS, some, language, form)
+        counts = np.array([vocabulary.count([text]) for text in some])
+        return cls.learned(vocabulary, some[:_OWN_MAKEUP_TEXTS], counts, np.arange(len(some)), 1)
+
+    def among(self, counts: Array) -> Self:
+        """With these texts as its reference."""
+        unnamed = Roster(np.arange(len(counts)), RepeatIndex.build([]), np.zeros(0, int))
+        return replace(self, cohort=Cohort(self.space.vocabulary, counts, unnamed))
 
     @property
     def background(self) -> Background:

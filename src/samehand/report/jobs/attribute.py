@@ -17,18 +17,16 @@ _MOST_COLUMNS = 8
 
 def report(result: Attribution) -> Report:
     unit = length_unit(result.language)
-    rows: list[list[object]] = [
-        [c.author, _percent(c.probability), f"{c.score:.2f}", f"{c.words:,}"] for c in result.candidates
-    ]
+    rows: list[list[object]] = [[c.author, _percent(c.probability), f"{c.words:,}"] for c in result.candidates]
     above = sum(c.probability >= result.probability_none for c in result.candidates)
-    rows.insert(above, ["(none of them)", _percent(result.probability_none), "", ""])
+    rows.insert(above, ["(none of them)", _percent(result.probability_none), ""])
     explanation = (
         f"The probabilities start from a prior of {100 * result.prior_none:.3g}% that the author is none of these, "
         "with the rest shared equally. That prior can be changed. They hold for texts of one kind. An absent author "
         f"who writes much like a candidate can be mistaken for them. {wording.NOT_A_DETECTOR}"
     )
     tables = {
-        "Candidates, closest first": (["author", "probability", "score", unit], rows),
+        "Candidates, closest first": (["author", "probability", unit], rows),
         "Known works, held out: whom they were closest to, and who was named": _confusion(result.held_out),
         f"Habits that separate the first two, in each 1,000 {unit}": _habits(result),
     }
@@ -80,10 +78,11 @@ def _trust(held_out: HeldOut, candidates: int) -> list[str]:
     lines = [
         f"In {tried} trials on held-out known text, the right author was named in {right} and a wrong one in {wrong}."
         if tried
-        else "There is too little known text to hold any out, so this line-up could not be tested.",
+        else "No known text was held out, so this line-up was not tested.",
         f"With the author taken out, someone was named in {held_out.absent_named} of {held_out.absent_trials} trials."
-        if candidates > 2
-        else "With two candidates, how often an absent author is named cannot be tested. Add a third.",
+        if held_out.absent_trials
+        else "How often an absent author is named was not tested."
+        + " That takes a third candidate." * (candidates == 2),
     ]
     if any(row.in_parts for row in rows):
         lines.append("Where a candidate has one work, parts of it were held out. That flatters the result.")

@@ -100,12 +100,12 @@ def _finding(result: Contrast) -> str:
         )
     leading = _leading(result)
     habits = [
-        f"{verb} {', '.join(f'“{text}”' for text in texts)}"
-        for role, verb in zip(_ROLES, ("prefers", "avoids"), strict=True)
+        f"{more} uses {', '.join(f'“{text}”' for text in texts)} more than {less} does."
+        for role, (more, less) in zip(_ROLES, ((first, second), (second, first)), strict=True)
         if (texts := [m.text for m in leading if m.preferred_by == role])
     ]
     return (
-        f"Compared with {second}, {first} {' and '.join(habits)}. In these texts, {result.significant:,} of "
+        f"{' '.join(habits)} In these texts, {result.significant:,} of "
         f"{result.tested:,} words and patterns differ{'s' * (result.significant == 1)} by more than chance would "
         "explain."
     )

@@ -1,12 +1,12 @@
 """One screened text's reasons, and a student's texts over time."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Any
 
 from samehand.core.errors import InputError
+from samehand.core.names import natural_order
 from samehand.core.problems import Corpus
 from samehand.jobs.screen import Checked, Screening, habits_of
 from samehand.report import plain, reasons, wording
@@ -77,7 +77,7 @@ def over_time(texts: Sequence[Checked], every: Sequence[Checked]) -> tuple[Chart
     labels = [str(text.date if dated else text.assignment or "") for text in texts]
     if len(texts) < 2 or not all(labels):
         return None
-    order = sorted(range(len(texts)), key=lambda at: re.sub(r"\d+", lambda digits: digits[0].zfill(9), labels[at]))
+    order = sorted(range(len(texts)), key=lambda at: natural_order(labels[at]))
     points = [(float(x), texts[at].log10_lr) for x, at in enumerate(order)]
     ticks = {float(x): labels[at][-14:] for x, at in list(enumerate(order))[:: len(order) // (_MOST_TICKS + 1) + 1]}
     flagged = [point for point, at in zip(points, order, strict=True) if texts[at].flagged]

@@ -3,8 +3,10 @@
 import math
 from dataclasses import replace
 
+from samehand.evaluation.scale import strength
 from samehand.jobs.scan import KNOWN_TEXTS, Scan
 from samehand.jobs.scan.candidates import Trial
+from samehand.jobs.scan.division import Stretch
 from samehand.report import wording
 from samehand.report.html import charts
 from samehand.report.html.charts import Axis, Chart, Series
@@ -20,6 +22,8 @@ _ERRORS = (
     "In tests on novels about one word in ten went to the wrong candidate. A writer who is not a candidate is often "
     "taken for one."
 )
+# python -m benchmarks.scanning changes
+_MISSES = "In tests on novels, about one join in eight was missed."
 _CAVEAT = "A change of style can also be a change of subject, speaker or genre, or a long quotation."
 
 
@@ -87,7 +91,7 @@ def _finding(result: Scan) -> str:
     elif points_away:
         said.append(f"That may hold for all {whole}, since no one place stands out as a join.")
     else:
-        said.append(f"No change of hand was found in these {whole}.")
+        said.append(f"No change of hand was found in these {whole}. {_MISSES}")
     return " ".join(said)
 
 
@@ -120,19 +124,25 @@ def _percent(part: int, whole: int) -> str:
     return f"{part / whole if part in (0, whole) else min(0.99, max(0.01, part / whole)):.0%}"
 
 
+def _support(stretch: Stretch) -> str:
+    if stretch.log10_lr is None:
+        return "" if stretch.author else f"too little; closest is {stretch.closest}"
+    return f"{strength(stretch.log10_lr)} ({ratio_text(stretch.log10_lr)})"
+
+
 def _stretch_tables(result: Scan) -> dict[str, Table]:
     unit = length_unit(result.language)
     rows: list[list[object]] = []
     for stretch in result.stretches:
         sampled = sum(s.end - s.start for s in result.samples if stretch.start <= s.start < stretch.end)
-        row = [f"{stretch.start:,}", f"{stretch.end:,}", stretch.author or NO_ONE]
+        row = [f"{stretch.start:,}", f"{stretch.end:,}", stretch.author or NO_ONE, _support(stretch)]
         rows.append([*row, *[f"{sampled:,}"] * bool(result.samples)])
     shares: list[list[object]] = [
         [share.author, f"{share.words:,}", _percent(share.words, result.words), f"{share.known_words:,}"]
         for share in result.candidates
     ]
     return {
-        "Stretches": (["from", "to", "given to", *[f"sample {unit}"] * bool(result.samples)], rows),
+        "Stretches": (["from", "to", "given to", "support", *[f"sample {unit}"] * bool(result.samples)], rows),
         "Candidates": (["author", unit + ", with samples" * bool(result.samples), "share", f"known {unit}"], shares),
     }
 

@@ -7,14 +7,12 @@ from typing import Self
 import numpy as np
 
 from samehand.core.arrays import Array
-from samehand.scorer.features import VIEWS
+from samehand.methods.general.scorer import Scorer
 from samehand.scorer.vectors import VectorStage
-from samehand.scoring.style_space import Embedding
 from samehand.text.forms import Form
 from samehand.text.language import scaled
 from samehand.text.passages import equal_windows
 from samehand.text.tokens import count_words
-from samehand.text.views import Vocabulary
 
 # Round figures. The limits keep the matrices small whatever the size of the corpus.
 _SHORT_PIECE, _LONG_PIECE = 500, 1500
@@ -58,44 +56,17 @@ def cut_works(texts: Sequence[str], words: int, language: str, writers: int) -> 
     return [cut(works[at], words, language, most // len(chosen)) for at in chosen]
 
 
-@dataclass
-class Space:
-    """The candidates' commonest features, and the model's style space if it has one that needs no cohort."""
-
-    vocabulary: Vocabulary
-    kinds: VectorStage | None
-
-    @classmethod
-    def of(cls, works: Sequence[Work], language: str, kinds: VectorStage | None, form: Form = "written") -> Self:
-        texts = ["\n\n".join(piece) for work in works for piece in work]
-        return cls(Vocabulary.choose(VIEWS, texts, language, form), kinds)
-
-    def measure(self, works: Sequence[Work]) -> list["Measured"]:
-        pieces = [piece for work in works for piece in work]
-        counts, vectors, shrunk = np.array([self.vocabulary.count(p) for p in pieces]), *np.zeros((2, len(pieces), 0))
-        if self.kinds:
-            located = self.kinds.locate(np.array([self.kinds.vocabulary.count(piece) for piece in pieces]))
-            vectors, shrunk = (part / located.norms[:, None] for part in (located.vectors, located.shrunk))
-        ends = np.cumsum([len(work) for work in works])[:-1]
-        return list(map(Measured, *(np.split(part.astype(np.float32), ends) for part in (counts, vectors, shrunk))))
-
-    def likeness(self, known: Sequence["Measured"], others: Sequence["Measured"]) -> Array:
-        """Between all the pieces of both. Only ``known`` shapes the space."""
-        counts, vectors, shrunk = (
-            np.vstack(part) for part in zip(*(vars(m).values() for m in [*known, *others]), strict=True)
-        )
-        fitted = Embedding.fit(counts[: sum(len(work.counts) for work in known)], self.vocabulary)
-        own = fitted.apply(counts, self.vocabulary)
-        return np.asarray((own @ own.T + vectors @ vectors.T - shrunk @ shrunk.T) / (2 if self.kinds else 1), float)
+def placed(works: Sequence[Work], stages: Sequence[VectorStage]) -> list[Array]:
+    """Each work's pieces as unit vectors, a row each, in which every stage counts alike."""
+    pieces = [piece for work in works for piece in work]
+    parts = [stage.shrunk_vectors(np.array([stage.vocabulary.count(piece) for piece in pieces])) for stage in stages]
+    return np.split(np.hstack(parts) / np.float32(len(stages) ** 0.5), np.cumsum(list(map(len, works)))[:-1])
 
 
-@dataclass
-class Measured:
-    """A work's pieces, a row each."""
-
-    counts: Array
-    vectors: Array
-    shrunk: Array
+def stages_for(works: Sequence[Work], language: str, form: Form, scorer: Scorer | None) -> list[VectorStage]:
+    """The candidates' own commonest features, which may be rare elsewhere, and the model's if it has a scorer."""
+    own = Scorer.of_texts(["\n\n".join(piece) for work in works for piece in work], language, form)
+    return [own.space, *([scorer.space] if scorer else [])]
 
 
 @dataclass
@@ -119,17 +90,17 @@ class Lineup:
     @classmethod
     def of(
         cls,
-        space: Space,
-        candidates: Sequence[Sequence[Measured]],
-        questioned: Sequence[Measured],
-        background: Sequence[Sequence[Measured]] = (),
+        candidates: Sequence[Sequence[Array]],
+        questioned: Sequence[Array],
+        background: Sequence[Sequence[Array]] = (),
     ) -> Self:
         """``background`` is other writers' works, which only show how one person's texts vary."""
         writers, size = [*candidates, *background], len(candidates)
-        likeness = space.likeness([work for works in writers for work in works], questioned)
-        authors = np.repeat(range(len(writers)), [sum(len(work.counts) for work in works) for works in writers])
+        vectors = np.vstack([*(work for works in writers for work in works), *questioned])
+        likeness = (vectors @ vectors.T).astype(float)
+        authors = np.repeat(range(len(writers)), [sum(map(len, works)) for works in writers])
         units = np.concatenate([_units(works) for works in writers])
-        pieces = [len(work.counts) for works in writers for work in works]
+        pieces = [len(work) for works in writers for work in works]
         work_of = np.repeat(range(len(pieces)), pieces)
 
         def ask(kept: Array, texts: list[Array]) -> Array:
@@ -148,7 +119,7 @@ class Lineup:
                 truth += [who for who, _ in works]
             return Trials(np.array(truth, int), np.vstack(found))
 
-        lengths = [len(text.counts) for text in questioned]
+        lengths = list(map(len, questioned))
         shown = int(np.median(lengths))
         asked = np.split(len(authors) + np.arange(sum(lengths)), np.cumsum(lengths)[:-1])
         can_spare = np.isin(authors, authors[units > 0]) & (authors < size)
@@ -160,9 +131,9 @@ class Lineup:
         )
 
 
-def _units(works: Sequence[Measured]) -> Array:
+def _units(works: Sequence[Array]) -> Array:
     """For each piece, a number that it shares with those that are held out with it."""
-    lengths = [len(work.counts) for work in works]
+    lengths = list(map(len, works))
     if len(works) > 1:
         return np.repeat(range(len(works)), lengths)
     return np.arange(lengths[0]) * min(lengths[0], _PARTS_OF_AN_ONLY_WORK) // lengths[0]
