@@ -1,4 +1,4 @@
-"""Exploring, against Cosine Delta: python -m benchmarks.exploring [fit] [nearest] [groups] [small] [speed] [cases]
+"""Exploring, against Cosine Delta: python -m benchmarks.exploring [fit] [TABLE ...]
 
 `fit` rewrites the rule for grouping, from corpora that no other table uses.
 """
@@ -13,8 +13,10 @@ from pathlib import Path
 import numpy as np
 
 import samehand
+from benchmarks.classes import essays
 from benchmarks.exploring_corpora import TUNING, model_and_works, pieces
 from benchmarks.measuring import SAMEHAND, cost_of, print_table
+from benchmarks.models import Quarters
 from samehand.casework.request import Request
 from samehand.jobs.explore import Choices, explore
 from samehand.jobs.explore.frequencies import commonest_words
@@ -176,6 +178,23 @@ def groups():
     )
 
 
+def prompts():
+    """Whether a class's essays group by writer or by task. Twelve students hand in up to four each."""
+    rows = []
+    for corpus in ("en-student-ics314", "en-student-silshack"):
+        writers, model, scores = list(essays(corpus, 4).values()), Quarters("en").lacking(corpus), []
+        for first in range(0, 36, 12):
+            documents = [essay for own in writers[first : first + 12] for essay in own[:4]]
+            result = explore(samehand.Corpus(corpus, "list", documents=documents), Request(model), Choices())
+            tasks = {document.name: document.assignment for document in documents}
+            found, *labels = map(
+                np.array, zip(*((t.group, t.author, tasks[t.path]) for t in result.texts), strict=True)
+            )
+            scores.append([b_cubed(found, each) for each in labels])
+        rows.append([corpus, *np.mean(scores, axis=0)])
+    print_table(["corpus", "B-cubed F by writer", "by task"], rows)
+
+
 def small():
     """What the rule says of groups in small corpora, before `trusted` withholds any of it."""
     rule, found = rule_for(True), []
@@ -238,5 +257,6 @@ def cases():
 
 
 if __name__ == "__main__":
-    for table in sys.argv[1:] or ("nearest", "groups", "small", "speed", "cases"):
-        {"fit": fit, "nearest": nearest, "groups": groups, "small": small, "speed": speed, "cases": cases}[table]()
+    tables = {table.__name__: table for table in (nearest, groups, prompts, small, speed, cases)}
+    for name in sys.argv[1:] or tables:
+        (tables | {"fit": fit})[name]()

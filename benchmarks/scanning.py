@@ -211,7 +211,7 @@ def print_candidates(tune):
     if tune:
         writers = sum(len(writers_of(name)[1]) for name in [*TUNING, BOOKS_TUNING[-1]])
         fit_naming([case for cases in found.values() for case in cases], writers)
-    grid = [Settings(), *(Settings(9, lead) for lead in (0, 0.02) if tune)]
+    grid = [Settings(), *(Settings(9, least) for least in (0.6, 0.8) if tune)]
     rows = [[name, str(astuple(each)), *candidate_row(cases, each)] for name, cases in found.items() for each in grid]
     header = ["writers", "settings", "splices", "right", "wrong", "no one", "a stranger's words named"]
     header += ["unspliced with a change", "with two names", "joins found", *RANGES, "wrong if warned", "if not"]

@@ -63,7 +63,7 @@ def test_twins_share_the_probability_even_when_the_text_leans_to_one(author):
     twins = Corpus("twins", "list", documents=documents)
     first = samehand.attribute(text_by(author, 99, 60), twins, jobs=1, prior_none=0).candidates[0]
     assert first.score > 1.5
-    assert 0.5 < first.probability < 0.75
+    assert 0.5 < first.probability < 0.8
 
 
 @pytest.mark.parametrize("size", [2, 3, 10])

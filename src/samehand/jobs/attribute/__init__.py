@@ -20,7 +20,7 @@ from samehand.casework.doubts import kind_notices, length_notices
 from samehand.casework.forms import form_of
 from samehand.casework.group import models_scorer
 from samehand.casework.population import Prepared
-from samehand.casework.references import as_reference
+from samehand.casework.references import OWN_COHORT, as_reference
 from samehand.casework.request import Request, Run
 from samehand.casework.summaries import corpus_summaries, file_summaries, model_summary
 from samehand.casework.weighing import Pieces, in_pieces, weigh_cases
@@ -170,7 +170,8 @@ def attribute(
     if lineup:
         scale = Scale.of(lineup)
         scores, least = scale.scores(lineup.cosines[0]), scale.named_from(prior_none)
-        cap = min(cap_of([*flaws, *kinds]), limit_of(candidates.works[names[scores.argmax()]]))
+        doubts = [*flaws, *kinds, *(notice for notice in warnings if notice is OWN_COHORT)]
+        cap = min(cap_of(doubts), limit_of(candidates.works[names[scores.argmax()]]))
         probabilities = scale.probabilities(lineup.cosines, prior_none, cap)
         ratios = ratios_of(scale.probabilities(lineup.cosines, cap=cap)[0])
         held_out = HeldOut.of(lineup, scale, names, prior_none, least)

@@ -96,7 +96,9 @@ def scan(document: list[Document], known: list[Document], request: Request, cand
     works = usable_works(candidates, tokens, remarks) if candidates else {}
     theirs = [each for documents in works.values() for each in documents]
     middle = tokens.words // 2
-    sample = Problem(tokens.excerpt(0, middle), texts_of(others) or tokens.excerpt(middle, tokens.words))
+    sample = Problem(tokens.excerpt(0, middle), tokens.excerpt(middle, tokens.words))
+    if others:
+        sample = Problem(tokens.excerpt(0, max(middle, scaled(WINDOW_WORDS, language))), texts_of(others))
     if works:
         # One candidate's texts in capitals, say, must be enough to have all read without case.
         sample = Problem(tokens.text, max(map(texts_of, works.values()), key=lambda own: len(lacks(own, language))))

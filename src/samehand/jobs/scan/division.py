@@ -36,8 +36,8 @@ class Stretch:
     start: int
     end: int
     author: str | None
-    log10_lr: float | None = None
-    """For that candidate against a writer who is no candidate."""
+    probability: float | None = None
+    """That this candidate wrote it, and not a writer who is no candidate."""
     closest: str | None = None
     """Whom it is most like, even if that is too little to name them."""
 
@@ -102,7 +102,7 @@ def divided(tokens: Tokens, works: dict[str, list[Document]], model: Trained, no
         Stretch(
             *span,
             None if part.author == NO_ONE else names[part.author],
-            course.log10_lr(part),
+            course.probability(part),
             names[course.closest(part)],
         )
         for span, part in zip(bounds, parts, strict=True)

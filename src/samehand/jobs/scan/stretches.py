@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from samehand.core.arrays import Array
-from samehand.evaluation.scale import supports
+from samehand.evaluation.scale import posterior
+from samehand.jobs.attribute.odds import PRIOR_NONE
 from samehand.jobs.scan.ranges import likely_range
 
 # `python -m benchmarks.scanning candidates --tune` writes it.
@@ -35,6 +36,8 @@ class Settings:
 
     switch: float = 9.0
     """What a change of hand costs where a break is as likely as not, in natural log odds."""
+    named_from: float = 0.7
+    """The probability from which a stretch is given to its closest candidate."""
     lead: float = 0.01
     """How far a stretch's score must be above the next candidate's, to be named."""
 
@@ -53,6 +56,11 @@ class Naming:
 
     def log10_lr(self, standing: float) -> float:
         return float(np.clip(self.slope * standing + self.intercept, -self.most, self.most))
+
+
+def probability_of(log10_lr: float) -> float:
+    """From the same odds against a stranger as `attribute` starts with."""
+    return posterior(log10_lr, 1 - PRIOR_NONE)
 
 
 class Part(NamedTuple):
@@ -87,7 +95,7 @@ class Course:
         for start, end in pairwise(self._cuts(settings.switch)):
             standing = self.standing_of(start, end)
             second, first = np.sort(standing)[-2:]
-            if supports(naming.log10_lr(first)) == "same" and first - second >= settings.lead:
+            if probability_of(naming.log10_lr(first)) >= settings.named_from and first - second >= settings.lead:
                 labels[start:end], self._strengths[start:end] = standing.argmax(), naming.log10_lr(first)
         return runs_of(np.where(self.given == NO_ONE, labels, self.given))
 
@@ -98,10 +106,10 @@ class Course:
     def closest(self, part: Part) -> int:
         return int(self.standing_of(part.start, part.end).argmax()) if part.author == NO_ONE else part.author
 
-    def log10_lr(self, part: Part) -> float | None:
+    def probability(self, part: Part) -> float | None:
         """For a part that was named: the mean over its blocks, apart from samples."""
         judged = self._strengths[part.start : part.end][self.given[part.start : part.end] == NO_ONE]
-        return float(judged.mean()) if part.author != NO_ONE and len(judged) else None
+        return probability_of(float(judged.mean())) if part.author != NO_ONE and len(judged) else None
 
     def joins(self, parts: Sequence[Part], offsets: Sequence[int]) -> list[tuple[int, float, tuple[int, int]]]:
         """Each join's offset, the log odds by which it beats giving both sides to one of the two, and its range."""

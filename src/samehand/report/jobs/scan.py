@@ -3,7 +3,6 @@
 import math
 from dataclasses import replace
 
-from samehand.evaluation.scale import strength
 from samehand.jobs.scan import KNOWN_TEXTS, Scan
 from samehand.jobs.scan.candidates import Trial
 from samehand.jobs.scan.division import Stretch
@@ -19,7 +18,7 @@ from samehand.text.language import length_unit
 _MOST_IN_A_HEADLINE = 5
 # python -m benchmarks.scanning candidates
 _ERRORS = (
-    "In tests on novels about one word in ten went to the wrong candidate. A writer who is not a candidate is often "
+    "In tests on novels about one word in fourteen went to the wrong candidate. A writer who is not a candidate can be "
     "taken for one."
 )
 # python -m benchmarks.scanning changes
@@ -125,9 +124,9 @@ def _percent(part: int, whole: int) -> str:
 
 
 def _support(stretch: Stretch) -> str:
-    if stretch.log10_lr is None:
-        return "" if stretch.author else f"too little; closest is {stretch.closest}"
-    return f"{strength(stretch.log10_lr)} ({ratio_text(stretch.log10_lr)})"
+    if stretch.probability is None:
+        return "" if stretch.author else f"too low; closest is {stretch.closest}"
+    return f"{stretch.probability:.0%}"
 
 
 def _stretch_tables(result: Scan) -> dict[str, Table]:
@@ -142,7 +141,7 @@ def _stretch_tables(result: Scan) -> dict[str, Table]:
         for share in result.candidates
     ]
     return {
-        "Stretches": (["from", "to", "given to", "support", *[f"sample {unit}"] * bool(result.samples)], rows),
+        "Stretches": (["from", "to", "given to", "probability", *[f"sample {unit}"] * bool(result.samples)], rows),
         "Candidates": (["author", unit + ", with samples" * bool(result.samples), "share", f"known {unit}"], shares),
     }
 
