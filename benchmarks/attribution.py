@@ -1,4 +1,4 @@
-"""Attribution with the author present and absent: python -m benchmarks.attribution [--tune]
+"""Attribution with the author present and absent: python -m benchmarks.attribution [--tune | --speed]
 
 It scores line-ups as `attribute` does, but by matrix and without the limits that warnings set.
 """
@@ -14,7 +14,7 @@ from scipy.special import log_softmax
 from sklearn.linear_model import LogisticRegression
 
 import samehand
-from benchmarks.measuring import print_table
+from benchmarks.measuring import SAMEHAND, cost_of, print_table
 from benchmarks.models import Quarters
 from samehand.jobs.attribute import odds
 from samehand.jobs.attribute.closeness import Lineup, cut, cut_works, piece_words, placed, stages_for
@@ -150,11 +150,19 @@ def tested_lineups(name):
             yield odds.Scale.of(lineup), lineup.cosines, np.full(len(lineup.cosines), -1)
 
 
+def speed():
+    corpus = data_folder() / "authors" / "en-news-c50"
+    cost = cost_of(*SAMEHAND, "attribute", next(corpus.glob("*/test*")), corpus, "--json")
+    files = len(list(corpus.glob("*/*.txt")))
+    print(f"50 writers, {files:,} files: {cost.seconds:.1f} s and {cost.megabytes:.0f} MB")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tune", action="store_true", help="fit the weights, and try thresholds, on other corpora")
-    if parser.parse_args().tune:
-        tune()
+    parser.add_argument("--speed", action="store_true")
+    if (arguments := parser.parse_args()).tune or arguments.speed:
+        (tune if arguments.tune else speed)()
         return
     for name in TESTS:
         lineups = list(tested_lineups(name))

@@ -11,7 +11,7 @@ from samehand.casework.doubts import kind_notices, limited
 from samehand.casework.references import as_reference
 from samehand.casework.request import Request, Run
 from samehand.casework.summaries import corpus_summaries, file_summaries, model_summary
-from samehand.casework.weighing import longest_pieces, weigh_cases
+from samehand.casework.weighing import in_pieces, longest_pieces, weigh_cases
 from samehand.core.errors import InputError
 from samehand.core.notices import Notice
 from samehand.core.outcome import Outcome
@@ -27,7 +27,7 @@ from samehand.reading.remarks import reading_notices
 from samehand.text.forms import lacks
 from samehand.text.language import length_unit, scaled
 from samehand.text.passages import equal_windows
-from samehand.text.tokens import Tokens, tokenise
+from samehand.text.tokens import Tokens, count_words, tokenise
 
 WINDOW_WORDS = 600
 MOST_SCANNED_WORDS = 1_000_000
@@ -111,15 +111,12 @@ def scan(document: list[Document], known: list[Document], request: Request, cand
     model, spans = prepared.model, _spans(tokens.words, language)
     if doubt := question(known, model):
         warnings, others = [doubt], []
-    pieces = (
-        equal_windows(texts_of(others), longest_pieces(model)[1], _MOST_KNOWN_STRETCHES, language) if others else []
-    )
+    compared, longest = texts_of(others), longest_pieces(model)[1]
+    if count_words(compared, language) > _MOST_KNOWN_STRETCHES * longest:
+        compared = [text for each in equal_windows(compared, longest, _MOST_KNOWN_STRETCHES, language) for text in each]
     if not others and len(spans) == 1:
         spans = [(0, middle), (middle, tokens.words)]
-    cases = [
-        [Problem(tokens.excerpt(*span), other) for other in pieces or [_neighbour(tokens, *span, language)]]
-        for span in spans
-    ]
+    cases = [in_pieces(model, [tokens.excerpt(*s)], compared or _neighbour(tokens, *s, language)) for s in spans]
     warnings = [*reading_notices(document), *reading_notices(known), *warnings]
     weighed = weigh_cases(model, cases)
     warnings += [*prepared.notices, *kind_notices(model, weighed)]
