@@ -29,6 +29,7 @@ _DOUBTED_BELOW = 0.05
 _CLASS_GAIN = 1.2
 # These bound the time. A pair takes about a millisecond in a class, and several by the model.
 _MOST_PAIRS, _MOST_EARLIER_PAIRS, _MOST_EARLIER_TEXTS, _MOST_MODEL_PAIRS = 2500, 400, 200, 1500
+_CLASSMATES_FOR_A_FORM = 40
 _REDUCED = {"caseless": "compared without letter case", "bare": "compared without letter case and punctuation"}
 
 
@@ -61,19 +62,26 @@ def by_class(
     """Each document's author has another text in ``works``. ``background`` are other texts of the same kind."""
     every = [*documents, *(work for own in works.values() for work in own), *background]
     barred = {d.text: [twin.text for twin in twins.get(d.text, ())] for d in every}
-    present = {d.text for d in every}
-    barred = {text: [other for other in others if other in present] for text, others in barred.items()}
     names = sorted(works, key=lambda name: sorted(work.text for work in works[name]))
     known = {name: _distinct(works[name], barred) for name in names}
     forms = [_form(model, document, known[document.author or ""]) for document in documents]
     judged: dict[int, Judged] = {}
     for form in set(forms):
-        likenesses = _likenesses(model, form, every)
-        found = _lined_up(model, likenesses, documents, known, barred)
-        if rest := _without_doubted(found, known):
-            found = _lined_up(model, likenesses, documents, known | rest, barred)
+        # A few texts in capitals need some classmates read in that way, but not a whole year's.
+        writers = {d.author or "" for d, own in zip(documents, forms, strict=True) if own == form}
+        if 2 * len(writers) < len(names):
+            writers |= set(names[:_CLASSMATES_FOR_A_FORM])
+        else:
+            writers = {document.author or "" for document in every}
+        places = [at for at, document in enumerate(documents) if document.author in writers]
+        some, theirs = [documents[at] for at in places], {name: known[name] for name in names if name in writers}
+        likenesses = _likenesses(model, form, [document for document in every if document.author in writers])
+        twinned = {text: [other for other in barred[text] if other in likenesses.rows] for text in likenesses.rows}
+        found = _lined_up(model, likenesses, some, theirs, twinned)
+        if rest := _without_doubted(found, theirs):
+            found = _lined_up(model, likenesses, some, theirs | rest, twinned)
         notes = [_REDUCED[form]] if form != model.familiarity.vocabulary.form else []
-        judged |= {at: replace(each, notes=notes) for at, each in enumerate(found) if forms[at] == form}
+        judged |= {at: replace(each, notes=notes) for at, each in zip(places, found, strict=True) if forms[at] == form}
     return [judged[at] for at in range(len(documents))]
 
 
