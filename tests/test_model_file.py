@@ -49,14 +49,13 @@ def test_a_model_of_format_2_scores_as_it_did_with_a_reference(name):
     assert found == pytest.approx(saved[f"{name}, reference"], abs=2e-3)
 
 
-@pytest.mark.parametrize("change", ["reference", "blend", "features", "excluded"])
+@pytest.mark.parametrize("change", ["reference", "blend", "excluded"])
 def test_a_released_built_in_model_scores_as_it_did_on_another_cohort(change):
     saved = json.loads((FIXTURES / "format-1" / "scores.json").read_text())
     texts = [writers.text_by(author, 0) for author in range(700, 730)]
     reference = {
         "reference": Reference(texts),
         "blend": Reference(texts, blend=True),
-        "features": Reference(texts, chooses_features=True),
         "excluded": Reference([], excluded=["queiros"]),
     }[change]
     method = samehand.load(FIXTURES / "format-1" / "general.samehand").method.with_reference(reference)

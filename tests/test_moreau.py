@@ -296,7 +296,7 @@ def test_averaging_gives_the_mean_of_the_finalists_trained_alone(tmp_path, unsee
     model.save(tmp_path / "model")
     found = samehand.load(tmp_path / "model").method.judge(unseen)[:2]
     assert np.array(found) == pytest.approx(np.mean(alone, axis=0), abs=1e-5)
-    assert "none to export" in refusal("info", tmp_path / "model", "--export-config", config)
+    assert "none to export" in refusal("info", tmp_path / "model", "--export-config", tmp_path / "new.json")
 
 
 def test_averaging_draws_its_finalists_as_random_sampling_does():

@@ -20,7 +20,6 @@ RULES = Path(__file__).with_name("kinship.json")
 FEWEST_WORDS, MOST_WORDS, MOST_TEXTS = 200, 5000, 240
 _PASSAGES = 5
 _SUREST = 0.99
-_TELLING_VIEWS = ("vocabulary", "common words", "punctuation and capitals")
 
 
 @dataclass
@@ -72,10 +71,7 @@ def clues(vectors: Array, counts: Array, words: Array, vocabulary: Vocabulary) -
     # Shrinking hides a writer who has a large part of the texts.
     unshrunk = unit(vectors - vectors.mean(axis=0))
     unshrunk = (unshrunk @ unshrunk.T + 1 / (texts - 1)) * others
-    # Rare words follow the subject, and punctuation follows it least.
-    views = [_centred_likeness(vectors[:, vocabulary.slice_of(view)]) * others for view in _TELLING_VIEWS]
     signs = [
-        *views,
         np.ones_like(plain),
         relative,
         np.tanh(relative / spread / 4),
@@ -91,11 +87,6 @@ def clues(vectors: Array, counts: Array, words: Array, vocabulary: Vocabulary) -
     ]
     for setting in (1, of_both(lengths), min(texts, MOST_TEXTS) ** -0.5):
         yield from (sign * setting for sign in signs)
-
-
-def _centred_likeness(vectors: Array) -> Array:
-    centred = unit(vectors - vectors.mean(axis=0))
-    return np.asarray(centred @ centred.T + 1 / (len(vectors) - 1))
 
 
 def _excess(counts: Array) -> Array:

@@ -100,10 +100,10 @@ def own_words(fragments: list[Fragment], keep_all: bool) -> tuple[str, dict[str,
     parts: dict[str, list[str]] = {}
     for fragment in fragments:
         parts.setdefault(fragment.kind, []).append(fragment.text)
-    text = "".join(parts.pop(f.OWN, ())).replace("\xa0", " ")
+    text = "".join(parts.pop(f.OWN, ()))
     for kind, find in _APPARATUS:
         kept, done = [], 0
-        for start, end in find(text):
+        for start, end in find(text.replace("\xa0", " ")):
             kept.append(text[done:start])
             parts.setdefault(kind, []).append(text[max(done, start) : end] + "\n")
             done = max(done, end)

@@ -31,9 +31,8 @@ def report(result: Screening, opened: Sequence[str] = ()) -> Report:
         [at, "look" * t.flagged, t.author, t.path, ratio_text(t.log10_lr), percent(t.error_rate), f"{t.words:,}", note]
         for at, (t, note) in enumerate(zip(result.texts, _notes(result), strict=True), 1)
     ]
-    if result.roll.assignments:
-        header.append("assignment")
-        rows = [[*row, text.assignment or ""] for row, text in zip(rows, result.texts, strict=True)]
+    for row, text in zip(rows, result.texts, strict=True):
+        row[-1] = "; ".join(filter(None, [text.assignment and f"for {text.assignment}", str(row[-1])]))
     lists = {
         "Copies": [f"{_copy_text(copy)} {'; '.join(copy.paths + copy.earlier_paths)}" for copy in result.copies],
         "Not checked": [f"{text.path}: {text.reason}" for text in result.not_checked],
