@@ -9,11 +9,11 @@ import numpy as np
 from benchmarks.evidence import BOOKS, TEN, Result, report, report_books, report_pupils, report_subjects
 from benchmarks.models import Quarters
 from samehand import Corpus, Document, Problem
-from samehand.casework.population import prepare
-from samehand.casework.ratios import weigh_problems
-from samehand.casework.references import is_like
 from samehand.core.parallel import parallel_map
 from samehand.evaluation.drawing import Lengths, cut, draw_problems
+from samehand.jobs.shared.population import prepare
+from samehand.jobs.shared.ratios import weigh_problems
+from samehand.jobs.shared.references import is_like
 from samehand.models.trained import Trained
 from samehand.scoring.cohort import Reference
 from samehand.text.forms import in_form, lacks

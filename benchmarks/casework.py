@@ -11,7 +11,7 @@ import numpy as np
 
 import samehand
 from benchmarks.measuring import SAMEHAND, cost_of, print_table
-from samehand.casework.exhibits import point_opposite_ways
+from samehand.jobs.verify.exhibits import point_opposite_ways
 
 _QUESTIONED, _KNOWN = 3, 3
 _REFERENCE_TEXTS, _A_WRITER = 250, 10

@@ -17,13 +17,13 @@ from benchmarks.classes import essays
 from benchmarks.exploring_corpora import TUNING, model_and_works, pieces
 from benchmarks.measuring import SAMEHAND, cost_of, print_table
 from benchmarks.models import Quarters
-from samehand.casework.request import Request
 from samehand.jobs.explore import Choices, explore
 from samehand.jobs.explore.frequencies import commonest_words
 from samehand.jobs.explore.groups import cut
 from samehand.jobs.explore.kinship import MOST_TEXTS, RULES, Rule, clues, rule_for
 from samehand.jobs.explore.likeness import within_corpus
 from samehand.jobs.explore.measures import LIKENESS, MEASURES
+from samehand.jobs.shared.request import Request
 from samehand.methods.general.scorer import Scorer
 from training.data import data_folder
 from training.genres import seeded

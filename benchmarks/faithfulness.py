@@ -11,8 +11,8 @@ import numpy as np
 
 import samehand
 from benchmarks.measuring import print_table
-from samehand.casework.reasons.others import Writers, estimated_share
-from samehand.casework.weighing import in_pieces, weigh_cases
+from samehand.jobs.shared.reasons.others import Writers, estimated_share
+from samehand.jobs.shared.weighing import in_pieces, weigh_cases
 from samehand.text.tokens import tokenise
 from training.data import data_folder
 

@@ -17,8 +17,6 @@ from sklearn.linear_model import LogisticRegression
 from benchmarks.exploring_corpora import model_and_works
 from benchmarks.measuring import print_table
 from benchmarks.models import FOLDER, Quarters
-from samehand.casework.references import as_reference
-from samehand.casework.request import Request
 from samehand.core.problems import Corpus, Document
 from samehand.evaluation.calibration import elub
 from samehand.jobs.scan.blocks import Blocks, block_offsets
@@ -27,6 +25,8 @@ from samehand.jobs.scan.candidates import BLOCK_WORDS, Profiles
 from samehand.jobs.scan.changes import OWN_COHORT_THRESHOLD, SHARPNESS, THRESHOLD, find_changes, ranges_of
 from samehand.jobs.scan.division import MOST_WRONG
 from samehand.jobs.scan.stretches import NAMING_FILE, NO_ONE, Course, Naming, Settings, runs_of
+from samehand.jobs.shared.references import as_reference
+from samehand.jobs.shared.request import Request
 from samehand.text.tokens import tokenise
 from training.data import data_folder
 
@@ -95,8 +95,8 @@ def own_model(tokens):
     """As if there were no built-in models."""
     own = as_reference(Corpus("document", "list"), [Document(tokens.text, "document")])
     with (
-        patch("samehand.casework.request.builtin_languages", list),
-        patch("samehand.casework.population.builtin_languages", list),
+        patch("samehand.jobs.shared.request.builtin_languages", list),
+        patch("samehand.jobs.shared.population.builtin_languages", list),
     ):
         return Request().prepare_on_own(own, tokens.language).model
 

@@ -11,11 +11,11 @@ from sklearn.linear_model import Ridge
 
 import samehand
 from samehand import Corpus, Document
-from samehand.casework.request import Request
 from samehand.core.errors import InputError
 from samehand.jobs.attribute import attribute
 from samehand.jobs.attribute.closeness import Lineup, Trials, cosines_to_centres
 from samehand.jobs.attribute.odds import Scale, named, rule_for
+from samehand.jobs.shared.request import Request
 from samehand.reading.authorship import reconcile
 from samehand.report.jobs.attribute import report
 from tests import writers

@@ -9,9 +9,9 @@ import pytest
 
 import samehand
 from samehand import Document
-from samehand.casework.lineup import lineup_notices
 from samehand.evaluation.bootstrap import cllr_interval
 from samehand.evaluation.calibrated import _strict_splits
+from samehand.jobs.verify.rank import lineup_notices
 from samehand.report import validation
 from tests import writers
 from tests.conftest import KNOWN, SAME, codes, run_json

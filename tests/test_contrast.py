@@ -10,10 +10,10 @@ import numpy as np
 import pytest
 
 import samehand
-from samehand.casework.request import Request
 from samehand.core.errors import InputError
 from samehand.core.problems import Document
 from samehand.jobs.contrast import contrast
+from samehand.jobs.shared.request import Request
 from samehand.report.jobs.contrast import report
 from samehand.report.spreadsheet import csv_text
 from samehand.scoring import keyness

@@ -101,7 +101,7 @@ def test_an_unsupported_language_is_refused_with_the_ways_forward(tmp_path):
 
 @pytest.mark.parametrize("labelled", [False, True])
 def test_a_reference_makes_a_script_without_spaces_work(labelled, monkeypatch):
-    monkeypatch.setattr("samehand.casework.population.builtin_languages", list)
+    monkeypatch.setattr("samehand.jobs.shared.population.builtin_languages", list)
     others = reference(range(100, 114), labelled=labelled, convert=in_chinese_characters)
     same, other = (verify_writers(who, 3, in_chinese_characters, reference=others) for who in (3, 4))
     assert (same.language, same.supports) == ("zh", "same")

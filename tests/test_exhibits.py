@@ -5,8 +5,8 @@ import pytest
 
 import samehand
 from samehand import Document
-from samehand.casework import exhibits
 from samehand.core.notices import cap_of
+from samehand.jobs.verify import exhibits
 from samehand.report import validation
 from tests.conftest import KNOWN, OTHER, SAME, codes
 from tests.test_evidence import DUTCH

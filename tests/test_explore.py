@@ -12,7 +12,6 @@ from scipy.spatial.distance import cosine, pdist, squareform
 
 import samehand
 from samehand import Corpus, Document
-from samehand.casework.request import Request
 from samehand.core.errors import InputError
 from samehand.jobs.explore import Choices, explore
 from samehand.jobs.explore.axes import scaling
@@ -21,6 +20,7 @@ from samehand.jobs.explore.measures import MEASURES
 from samehand.jobs.explore.results import Branch, Group, Join
 from samehand.jobs.explore.selection import MOST_TEXTS, labels_of
 from samehand.jobs.explore.trees import consensus, subset_trees
+from samehand.jobs.shared.request import Request
 from samehand.models.builtin import builtin_model
 from samehand.models.trained import load_model
 from samehand.report.jobs.explore import report

@@ -11,10 +11,10 @@ import pytest
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import pdist, squareform
 
-from samehand.casework.request import Request
-from samehand.casework.summaries import model_summary
 from samehand.core.results import Population
 from samehand.jobs.explore.results import Axis, Branch, Exploration, ExploringRun, Group, Join, Loading, Stray, Text
+from samehand.jobs.shared.request import Request
+from samehand.jobs.shared.summaries import model_summary
 from samehand.models.builtin import any_language_model
 from samehand.report.html.drawing import Mark
 from samehand.report.html.map_figure import place_labels

@@ -6,11 +6,11 @@ import pytest
 import samehand
 from benchmarks import classes
 from samehand import Corpus, Document, InputError
-from samehand.casework.request import Request
 from samehand.jobs.screen import habits_of, screen
 from samehand.jobs.screen.honest import HonestScores
 from samehand.jobs.screen.judging import by_class
 from samehand.jobs.screen.table import Likenesses
+from samehand.jobs.shared.request import Request
 from samehand.methods.general.scorer import Scorer
 from tests.writers import text_by
 
@@ -100,7 +100,7 @@ def test_another_method_takes_its_rates_from_validation(model_file, swapped):
 
 def test_a_language_with_no_model(swapped, monkeypatch):
     monkeypatch.setattr("samehand.jobs.screen.classroom.other_language", lambda *_: None)
-    monkeypatch.setattr("samehand.casework.references.other_language", lambda *_: None)
+    monkeypatch.setattr("samehand.jobs.shared.references.other_language", lambda *_: None)
     first = screened(swapped, language="tr").texts[0]
     assert (first.path, first.flagged) == ("0-0", True)
 

@@ -6,8 +6,8 @@ import pytest
 
 import samehand
 from samehand import Corpus, Document, InputError
-from samehand.casework.case import build_case, require_words
 from samehand.evaluation.labelled import choose_language
+from samehand.jobs.shared.case import build_case, require_words
 from samehand.models import builtin
 from samehand.report import plain
 from samehand.report.jobs import report_on
@@ -27,7 +27,9 @@ def test_relatives_are_asked_about_only_if_all_the_texts_leave_it_open(monkeypat
 
 
 def test_overlapping_languages_are_no_mismatch(monkeypatch):
-    monkeypatch.setattr("samehand.casework.case.languages_if_not", lambda _, t: ["hr", "sr"] if DUTCH in t else ["sr"])
+    monkeypatch.setattr(
+        "samehand.jobs.shared.case.languages_if_not", lambda _, t: ["hr", "sr"] if DUTCH in t else ["sr"]
+    )
     assert build_case([Document(DUTCH, "a")], [Document(SAME.read_text(), "b")], "sr").notices == []
     assert choose_language([["da"]] * 3 + [["no", "da"]] * 2, None, []) == ("da", [0, 1, 2, 3, 4])
 
@@ -52,7 +54,7 @@ def test_old_prose_is_said_and_limits_nothing():
 
 
 def test_jobs_with_enough_text_need_no_model(monkeypatch):
-    monkeypatch.setattr("samehand.casework.references.other_language", lambda *_: None)
+    monkeypatch.setattr("samehand.jobs.shared.references.other_language", lambda *_: None)
     monkeypatch.setattr("samehand.jobs.attribute.other_language", lambda *_: None)
     works = [Document(text_by(author, 0, 250), str(author), f"writer{author}") for author in range(4)]
     result = samehand.attribute(text_by(2, 1, 80), Corpus("four", "list", documents=works), language="tr", jobs=1)

@@ -6,7 +6,7 @@ from scipy.stats import nbinom
 import samehand
 from benchmarks.faithfulness import moves
 from samehand import Document, Problem
-from samehand.casework.reasons.others import Writers, at_least
+from samehand.jobs.shared.reasons.others import Writers, at_least
 from samehand.report import reasons
 from samehand.report.html.verification import verification_html
 from samehand.scorer.features import VIEWS

@@ -8,9 +8,9 @@ import pytest
 
 import samehand
 from samehand import Problem
-from samehand.casework.ratios import weigh_problems
 from samehand.evaluation.folds import truth_of
 from samehand.evaluation.measures import cllr
+from samehand.jobs.shared.ratios import weigh_problems
 from samehand.models.trained import save_model
 from samehand.scorer.pairs import OWN_STEP, TRAIT_STEP, Network, PairStage
 from tests import writers

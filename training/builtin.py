@@ -7,11 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
-from samehand.casework.references import LEAST_SHARE
 from samehand.core.names import same_person
 from samehand.evaluation.calibrated import Calibrated
 from samehand.evaluation.kinds import REFERENCE_SHARE
 from samehand.evaluation.record import Record
+from samehand.jobs.shared.references import LEAST_SHARE
 from samehand.methods.general import ALONE, WITH_REFERENCE, FittedGeneral, General
 from samehand.models.builtin import BUILTIN_FOLDER
 from samehand.models.familiarity import Familiarity

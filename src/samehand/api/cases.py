@@ -8,7 +8,6 @@ from typing import Any, TypeGuard, Unpack
 from samehand.api.inputs import CorpusLike
 from samehand.api.job import Job
 from samehand.api.options import NO_PRIOR, CaseOptions, Unstated
-from samehand.casework.case import require_authors
 from samehand.core.problems import Corpus
 from samehand.evaluation.scale import posterior
 from samehand.jobs import attribute as attributing
@@ -20,6 +19,7 @@ from samehand.jobs import screen as screening
 from samehand.jobs import verify as verifying
 from samehand.jobs.explore.results import Exploration
 from samehand.jobs.explore.selection import LEAST_TEXTS, require_count
+from samehand.jobs.shared.case import require_authors
 from samehand.jobs.verify import Verification
 from samehand.reading.corpus import OpenReader, merged
 from samehand.reading.documents import count_texts

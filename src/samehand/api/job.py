@@ -9,11 +9,11 @@ from typing import Any, TypeVar
 
 from samehand.api.inputs import CorpusLike, as_corpus, as_language, as_trained
 from samehand.api.options import OFFERS, CaseOptions, spelled
-from samehand.casework.population import kind_named
-from samehand.casework.request import Request
 from samehand.core.notices import Notice, skipped_notices
 from samehand.core.outcome import Inputs, Outcome
 from samehand.core.problems import Corpus, Document
+from samehand.jobs.shared.population import kind_named
+from samehand.jobs.shared.request import Request
 from samehand.models.builtin import builtin_languages, builtin_model
 from samehand.reading.authorship import names_in
 from samehand.reading.checks import checked_if_built

@@ -8,9 +8,9 @@ from typing import Any, Unpack
 from samehand.api.cases import verify
 from samehand.api.inputs import CorpusLike, Location, as_corpus
 from samehand.api.options import NO_PRIOR, CaseOptions
-from samehand.casework.ratios import weigh_problems
 from samehand.core.arrays import Array
 from samehand.core.errors import InputError
+from samehand.jobs.shared.ratios import weigh_problems
 from samehand.jobs.verify import Verification
 from samehand.methods.own_code import CodeLike
 from samehand.models.builtin import builtin_model, model_at

@@ -11,19 +11,19 @@ from typing import Any
 import numpy as np
 import regex
 
-from samehand.casework.case import names_of, require_words, texts_of
-from samehand.casework.lines import Line, Sources
-from samehand.casework.reasons import SIDES, Reasons
-from samehand.casework.references import usable_texts
-from samehand.casework.request import Request
-from samehand.casework.summaries import corpus_summaries, file_summaries, model_summary
-from samehand.casework.weighing import in_pieces
 from samehand.core.arrays import Array
 from samehand.core.errors import InputError, unknown_choice
 from samehand.core.notices import Notice, cap_of
 from samehand.core.outcome import Outcome
 from samehand.core.problems import Document, Problem
 from samehand.core.results import Population
+from samehand.jobs.shared.case import names_of, require_words, texts_of
+from samehand.jobs.shared.lines import Line, Sources
+from samehand.jobs.shared.reasons import SIDES, Reasons
+from samehand.jobs.shared.references import usable_texts
+from samehand.jobs.shared.request import Request
+from samehand.jobs.shared.summaries import corpus_summaries, file_summaries, model_summary
+from samehand.jobs.shared.weighing import in_pieces
 from samehand.reading.files import MOST_CHARACTERS
 from samehand.reading.remarks import reading_notices
 from samehand.text.language import UNDETERMINED, detect_language

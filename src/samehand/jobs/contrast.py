@@ -8,16 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from samehand.casework.case import distinct, names_of, require_words, texts_of
-from samehand.casework.forms import form_of
-from samehand.casework.request import Request
-from samehand.casework.summaries import file_summaries
 from samehand.core.arrays import Array
 from samehand.core.errors import InputError
 from samehand.core.notices import Notice
 from samehand.core.outcome import Outcome
 from samehand.core.problems import Document
 from samehand.core.results import Population
+from samehand.jobs.shared.case import distinct, names_of, require_words, texts_of
+from samehand.jobs.shared.forms import form_of
+from samehand.jobs.shared.request import Request
+from samehand.jobs.shared.summaries import file_summaries
 from samehand.reading.remarks import reading_notices
 from samehand.scoring import keyness
 from samehand.scoring.keyness import Usage

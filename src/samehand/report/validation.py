@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from samehand.casework.exhibits import TOO_MUCH_WORK, Part, point_opposite_ways, weighed
 from samehand.evaluation.scale import strength, supports
 from samehand.jobs.verify import Verification
+from samehand.jobs.verify.exhibits import TOO_MUCH_WORK, Part, point_opposite_ways, weighed
 from samehand.report import plain
 from samehand.report.wording import ratio_text
 from samehand.text.language import length_unit

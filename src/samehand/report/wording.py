@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from samehand.casework.exhibits import point_opposite_ways, weighed
 from samehand.jobs.verify import Verification
+from samehand.jobs.verify.exhibits import point_opposite_ways, weighed
 from samehand.text.language import length_unit
 
 INNOCENT_EXPLANATIONS = (

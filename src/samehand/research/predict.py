@@ -8,8 +8,6 @@ from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
 
-from samehand.casework.doubts import old_prose_notices
-from samehand.casework.ratios import weigh_problems
 from samehand.core.errors import InputError, about
 from samehand.core.notices import Notice
 from samehand.core.outcome import Result
@@ -19,6 +17,8 @@ from samehand.core.problems import Corpus, Problem
 from samehand.core.progress import report
 from samehand.evaluation.labelled import choose_language, languages_of
 from samehand.evaluation.measures import NO_ANSWER
+from samehand.jobs.shared.doubts import old_prose_notices
+from samehand.jobs.shared.ratios import weigh_problems
 from samehand.methods.base import BATCH_PROBLEMS
 from samehand.models.builtin import settle_language
 from samehand.models.trained import Trained

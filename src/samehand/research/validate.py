@@ -5,8 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from samehand.casework.doubts import old_prose_notices
-from samehand.casework.ratios import weigh_problems
 from samehand.core.arrays import Array
 from samehand.core.errors import InputError, about, unknown_choice
 from samehand.core.notices import Notice
@@ -16,6 +14,8 @@ from samehand.evaluation.folds import Folds, leave_one_out
 from samehand.evaluation.labelled import labelled_problems
 from samehand.evaluation.measures import Measures, measure
 from samehand.evaluation.record import Record
+from samehand.jobs.shared.doubts import old_prose_notices
+from samehand.jobs.shared.ratios import weigh_problems
 from samehand.methods.base import Method
 from samehand.models.trained import Trained, word_counts
 from samehand.research.train import calibrate

@@ -6,24 +6,6 @@ from typing import Any, Self
 
 import numpy as np
 
-from samehand.casework.case import (
-    LEAST_WORDS,
-    Case,
-    distinct,
-    remove_copied,
-    require_authors,
-    require_words,
-    texts_of,
-    without_form,
-)
-from samehand.casework.doubts import kind_notices, length_notices
-from samehand.casework.forms import form_of
-from samehand.casework.group import models_scorer
-from samehand.casework.population import Prepared
-from samehand.casework.references import OWN_COHORT, as_reference
-from samehand.casework.request import Request, Run
-from samehand.casework.summaries import corpus_summaries, file_summaries, model_summary
-from samehand.casework.weighing import Pieces, in_pieces, weigh_cases
 from samehand.core.errors import InputError
 from samehand.core.names import same_person
 from samehand.core.notices import Notice, cap_of
@@ -35,6 +17,24 @@ from samehand.jobs.attribute.closeness import Lineup, Work, cut, cut_works, piec
 from samehand.jobs.attribute.habits import Habit, separating_habits
 from samehand.jobs.attribute.held_out import HeldOut
 from samehand.jobs.attribute.odds import PRIOR_NONE, Scale, by_bayes, named, ratios_of, rule_for
+from samehand.jobs.shared.case import (
+    LEAST_WORDS,
+    Case,
+    distinct,
+    remove_copied,
+    require_authors,
+    require_words,
+    texts_of,
+    without_form,
+)
+from samehand.jobs.shared.doubts import kind_notices, length_notices
+from samehand.jobs.shared.forms import form_of
+from samehand.jobs.shared.group import models_scorer
+from samehand.jobs.shared.population import Prepared
+from samehand.jobs.shared.references import OWN_COHORT, as_reference
+from samehand.jobs.shared.request import Request, Run
+from samehand.jobs.shared.summaries import corpus_summaries, file_summaries, model_summary
+from samehand.jobs.shared.weighing import Pieces, in_pieces, weigh_cases
 from samehand.models.builtin import builtin_languages, builtin_model
 from samehand.models.trained import Trained
 from samehand.reading.corpus import named_by_file

@@ -5,10 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samehand.casework.case import LEAST_WORDS, texts_of
-from samehand.casework.group import models_scorer
-from samehand.casework.request import Request
-from samehand.casework.summaries import corpus_summaries, model_summary
 from samehand.core.arrays import Array
 from samehand.core.errors import InputError, unknown_choice
 from samehand.core.notices import Notice
@@ -24,6 +20,10 @@ from samehand.jobs.explore.measures import LIKENESS, MEASURES
 from samehand.jobs.explore.results import Exploration, ExploringRun, Text
 from samehand.jobs.explore.selection import labels_of, repeat_notices, require_texts, usable
 from samehand.jobs.explore.trees import LINKAGE, TREES, consensus, joins, subset_trees
+from samehand.jobs.shared.case import LEAST_WORDS, texts_of
+from samehand.jobs.shared.group import models_scorer
+from samehand.jobs.shared.request import Request
+from samehand.jobs.shared.summaries import corpus_summaries, model_summary
 from samehand.methods.general.scorer import Scorer
 from samehand.models.builtin import any_language_model, builtin_languages, builtin_model
 from samehand.models.trained import Trained

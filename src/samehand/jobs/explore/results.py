@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from samehand.casework.request import Run
 from samehand.core.arrays import Array
 from samehand.core.notices import Notice
 from samehand.core.outcome import Outcome
 from samehand.core.results import Population
+from samehand.jobs.shared.request import Run
 
 
 @dataclass

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import PurePath
 
-from samehand.casework.case import LEAST_WORDS, without_form
 from samehand.core.errors import InputError
 from samehand.core.notices import Notice, skipped_notices
 from samehand.core.problems import Corpus, Document
 from samehand.core.progress import track
+from samehand.jobs.shared.case import LEAST_WORDS, without_form
 from samehand.text.language import get_language, length_unit, other_language, scaled
 from samehand.text.repeats import repeated_pairs
 from samehand.text.tokens import tokenise

@@ -6,12 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from samehand.casework.case import names_of, require_words, texts_of
-from samehand.casework.doubts import kind_notices, limited
-from samehand.casework.references import as_reference
-from samehand.casework.request import Request, Run
-from samehand.casework.summaries import corpus_summaries, file_summaries, model_summary
-from samehand.casework.weighing import in_pieces, longest_pieces, weigh_cases
 from samehand.core.errors import InputError
 from samehand.core.notices import Notice
 from samehand.core.outcome import Outcome
@@ -23,6 +17,12 @@ from samehand.jobs.scan.changes import BLOCK_WORDS, LEAST_BLOCKS, OWN_COHORT_THR
 from samehand.jobs.scan.division import Division, Share, Stretch, divided, usable_works
 from samehand.jobs.scan.known import question
 from samehand.jobs.scan.ranges import ChangePoint
+from samehand.jobs.shared.case import names_of, require_words, texts_of
+from samehand.jobs.shared.doubts import kind_notices, limited
+from samehand.jobs.shared.references import as_reference
+from samehand.jobs.shared.request import Request, Run
+from samehand.jobs.shared.summaries import corpus_summaries, file_summaries, model_summary
+from samehand.jobs.shared.weighing import in_pieces, longest_pieces, weigh_cases
 from samehand.reading.remarks import reading_notices
 from samehand.text.forms import lacks
 from samehand.text.language import length_unit, scaled

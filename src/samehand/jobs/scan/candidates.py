@@ -7,10 +7,10 @@ from typing import Self
 
 import numpy as np
 
-from samehand.casework.group import models_scorer
 from samehand.core.arrays import Array
 from samehand.core.parallel import batches
 from samehand.core.progress import track
+from samehand.jobs.shared.group import models_scorer
 from samehand.methods.general.scorer import Scorer
 from samehand.models.trained import Trained
 from samehand.scorer.vectors import VectorStage

@@ -6,7 +6,6 @@ from itertools import pairwise
 
 import numpy as np
 
-from samehand.casework.case import distinct, require_authors, texts_of
 from samehand.core.arrays import Array
 from samehand.core.errors import InputError
 from samehand.core.names import same_person
@@ -17,6 +16,7 @@ from samehand.jobs.scan.breaks import break_odds
 from samehand.jobs.scan.candidates import BLOCK_WORDS, SAMPLE_WORDS, Profiles, Trial
 from samehand.jobs.scan.ranges import ChangePoint, change_points
 from samehand.jobs.scan.stretches import NO_ONE, Course, Settings, runs_of
+from samehand.jobs.shared.case import distinct, require_authors, texts_of
 from samehand.models.trained import Trained
 from samehand.reading.remarks import corpus_notices
 from samehand.text.language import length_unit, other_language, scaled

@@ -4,9 +4,9 @@ import re
 from itertools import combinations
 from pathlib import PurePath
 
-from samehand.casework.case import texts_of
 from samehand.core.notices import Notice
 from samehand.core.problems import Document, Problem
+from samehand.jobs.shared.case import texts_of
 from samehand.models.trained import Trained
 from samehand.text.passages import equal_windows
 

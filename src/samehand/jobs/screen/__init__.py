@@ -6,12 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from samehand.casework.case import require_authors
-from samehand.casework.reasons import Reasons
-from samehand.casework.references import ENOUGH_AUTHORS, OWN_COHORT, as_reference
-from samehand.casework.request import Request, Run
-from samehand.casework.summaries import corpus_summaries, model_summary
-from samehand.casework.weighing import longest_pieces
 from samehand.core.errors import InputError
 from samehand.core.notices import Notice, cap_of
 from samehand.core.outcome import Outcome
@@ -23,6 +17,12 @@ from samehand.jobs.screen.copies import Copy
 from samehand.jobs.screen.judging import Judged, by_class, by_model
 from samehand.jobs.screen.roll import Roll
 from samehand.jobs.screen.shared_passages import SharedPassage
+from samehand.jobs.shared.case import require_authors
+from samehand.jobs.shared.reasons import Reasons
+from samehand.jobs.shared.references import ENOUGH_AUTHORS, OWN_COHORT, as_reference
+from samehand.jobs.shared.request import Request, Run
+from samehand.jobs.shared.summaries import corpus_summaries, model_summary
+from samehand.jobs.shared.weighing import longest_pieces
 from samehand.models.trained import Trained
 from samehand.reading.remarks import NOTES, limit_of
 from samehand.text.tokens import count_words

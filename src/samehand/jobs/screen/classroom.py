@@ -3,13 +3,13 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 
-from samehand.casework.case import LEAST_WORDS, require_authors, texts_of
 from samehand.core.names import name_words
 from samehand.core.notices import skipped_notices
 from samehand.core.problems import Corpus, Document
 from samehand.jobs.screen.copies import find_copies
 from samehand.jobs.screen.roll import call_roll
 from samehand.jobs.screen.shared_passages import without_shared
+from samehand.jobs.shared.case import LEAST_WORDS, require_authors, texts_of
 from samehand.reading.folders import CLUTTER, OWN_OUTPUT
 from samehand.reading.formats.fragments import RECEIPT
 from samehand.reading.remarks import corpus_notices, flaws_by_file, reading_notices

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from samehand.casework.case import LEAST_WORDS, is_nearly_gone
 from samehand.core.problems import Document
+from samehand.jobs.shared.case import LEAST_WORDS, is_nearly_gone
 from samehand.text.language import scaled
 from samehand.text.repeats import repeated_pairs
 from samehand.text.tokens import count_words

@@ -8,16 +8,16 @@ from statistics import NormalDist
 
 import numpy as np
 
-from samehand.casework.doubts import kind_notices, limited
-from samehand.casework.forms import form_of, in_its_form
-from samehand.casework.group import models_scorer
-from samehand.casework.reasons import Reasons
-from samehand.casework.reasons.others import Writers
-from samehand.casework.weighing import in_pieces, weigh_cases
 from samehand.core.arrays import Array
 from samehand.core.problems import Document
 from samehand.jobs.screen.honest import HonestScores
 from samehand.jobs.screen.table import Likenesses, Table
+from samehand.jobs.shared.doubts import kind_notices, limited
+from samehand.jobs.shared.forms import form_of, in_its_form
+from samehand.jobs.shared.group import models_scorer
+from samehand.jobs.shared.reasons import Reasons
+from samehand.jobs.shared.reasons.others import Writers
+from samehand.jobs.shared.weighing import in_pieces, weigh_cases
 from samehand.methods.general.scorer import Scorer
 from samehand.models.trained import Trained
 from samehand.text.forms import FORMS, Form, form_without, lacks

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from samehand.casework.case import LEAST_SHARERS, shared_by_many, without
 from samehand.core.problems import Document
+from samehand.jobs.shared.case import LEAST_SHARERS, shared_by_many, without
 from samehand.text.repeats import shingles
 from samehand.text.tokens import count_words
 

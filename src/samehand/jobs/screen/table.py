@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from samehand.casework.group import Group, Rows
 from samehand.core.arrays import Array, ratio
 from samehand.core.problems import Document
+from samehand.jobs.shared.group import Group, Rows
 from samehand.methods.general.scorer import Scorer
 from samehand.scoring.explanation import Explanation
 

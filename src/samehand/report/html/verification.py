@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from samehand.casework.request import Request
 from samehand.evaluation.scale import SCALE, SCALE_NAME, posterior
+from samehand.jobs.shared.request import Request
 from samehand.jobs.verify import Verification
 from samehand.report import limits, validation
 from samehand.report.html import charts, render

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
-from samehand.casework.request import Run
 from samehand.core.notices import Notice
+from samehand.jobs.shared.request import Run
 from samehand.report import plain
 from samehand.report.html import render
 from samehand.report.html.charts import Chart

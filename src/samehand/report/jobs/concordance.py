@@ -2,8 +2,8 @@
 
 from dataclasses import asdict, fields
 
-from samehand.casework.lines import Line
 from samehand.jobs.concordance import MOST_LINES_A_SIDE, Concordance, Tally
+from samehand.jobs.shared.lines import Line
 from samehand.report import plain, reasons
 from samehand.report.html import render
 from samehand.report.jobs.base import Report, Summary, columns, json_of

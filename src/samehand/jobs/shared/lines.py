@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samehand.casework.case import whole_of
 from samehand.core.problems import Document
+from samehand.jobs.shared.case import whole_of
 from samehand.text.originals import Alignment
 from samehand.text.tokens import tokenise
 

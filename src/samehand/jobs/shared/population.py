@@ -4,16 +4,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from samehand.casework.doubts import old_prose_notices
-from samehand.casework.forms import form_of, in_its_form, left_aside
-from samehand.casework.references import ENOUGH_AUTHORS, LEAST_TEXTS, is_like, usable_texts, validated_on
-from samehand.casework.validation import Trials
 from samehand.core.errors import InputError, unknown_choice
 from samehand.core.names import same_person
 from samehand.core.notices import WEAK_AT_MOST, Notice
 from samehand.core.problems import Corpus, Problem
 from samehand.core.results import Population
 from samehand.evaluation.calibrated import Calibrated
+from samehand.jobs.shared.doubts import old_prose_notices
+from samehand.jobs.shared.forms import form_of, in_its_form, left_aside
+from samehand.jobs.shared.references import ENOUGH_AUTHORS, LEAST_TEXTS, is_like, usable_texts, validated_on
+from samehand.jobs.shared.validation import Trials
 from samehand.models.builtin import any_language_model, builtin_languages, builtin_model
 from samehand.models.familiarity import Familiarity
 from samehand.models.trained import Trained

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from samehand.casework.case import Case, build_case, names_of, shared_by_many, texts_of
-from samehand.casework.population import Prepared, prepare
-from samehand.casework.references import OWN_COHORT, cut_into_cohort
 from samehand.core.errors import about
 from samehand.core.problems import Corpus, Document, Problem
+from samehand.jobs.shared.case import Case, build_case, names_of, shared_by_many, texts_of
+from samehand.jobs.shared.population import Prepared, prepare
+from samehand.jobs.shared.references import OWN_COHORT, cut_into_cohort
 from samehand.models.builtin import builtin_languages, builtin_path, settle_language
 from samehand.models.trained import Trained
 from samehand.text.shared import Shared

@@ -5,21 +5,21 @@ from typing import Any
 
 import numpy as np
 
-from samehand.casework.case import Case, require_words, texts_of
-from samehand.casework.doubts import disagreement_notices, kind_notices, length_notices, limited
-from samehand.casework.exhibits import Reweighing, deciding_notices, exhibit_notices
-from samehand.casework.lineup import line_up, lineup_notices
-from samehand.casework.reasons import Reasons
-from samehand.casework.request import Request
-from samehand.casework.summaries import corpus_summaries, file_summaries, model_summary
-from samehand.casework.validation import Trials, reach_notices, trial_table, validation_summary
-from samehand.casework.weighing import Pieces, in_pieces, weigh_cases
 from samehand.core.notices import Notice, cap_of
 from samehand.core.outcome import Outcome
 from samehand.core.problems import Document, Problem
 from samehand.core.results import Misleading, Population, Words
 from samehand.evaluation.record import Record
 from samehand.evaluation.scale import posterior, strength, supports
+from samehand.jobs.shared.case import Case, require_words, texts_of
+from samehand.jobs.shared.doubts import disagreement_notices, kind_notices, length_notices, limited
+from samehand.jobs.shared.reasons import Reasons
+from samehand.jobs.shared.request import Request
+from samehand.jobs.shared.summaries import corpus_summaries, file_summaries, model_summary
+from samehand.jobs.shared.validation import Trials, reach_notices, trial_table, validation_summary
+from samehand.jobs.shared.weighing import Pieces, in_pieces, weigh_cases
+from samehand.jobs.verify.exhibits import Reweighing, deciding_notices, exhibit_notices
+from samehand.jobs.verify.rank import line_up, lineup_notices
 from samehand.models.trained import Trained
 from samehand.reading.remarks import reading_notices
 from samehand.text.tokens import count_words

@@ -5,13 +5,13 @@ from contextlib import suppress
 
 import numpy as np
 
-from samehand.casework.case import Case, build_case, texts_of
-from samehand.casework.doubts import kind_notices, limited
-from samehand.casework.forms import in_its_form
-from samehand.casework.weighing import in_pieces, weigh_cases
 from samehand.core.arrays import sigmoid
 from samehand.core.errors import InputError
 from samehand.core.problems import Document, Problem
+from samehand.jobs.shared.case import Case, build_case, texts_of
+from samehand.jobs.shared.doubts import kind_notices, limited
+from samehand.jobs.shared.forms import in_its_form
+from samehand.jobs.shared.weighing import in_pieces, weigh_cases
 from samehand.models.trained import Trained, Weighed
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from samehand.casework.case import by_file
 from samehand.core.problems import Corpus, Document
 from samehand.core.version import __version__
+from samehand.jobs.shared.case import by_file
 from samehand.models.trained import Trained
 from samehand.reading.remarks import flaw_codes, left_out_of
 

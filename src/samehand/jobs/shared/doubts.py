@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from samehand.casework.case import by_file, names_of, texts_of
-from samehand.casework.weighing import Pieces, in_pieces, weigh_cases
 from samehand.core.notices import NEITHER_AT_MOST, WEAK_AT_MOST, Notice, cap_of
 from samehand.core.problems import Document
 from samehand.core.results import Words
 from samehand.evaluation.kinds import NOVELTY
+from samehand.jobs.shared.case import by_file, names_of, texts_of
+from samehand.jobs.shared.weighing import Pieces, in_pieces, weigh_cases
 from samehand.models.trained import Trained
 from samehand.text.language import get_language, length_unit, scaled
 from samehand.text.tokens import count_words

@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from samehand.casework.doubts import limited
-from samehand.casework.references import ENOUGH_AUTHORS, in_this_process
-from samehand.casework.weighing import longest_pieces
 from samehand.core.notices import Notice
 from samehand.core.problems import Problem
 from samehand.evaluation.drawing import cut, distinct_works
 from samehand.evaluation.scale import supports
+from samehand.jobs.shared.doubts import limited
+from samehand.jobs.shared.references import ENOUGH_AUTHORS, in_this_process
+from samehand.jobs.shared.weighing import longest_pieces
 from samehand.models.trained import Trained
 from samehand.scoring.cohort import Reference
 from samehand.text.tokens import count_words

@@ -7,13 +7,13 @@ from typing import Any, Self
 
 import numpy as np
 
-from samehand.casework.lines import Line, Sources
-from samehand.casework.reasons.families import FAMILIES, classify, family_rows
-from samehand.casework.reasons.habits import Habit, choose
-from samehand.casework.reasons.others import Writers, estimated_share, words_in
-from samehand.casework.reasons.shading import shaded
 from samehand.core.arrays import Array, ratio
 from samehand.core.problems import Document, Problem
+from samehand.jobs.shared.lines import Line, Sources
+from samehand.jobs.shared.reasons.families import FAMILIES, classify, family_rows
+from samehand.jobs.shared.reasons.habits import Habit, choose
+from samehand.jobs.shared.reasons.others import Writers, estimated_share, words_in
+from samehand.jobs.shared.reasons.shading import shaded
 from samehand.methods.fused import Fused
 from samehand.models.trained import Trained
 from samehand.scoring.cohort import Reference

@@ -5,8 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from samehand.casework.case import without_form
-from samehand.casework.validation import Trials
 from samehand.core.arrays import Array
 from samehand.core.errors import InputError
 from samehand.core.names import same_person
@@ -19,6 +17,8 @@ from samehand.evaluation.folds import truth_of
 from samehand.evaluation.groups import author_groups
 from samehand.evaluation.kinds import ADJUSTABLE, REFERENCE_SHARE
 from samehand.evaluation.labelled import draw_from, sample_problems
+from samehand.jobs.shared.case import without_form
+from samehand.jobs.shared.validation import Trials
 from samehand.models.trained import Trained, word_counts
 from samehand.reading.messages import matching
 from samehand.reading.remarks import corpus_notices

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from samehand.casework.case import LEAST_WORDS, by_file, distinct, names_of, texts_of
-from samehand.casework.doubts import kind_notices, limited
-from samehand.casework.forms import form_of, in_its_form
-from samehand.casework.population import Prepared
-from samehand.casework.request import Request
-from samehand.casework.weighing import in_pieces, weigh_cases
 from samehand.core.errors import InputError
 from samehand.core.notices import WEAK_AT_MOST, Notice, cap_of
 from samehand.core.problems import Document, Problem
 from samehand.evaluation.scale import supports
+from samehand.jobs.shared.case import LEAST_WORDS, by_file, distinct, names_of, texts_of
+from samehand.jobs.shared.doubts import kind_notices, limited
+from samehand.jobs.shared.forms import form_of, in_its_form
+from samehand.jobs.shared.population import Prepared
+from samehand.jobs.shared.request import Request
+from samehand.jobs.shared.weighing import in_pieces, weigh_cases
 from samehand.reading.remarks import reading_notices
 from samehand.text.language import length_unit, scaled
 from samehand.text.tokens import count_words
