@@ -8,6 +8,7 @@ import pytest
 
 import samehand
 from samehand.jobs.screen.classroom import Classroom
+from samehand.reading.documents import Reader
 from samehand.report.jobs import report_on
 from samehand.web.jobs import Screen
 from tests.conftest import refusal, run, run_json
@@ -113,6 +114,26 @@ def test_a_student_sees_no_classmate(terms, tmp_path):
     shown = [run("screen", *terms, *options).stdout, json.dumps(run_json("screen", *terms, *options))]
     for view in [*shown, *((tmp_path / name).read_text("utf-8") for name in ("r.html", "r.csv"))]:
         assert [name for name in NAMES if name in view] == ["gray"]
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["--student", ""], "--student is empty"),
+        (["--open", " "], "--open is empty"),
+        (["--student", "gray", "--open", 1], "Leave out --open"),
+        (["--student", "gray", "--flag-rate", 2], "--flag-rate must"),
+        (["--open", 1, "--kind", "nonesuch"], "nonesuch"),
+    ],
+)
+def test_bad_usage_is_refused_before_any_text_is_read(terms, monkeypatch, options, cause):
+    monkeypatch.setattr(Reader, "content", lambda *_: pytest.fail("A text was read."))
+    assert cause in refusal("screen", *terms, *options)
+
+
+def test_an_unknown_student_is_refused_before_earlier_work_is_read(terms, tmp_path):
+    (empty := tmp_path / "empty").mkdir()
+    assert "not in this class" in refusal("screen", terms[0], "--known", empty, "--student", "nobody")
 
 
 def test_rows_open_and_no_flag_possible_is_no_all_clear(terms):

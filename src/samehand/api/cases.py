@@ -1,6 +1,6 @@
 """The jobs on real texts."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeGuard, Unpack
@@ -66,8 +66,7 @@ def verify(
     job.named += filter(None, [suspect])
     sides = job.side(questioned, "questioned"), job.side(known, "known")
     result = verifying.verify(*sides, job.request(prior_given=given), float(prior))
-    result.warnings += job.notices()
-    return job.recorded(result, prior=float(prior) if given else None, **{"suspect": suspect} if suspect else {})
+    return job.finished(result, prior=float(prior) if given else None, **{"suspect": suspect} if suspect else {})
 
 
 def attribute(
@@ -100,9 +99,7 @@ def attribute(
     attributing.require_prior(prior_none)
     job = Job("attribute", options)
     texts = job.side(questioned, "questioned"), job.corpus(candidates, "candidates")
-    result = attributing.attribute(*texts, job.request(), prior_none)
-    result.warnings += job.notices()
-    return job.recorded(result, prior_none=prior_none)
+    return job.finished(attributing.attribute(*texts, job.request(), prior_none), prior_none=prior_none)
 
 
 def scan(
@@ -134,9 +131,7 @@ def scan(
     job = Job("scan", options)
     sides = job.side(document, "questioned", "document"), job.side(known, "known") if _is_given(known) else []
     writers = None if candidates is None else job.corpus(candidates, "candidates")
-    result = scanning.scan(*sides, job.request(), writers)
-    result.warnings += job.notices()
-    return job.recorded(result)
+    return job.finished(scanning.scan(*sides, job.request(), writers))
 
 
 def screen(
@@ -172,13 +167,26 @@ def screen(
     >>> result = samehand.screen("this-term", known="last-term")
     >>> flagged = [text.path for text in result.texts if text.flagged]
     """
+    return screen_if(lambda _: None, corpus, known, name_matches, flag_rate, options)
+
+
+def screen_if(
+    check: Callable[[Corpus], None],
+    corpus: CorpusLike,
+    known: CorpusLike | None,
+    name_matches: bool,
+    flag_rate: float,
+    options: CaseOptions,
+) -> screening.Screening:
+    """`screen`, unless ``check`` refuses the class as soon as that is read."""
     screening.require_rate(flag_rate)
     job = Job("screen", options)
-    texts, terms = job.corpus(corpus, "corpus"), [job.corpus(term, "known") for term in _terms(known)]
+    check(texts := job.corpus(corpus, "corpus"))
+    terms = [job.corpus(term, "known") for term in _terms(known)]
     for term in terms:
         require_authors(term)
     result = screening.screen(texts, merged(terms) if terms else None, job.request(), name_matches, flag_rate)
-    return job.recorded(result, name_matches=name_matches, flag_rate=flag_rate)
+    return job.finished(result, name_matches=name_matches, flag_rate=flag_rate)
 
 
 def explore(
@@ -221,7 +229,7 @@ def explore(
     if isinstance(corpus, str | PathLike) and Path(corpus).is_dir():
         require_count(str(corpus), max(LEAST_TEXTS, count_texts(Path(corpus))))
     result = exploring.explore(job.corpus(corpus, "corpus"), job.request(), choices)
-    return job.recorded(result, measure=measure, words=words, culling=culling, sample=sample)
+    return job.finished(result, measure=measure, words=words, culling=culling, sample=sample)
 
 
 def contrast(first: Side, second: Side, **options: Unpack[CaseOptions]) -> contrasting.Contrast:
@@ -246,9 +254,7 @@ def contrast(first: Side, second: Side, **options: Unpack[CaseOptions]) -> contr
     job = Job("contrast", options, OpenReader)
     folders = [Path(s).resolve().name if isinstance(s, PathLike) and Path(s).is_dir() else "" for s in (first, second)]
     sides = job.side(first, "questioned", "first"), job.side(second, "known", "second")
-    result = contrasting.contrast(*sides, job.request(), folders)
-    result.warnings += job.notices()
-    return job.recorded(result)
+    return job.finished(contrasting.contrast(*sides, job.request(), folders))
 
 
 def concordance(
@@ -279,8 +285,7 @@ def concordance(
     job = Job("concordance", options)
     sides = job.side(questioned, "questioned"), job.side(known, "known")
     result = searching.concordance(pattern, *sides, job.request(), read_as)
-    result.warnings += job.notices()
-    return job.recorded(result, pattern=pattern, read_as=read_as)
+    return job.finished(result, pattern=pattern, read_as=read_as)
 
 
 def _is_given(texts: Side | None) -> TypeGuard[Side]:

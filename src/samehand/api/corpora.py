@@ -167,13 +167,9 @@ def validate(
     >>> cllr = samehand.validate("greek-train", "differential", folds=10).measures.cllr
     """
     read = as_corpus(corpus)
-    if (
-        export
-        and isinstance(read.problems, PairsFile)
-        and read.problems.path.parent.resolve() == Path(export).resolve()
-    ):
-        raise InputError(f"{export}: is the corpus, which the export would overwrite. Choose another folder.")
     if export:
+        if isinstance(read.problems, PairsFile) and read.problems.path.parent.resolve() == Path(export).resolve():
+            raise InputError(f"{export}: is the corpus, which the export would overwrite. Choose another folder.")
         require_writable(*(Path(export) / name for name in exporting.FILES))
     if (trained := as_trained(model, language)) is None:
         chosen = make_method(method, jobs, {"seed": seed, **settings})

@@ -10,6 +10,7 @@ from typing import Any, Protocol
 
 from samehand.core.errors import InputError
 from samehand.core.problems import Corpus, Document, Problem
+from samehand.core.spelling import option
 from samehand.methods.own_code import CodeLike
 from samehand.models.builtin import model_at
 from samehand.models.trained import Trained, load_model
@@ -129,5 +130,6 @@ def as_trained(model: ModelLike | Location | None, language: str | None, code: C
         raise InputError(f"The model cannot be a {type(model).__name__}. Give a Model, a path, or a code such as en.")
     trained = model_at(model, partial(load_model, code=code)) if isinstance(model, str | PathLike) else model.trained
     if as_language(language) not in (None, trained.language):
-        raise InputError(f"{trained.card.name}: is a model for {trained.language}, not {language}. Drop --language.")
+        fix = option("--language", "Drop")
+        raise InputError(f"{trained.card.name}: is a model for {trained.language}, not {language}. {fix}.")
     return trained

@@ -5,12 +5,12 @@ from dataclasses import replace
 from datetime import date
 from os import PathLike, fspath
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from samehand.api.inputs import CorpusLike, as_corpus, as_language, as_trained
 from samehand.api.options import OFFERS, CaseOptions, spelled
 from samehand.core.notices import Notice, skipped_notices
-from samehand.core.outcome import Inputs, Outcome
+from samehand.core.outcome import Inputs
 from samehand.core.problems import Corpus, Document
 from samehand.jobs.shared.population import kind_named
 from samehand.jobs.shared.request import Request
@@ -21,7 +21,14 @@ from samehand.reading.documents import Reader
 from samehand.reading.messages import Period
 from samehand.reading.sides import Choice, Side, items_of
 
-R = TypeVar("R", bound=Outcome)
+
+class _JobResult(Protocol):
+    warnings: list[Notice]
+    options: dict[str, Any]
+    inputs: Inputs
+
+
+R = TypeVar("R", bound=_JobResult)
 
 
 class Job:
@@ -61,9 +68,6 @@ class Job:
         self.inputs.sha256.setdefault(read.source, read.digest())
         return replace(read, documents=checked_if_built(read.documents))
 
-    def notices(self) -> list[Notice]:
-        return skipped_notices(self.reader.skipped)
-
     def request(self, *, prior_given: bool = False) -> Request:
         """Call it after the texts are read."""
         self.choice.check()
@@ -82,7 +86,9 @@ class Job:
             self.named,
         )
 
-    def recorded(self, result: R, **own_options: object) -> R:
+    def finished(self, result: R, **own_options: object) -> R:
+        """The result, with the files that were skipped and the record from which it can be repeated."""
+        result.warnings += skipped_notices(self.reader.skipped)
         given: dict[str, Any] = {**self.options, "exclude_authors": self.excluded, "keep_all": self.reader.keep_all}
         shared = {name: given.get(name) for name, offer in OFFERS.items() if offer.recorded}
         shared |= {name: value.isoformat() for name, value in shared.items() if isinstance(value, date)}

@@ -71,12 +71,7 @@ class CaseOptions(TypedDict, total=False):
 
     model: Annotated[
         ModelLike | Location | None,
-        Offer(
-            "A model file, or a code such as en. Default: the built-in one.",
-            "FILE",
-            Path,
-            ("--model", "-m"),
-        ),
+        Offer("A model file, or a code such as en. Default: the built-in one.", "FILE", Path, ("--model", "-m")),
     ]
     code: Annotated[CodeLike, Offer("Your own code that the model names, to be imported.", "MODULE:NAME", list[str])]
     reference: Annotated[
@@ -100,7 +95,9 @@ class CaseOptions(TypedDict, total=False):
         str | None,
         Offer("The kind of text, as `samehand info en` lists them. Default: detected.", "NAME", web=True, recorded=9),
     ]
-    encoding: Annotated[str | None, Offer("The encoding of text files. Default: detected.", "NAME", recorded=4)]
+    encoding: Annotated[
+        str | None, Offer("The encoding of text files. Default: detected.", "NAME", web=True, recorded=4)
+    ]
     jobs: Annotated[int | None, Offer("Processes to use. Default: all cores.", "N", int, least=1)]
 
 
@@ -121,7 +118,3 @@ def spelled(options: CaseOptions) -> list[str]:
             for each in value if several else [value]:
                 words.append(flag if offer.given_as is bool else f"{flag} {shlex.quote(str(each))}")
     return words
-
-
-def speaker(options: CaseOptions, role: str) -> str | None:
-    return (options.get("known_author") if role == "known" else None) or options.get("author")

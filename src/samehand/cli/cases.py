@@ -1,16 +1,17 @@
 """Commands that weigh real texts."""
 
 import sys
-from functools import wraps
+from functools import partial, wraps
 from inspect import signature
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Unpack
 
 from typer import Argument, Option
 
-from samehand import api
+from samehand import api, repetition
+from samehand.api.cases import screen_if
 from samehand.cli import options as o
-from samehand.cli.console import Command, Output, write_outputs
+from samehand.cli.console import Command, Failure, Output, write_outputs
 from samehand.core.errors import InputError
 from samehand.core.output import require_writable, write_files
 from samehand.jobs.explore.measures import MEASURES
@@ -21,6 +22,8 @@ from samehand.report.jobs.screen import report as class_report
 from samehand.report.jobs.student import student_report
 from samehand.report.jobs.verify import report as verification_report
 from samehand.report.plain import harmless
+from samehand.report.repetition import json_of as repetition_json
+from samehand.report.repetition import text as repetition_text
 from samehand.report.spreadsheet import csv_text
 from samehand.report.statement import Particulars
 
@@ -50,7 +53,7 @@ def verify(
     if (case or examiner or population or (suspect and not options["reference"])) and not in_word:
         raise InputError("--case, --examiner, --suspect and --population go in a statement. Add --report FILE.docx.")
     sides = o.file_or_input(questioned), map(o.file_or_input, known)
-    views = verification_report(api.verify(*sides, prior=prior, suspect=suspect or None, **options), particulars)
+    views = verification_report(api.verify(*sides, prior=prior, suspect=suspect, **options), particulars)
     outputs = [(report, views.files["statement.docx"] if in_word else views.html)]
     for path, name in ((csv, "features.csv"), (trials, "trials.csv")):
         if name in views.files:
@@ -114,14 +117,19 @@ def screen(
         Option("--open", metavar="ROW", help="Give the reasons for a row, by its number, file or author."),
     ] = None,
     student: Annotated[str | None, Option(metavar="NAME", help="Report on one student, naming no classmate.")] = None,
-    **options: Any,
+    **options: Unpack[api.CaseOptions],
 ) -> object:
     """Check each text in CORPUS against its author's other texts, most doubtful first."""
-    if student or opened:
-        listed = api.read_corpus(corpus, encoding=options["encoding"], keep_all=options["keep_all"])
-        require_in_class(listed, student, opened or ())
-    result = api.screen(corpus, known, name_matches=name_matches, flag_rate=flag_rate, **options)
-    return student_report(result, student) if student else class_report(result, opened or ())
+    rows = opened or []
+    if student is not None and not student.strip():
+        raise InputError("--student is empty. Give a student's name, or leave it out to report on the whole class.")
+    if not all(map(str.strip, rows)):
+        raise InputError("--open is empty. Give a row's number, file or author.")
+    if student and rows:
+        raise InputError("--student already gives the reasons for each of that student's texts. Leave out --open.")
+    check = partial(require_in_class, student=student, rows=rows)
+    result = screen_if(check, corpus, known, name_matches, flag_rate, options)
+    return student_report(result, student) if student else class_report(result, rows)
 
 
 def explore(
@@ -154,6 +162,21 @@ def contrast(
     return api.contrast(o.file_or_input(first), o.file_or_input(second), **options)
 
 
+def repeat(
+    result: Annotated[Path, Argument(metavar="RESULT.json", help="What a command printed with --json.")],
+    folder: Annotated[Path | None, Option(metavar="DIR", help="Where its relative paths start, if it moved.")] = None,
+    code: o.Code = None,
+    jobs: o.Jobs = None,
+    json: o.Json = False,
+) -> Output:
+    """Run a saved result again, check its files, and say what differs. Exits with 0 only if nothing does."""
+    again = repetition.repeat(result, folder=folder, jobs=jobs, code=code)
+    output = repetition_json(again) if json else repetition_text(again)
+    if not again.same:
+        raise Failure(output)
+    return output
+
+
 def _delivering(job: Any) -> Command:
     """The command that runs ``job`` with a case's options, and delivers the report on its result."""
 
@@ -169,4 +192,5 @@ def _delivering(job: Any) -> Command:
 COMMANDS: list[Command] = [
     o.with_options(o.case_options(), verify),
     *map(_delivering, (attribute, scan, screen, explore, contrast, concordance)),
+    repeat,
 ]

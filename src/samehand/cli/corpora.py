@@ -1,6 +1,7 @@
 """Commands that train and measure on corpora."""
 
 from dataclasses import asdict, dataclass
+from functools import partial
 from inspect import signature
 from pathlib import Path
 from typing import Annotated, Any
@@ -133,11 +134,7 @@ def validate(
 
 
 def study(
-    corpus: o.CorpusPath,
-    folds: o.Folds = "oob",
-    json: o.Json = False,
-    report: o.Report = None,
-    **options: Any,
+    corpus: o.CorpusPath, folds: o.Folds = "oob", json: o.Json = False, report: o.Report = None, **options: Any
 ) -> Output:
     """Compare the differential method's variants and feature groups, with significance tests."""
     given = FitOptions(**options)
@@ -149,9 +146,5 @@ def study(
     return study_json(result) if json else study_text(result)
 
 
-COMMANDS: list[Command] = [
-    o.with_options(signature(FitOptions).parameters.values(), train),
-    predict,
-    score,
-    *(o.with_options(signature(FitOptions).parameters.values(), each) for each in (validate, study)),
-]
+_fitting = partial(o.with_options, signature(FitOptions).parameters.values())
+COMMANDS: list[Command] = [_fitting(train), predict, score, _fitting(validate), _fitting(study)]

@@ -1,7 +1,7 @@
 """Options that mean the same in every command."""
 
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from inspect import Parameter, signature
 from pathlib import Path
 from typing import Annotated, Any
@@ -18,15 +18,15 @@ from samehand.reading.sides import Content
 from samehand.report.plain import harmless
 
 
-def _ending_in(*suffixes: str) -> Callable[[Path | None], Path | None]:
-    """So that a slip such as `--report essay.txt` cannot overwrite a text."""
+def _output(flag: str, purpose: str, *suffixes: str) -> Any:
+    """It must have one of the ``suffixes``, so that a slip such as `--report essay.txt` cannot overwrite a text."""
 
     def check(path: Path | None) -> Path | None:
-        if path and path.suffix.lower() not in suffixes:
-            raise BadParameter(f"{harmless(str(path))} must end in {' or '.join(s for s in suffixes if s != '.htm')}")
+        if path and (".html" if path.suffix.lower() == ".htm" else path.suffix.lower()) not in suffixes:
+            raise BadParameter(f"{harmless(str(path))} must end in {' or '.join(suffixes)}")
         return path
 
-    return check
+    return Option(flag, metavar="|".join(f"FILE{suffix}" for suffix in suffixes), callback=check, help=purpose)
 
 
 def _if_stated(context: Context, prior: float) -> float:
@@ -60,26 +60,14 @@ KeepAll = Annotated[bool, _offered("keep_all")]
 Speaker = Annotated[str | None, _offered("author")]
 Since = Annotated[str | None, _offered("since")]
 Until = Annotated[str | None, _offered("until")]
-Report = Annotated[
-    Path | None,
-    Option(metavar="FILE.html", callback=_ending_in(".html", ".htm"), help="Also write a report to read or hand on."),
-]
+Report = Annotated[Path | None, _output("--report", "Also write a report to read or hand on.", ".html")]
 Statement = Annotated[
     Path | None,
-    Option(
-        "--report",
-        metavar="FILE.html|FILE.docx",
-        callback=_ending_in(".html", ".htm", ".docx"),
-        help="Also write a report to hand on, or a Word statement to edit and sign.",
-    ),
+    _output("--report", "Also write a report to hand on, or a Word statement to edit and sign.", ".html", ".docx"),
 ]
-Csv = Annotated[Path | None, Option(metavar="FILE.csv", callback=_ending_in(".csv"), help="Also write the table.")]
-Features = Annotated[
-    Path | None, Option("--csv", metavar="FILE.csv", callback=_ending_in(".csv"), help="Also write every feature.")
-]
-Trials = Annotated[
-    Path | None, Option(metavar="FILE.csv", callback=_ending_in(".csv"), help="Also write every validation trial.")
-]
+Csv = Annotated[Path | None, _output("--csv", "Also write the table.", ".csv")]
+Features = Annotated[Path | None, _output("--csv", "Also write every feature.", ".csv")]
+Trials = Annotated[Path | None, _output("--trials", "Also write every validation trial.", ".csv")]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster, which you trust.")]
 Prior = Annotated[
     float, Option(metavar="P", callback=_if_stated, help="The probability of one author before this evidence.")

@@ -14,6 +14,7 @@ from samehand.core.notices import Notice
 from samehand.core.outcome import Outcome
 from samehand.core.problems import Document
 from samehand.core.results import Population
+from samehand.core.spelling import option
 from samehand.jobs.shared.case import distinct, names_of, require_words, texts_of
 from samehand.jobs.shared.forms import form_of
 from samehand.jobs.shared.request import Request
@@ -147,9 +148,8 @@ def contrast(
     )
     notices += _doubts(sets, [ours, theirs], language)
     if request.reference or request.excluded or request.kind:
-        message = (
-            "The sets are compared only with each other, so --reference, --exclude-author and --kind change nothing."
-        )
+        unused = f"{option('--reference')}, {option('--exclude-author')} and {option('--kind')}"
+        message = f"The sets are compared only with each other, so {unused} change nothing."
         notices.append(Notice("options_unused", message))
     files = [*file_summaries(first, "first"), *file_summaries(second, "second")]
     population = Population("each other, with no model")

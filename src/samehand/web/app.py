@@ -16,12 +16,13 @@ from starlette.types import Scope
 from samehand.api import Model
 from samehand.core.errors import InputError
 from samehand.core.progress import Cancelled
+from samehand.core.spelling import spelled_by
 from samehand.core.version import __version__
 from samehand.reading.files import parse_json
 from samehand.text.cache import forget_texts
 from samehand.web.choices import choices
 from samehand.web.jobs import JOBS
-from samehand.web.labels import label_of
+from samehand.web.labels import field_named, label_of
 from samehand.web.orders import Order
 from samehand.web.preview import Preview
 from samehand.web.runs import Runs
@@ -135,7 +136,8 @@ def _fault(error: ValidationError, body: bytearray) -> str:
 
 def _answer(order: Order, model: Model | None) -> Response:
     try:
-        return _json(200, order.run(model))
+        with spelled_by(field_named if order.page else None):
+            return _json(200, order.run(model))
     except InputError as error:
         return _error(400, order.wording()(str(error)))
     finally:

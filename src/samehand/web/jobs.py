@@ -1,18 +1,17 @@
 """The jobs that the page and the JSON routes offer."""
 
-from abc import abstractmethod
 from base64 import b64encode
 from dataclasses import replace
-from typing import Any, ClassVar, cast
+from inspect import signature
+from typing import Any, ClassVar
 
 from pydantic import Field
 
 from samehand import api
-from samehand.api.options import NO_PRIOR, speaker
 from samehand.core import progress
 from samehand.core.errors import unknown_choice
 from samehand.core.notices import skipped_notices
-from samehand.core.problems import Corpus, Document
+from samehand.core.problems import Corpus
 from samehand.reading.corpus import OpenReader, named_by_file
 from samehand.reading.documents import Reader
 from samehand.report.jobs import report_on
@@ -26,8 +25,14 @@ from samehand.web.labels import reworded
 from samehand.web.orders import OPTIONS, Order
 from samehand.web.uploads import Upload, Uploads, corrected, read_uploaded_corpus, read_uploaded_side
 
+# By field: the role that its texts have in messages.
+_SIDES = dict.fromkeys(["questioned", "document", "first"], "questioned") | dict.fromkeys(["known", "second"], "known")
+_CORPORA = {"candidates": "candidate", "reference": "reference"}
+
 
 class Job(Order):
+    """Calls the public function of the same name, with the fields that are named like its parameters."""
+
     reading: ClassVar[type[Reader]] = Reader
 
     reference: Uploads = Field([])
@@ -35,9 +40,10 @@ class Job(Order):
     downloads: bool | list[str] = False
 
     def run(self, model: api.Model | None) -> dict[str, Any]:
-        reader = self.reading(self.encoding, self.keep_all)
-        reference = self._corpus("reference", "reference", reader) if self.reference else None
-        result = self._answer(reader, {**self._options(), "model": model, "reference": reference, "jobs": 1})
+        function, reader = getattr(api, type(self).__name__.lower()), self.reading(self.encoding, self.keep_all)
+        wanted = ["reference", *signature(function).parameters, *OPTIONS]
+        arguments = {name: self._argument(name, reader) for name in wanted if name in self.model_fields_set}
+        result = function(**arguments, **self._renamed(reader), model=model, jobs=1)
         result.warnings += skipped_notices(reader.skipped)
         progress.report("Writing the report", 0, None)
         report = self._report(reworded(result, self.wording()) if self.page else result)
@@ -49,24 +55,30 @@ class Job(Order):
             answer["downloads"] = _downloads(report, list(report.files) if self.downloads is True else self.downloads)
         return answer
 
-    @abstractmethod
-    def _answer(self, reader: Reader, options: api.CaseOptions) -> Any: ...
+    def _argument(self, field: str, reader: Reader) -> Any:
+        value = getattr(self, field)
+        if field not in _SIDES | _CORPORA:
+            return value
+        if not value and not type(self).model_fields[field].is_required():
+            return None
+        if field in _CORPORA:
+            return self._corpus(value, field, _CORPORA[field], reader)
+        speaker = (self.known_author if _SIDES[field] == "known" else None) or self.author
+        return read_uploaded_side(value, _SIDES[field], reader, speaker or None)
+
+    def _renamed(self, reader: Reader) -> dict[str, Any]:
+        """The arguments whose fields have other names."""
+        return {}
 
     def _report(self, result: Any) -> Report:
         return report_on(result)
 
-    def _options(self) -> api.CaseOptions:
-        return cast(api.CaseOptions, {name: getattr(self, name) for name in OPTIONS})
-
-    def _side(self, items: Uploads, role: str, reader: Reader) -> list[Document]:
-        return read_uploaded_side(items, role, reader, speaker(self._options(), role) or None)
-
-    def _corpus(self, box: str, role: str, reader: Reader, items: Uploads | None = None) -> Corpus:
-        corpus = read_uploaded_corpus(items or getattr(self, box), role, reader)
-        if box == "candidates" and self.authors.get(box):
+    def _corpus(self, items: Uploads, field: str, role: str, reader: Reader) -> Corpus:
+        corpus = read_uploaded_corpus(items, role, reader)
+        if field == "candidates" and self.authors.get(field):
             # Or else naming one file's author would leave the other files without one.
             corpus = replace(corpus, documents=named_by_file(corpus).documents)
-        return corrected(corpus, self.authors.get(box, {}))
+        return corrected(corpus, self.authors.get(field, {}))
 
 
 class Verify(Job):
@@ -78,11 +90,6 @@ class Verify(Job):
     suspect: str = ""
     population: str = ""
 
-    def _answer(self, reader: Reader, options: api.CaseOptions) -> Any:
-        sides = self._side(self.questioned, "questioned", reader), self._side(self.known, "known", reader)
-        prior = self.prior if "prior" in self.model_fields_set else NO_PRIOR
-        return api.verify(*sides, prior=prior, suspect=self.suspect or None, **options)
-
     def _report(self, result: Any) -> Report:
         return verification_report(result, Particulars(self.case, self.examiner, self.suspect, self.population))
 
@@ -93,31 +100,17 @@ class Concordance(Job):
     known: Uploads
     read_as: str | None = None
 
-    def _answer(self, reader: Reader, options: api.CaseOptions) -> Any:
-        sides = self._side(self.questioned, "questioned", reader), self._side(self.known, "known", reader)
-        return api.concordance(self.pattern, *sides, read_as=self.read_as, **options)
-
 
 class Attribute(Job):
     questioned: Uploads
     candidates: Uploads
     prior_none: float | None = None
 
-    def _answer(self, reader: Reader, options: api.CaseOptions) -> Any:
-        questioned = self._side(self.questioned, "questioned", reader)
-        candidates = self._corpus("candidates", "candidate", reader)
-        return api.attribute(questioned, candidates, prior_none=self.prior_none, **options)
-
 
 class Scan(Job):
     document: Uploads
     known: Uploads = Field([])
     candidates: Uploads = Field([])
-
-    def _answer(self, reader: Reader, options: api.CaseOptions) -> Any:
-        known = self._side(self.known, "known", reader) if self.known else None
-        candidates = self._corpus("candidates", "candidate", reader) if self.candidates else None
-        return api.scan(self._side(self.document, "questioned", reader), known, candidates=candidates, **options)
 
 
 class Screen(Job):
@@ -129,15 +122,10 @@ class Screen(Job):
     open: list[int | str] = Field([], max_length=100)
     student: str | None = None
 
-    def _answer(self, reader: Reader, options: api.CaseOptions) -> Any:
-        terms = {"earlier": self.earlier} | {f"term {at}": term for at, term in enumerate(self.terms, 1)}
-        earlier = [
-            self._corpus("earlier" if role == "earlier" else "terms", role, reader, term)
-            for role, term in terms.items()
-            if term
-        ]
-        texts = self._corpus("texts", "class", reader)
-        return api.screen(texts, earlier, name_matches=self.name_matches, flag_rate=self.flag_rate, **options)
+    def _renamed(self, reader: Reader) -> dict[str, Any]:
+        known = [self._corpus(self.earlier, "earlier", "earlier", reader)] if self.earlier else []
+        known += [self._corpus(term, "terms", f"term {at}", reader) for at, term in enumerate(self.terms, 1) if term]
+        return {"corpus": self._corpus(self.texts, "texts", "class", reader), "known": known}
 
     def _report(self, result: Any) -> Report:
         return student_report(result, self.student) if self.student else class_report(result, list(map(str, self.open)))
@@ -152,11 +140,8 @@ class Explore(Job):
     culling: float = 0.0
     sample: int | None = None
 
-    def _answer(self, reader: Reader, options: api.CaseOptions) -> Any:
-        texts = self._corpus("texts", "corpus", reader)
-        return api.explore(
-            texts, measure=self.measure, words=self.words, culling=self.culling, sample=self.sample, **options
-        )
+    def _renamed(self, reader: Reader) -> dict[str, Any]:
+        return {"corpus": self._corpus(self.texts, "texts", "corpus", reader)}
 
 
 class Contrast(Job):
@@ -164,11 +149,6 @@ class Contrast(Job):
 
     first: Uploads
     second: Uploads
-
-    def _answer(self, reader: Reader, options: api.CaseOptions) -> Any:
-        return api.contrast(
-            self._side(self.first, "questioned", reader), self._side(self.second, "known", reader), **options
-        )
 
 
 def _downloads(report: Report, names: list[str]) -> dict[str, str]:

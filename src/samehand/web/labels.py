@@ -58,6 +58,14 @@ def label_of(field: str) -> str:
     return LABELS.get(f"--{field.replace('_', '-')}", field)
 
 
+def field_named(flag: str, verb: str) -> str:
+    """The page's `Speller`."""
+    if not verb:
+        return f"“{LABELS[flag]}”"
+    action = "add" if (verb.lower(), flag) == ("give", "--reference") else _VERBS[verb.lower()]
+    return f"{action.capitalize() if verb[0].isupper() else action} “{LABELS[flag]}”"
+
+
 def page_wording(theirs: Iterable[str] = ()) -> Wording:
     """``theirs`` are names and values from the user, which stay as they are."""
     ours = re.compile(_OURS)

@@ -14,7 +14,7 @@ from samehand.web.uploads import Upload
 OPTIONS: dict[str, Any] = {
     name: (offer.given_as, offer.given_as()) if offer.given_as in (bool, list[str]) else (offer.given_as | None, None)
     for name, offer in OFFERS.items()
-    if offer.web or name == "encoding"
+    if offer.web
 }
 _Options = create_model("_Options", __config__=ConfigDict(extra="forbid"), **OPTIONS)
 

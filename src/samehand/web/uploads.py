@@ -98,10 +98,12 @@ def corrected(corpus: Corpus, authors: Mapping[str, str]) -> Corpus:
     if not authors:
         return corpus
     given = [" ".join(authors.get(name, "").split()) for name in text_names(corpus.documents)]
+    # Doubts about names that are alike are raised afresh, since a correction of another text can settle them.
+    alike = reconcile([replace(d, doubt="") for d in corpus.documents])
     documents = reconcile(
         [
-            replace(d, author=author or d.author, doubt="" if author or d.doubt.startswith("may be") else d.doubt)
-            for d, author in zip(corpus.documents, given, strict=True)
+            replace(d, author=author or d.author, doubt="" if author or d.doubt == again.doubt else d.doubt)
+            for d, again, author in zip(corpus.documents, alike, given, strict=True)
         ]
     )
     notices = [notice for notice in corpus.notices if notice.code != "doubtful_authors"]

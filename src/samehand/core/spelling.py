@@ -1,0 +1,31 @@
+"""How a message names an option. Each way in spells it in its own manner, and the default is the command line's."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+Speller = Callable[[str, str], str]
+"""Takes the arguments of `option`."""
+
+_speller: ContextVar[Speller | None] = ContextVar("speller", default=None)
+
+
+@contextmanager
+def spelled_by(speller: Speller | None) -> Iterator[None]:
+    """It holds for the messages that are made meanwhile, so a message that names an option cannot be a constant."""
+    token = _speller.set(speller)
+    try:
+        yield
+    finally:
+        _speller.reset(token)
+
+
+def option(flag: str, verb: str = "") -> str:
+    """An option's name, after the ``verb`` that says what to do with it: one gives a flag, but sets a field."""
+    speller = _speller.get()
+    return speller(flag, verb) if speller else f"{verb} {flag}".lstrip()
+
+
+def in_terminal(words: str, otherwise: str = "") -> str:
+    """Words that help only someone who can type a command."""
+    return otherwise if _speller.get() else words
