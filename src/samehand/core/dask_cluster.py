@@ -9,7 +9,8 @@ from functools import cached_property
 from importlib.util import find_spec
 from typing import Any
 
-from samehand.core.errors import InputError, missing_extra
+from samehand.core.errors import missing_extra, refusing
+from samehand.core.progress import setting
 
 SECONDS_TO_CONNECT = 10
 SECONDS_FOR_A_WORKER = 60
@@ -36,33 +37,25 @@ class _Shared:
         return pickle.loads(self._pickled)
 
 
-class Cluster:
-    def __init__(self, client: Any) -> None:
-        self._client = client
-
-    @property
-    def threads(self) -> int:
-        return max(1, int(sum(self._client.nthreads().values())))
-
-    def submitter(self, shared: object) -> Callable[..., Any]:
-        """``shared`` is sent once, as a task, which the scheduler keeps and can run again on any later worker.
-
-        Scattered data lives only on workers, where Dask's memory manager drops all copies but one.
-        """
-        from distributed.protocol import pickle as dask_pickle
-
-        dumps: Callable[[object], bytes] = dask_pickle.dumps
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Sending large graph")
-            sent = self._client.submit(_Shared, dumps(shared), pure=False)
-        return lambda function, item: self._client.submit(_run, sent, _Sealed((function, item)), pure=False)
+_client: ContextVar[Any] = ContextVar("client", default=None)
 
 
-_current: ContextVar[Cluster | None] = ContextVar("cluster", default=None)
+def share_with_cluster(shared: object) -> tuple[Callable[..., Any], int] | None:
+    """A function that submits work on ``shared``, and the cluster's number of threads. None outside `on_cluster`.
 
+    ``shared`` is sent once, as a task, which the scheduler keeps and can run again on any later worker.
+    Scattered data lives only on workers, where Dask's memory manager drops all copies but one.
+    """
+    if (client := _client.get()) is None:
+        return None
+    from distributed.protocol import pickle as dask_pickle
 
-def current_cluster() -> Cluster | None:
-    return _current.get()
+    dumps: Callable[[object], bytes] = dask_pickle.dumps
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Sending large graph")
+        sent = client.submit(_Shared, dumps(shared), pure=False)
+    threads = max(1, sum(client.nthreads().values()))
+    return lambda function, item: client.submit(_run, sent, _Sealed((function, item)), pure=False), threads
 
 
 @contextmanager
@@ -92,20 +85,12 @@ def on_cluster(address: str | None) -> Iterator[None]:
     from distributed import Client
 
     connect: Any = Client
-    try:
+    with refusing(f"{address}: no Dask scheduler answers there. Start one with `dask scheduler`.", OSError, ValueError):
         client = connect(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise InputError(f"{address}: no Dask scheduler answers there. Start one with `dask scheduler`.") from error
-    with client:
-        try:
+    with client, setting(_client, client):
+        with refusing(f"{address}: the scheduler has no workers. Start some with `dask worker`.", TimeoutError):
             client.wait_for_workers(1, timeout=SECONDS_FOR_A_WORKER)
-        except TimeoutError as error:
-            raise InputError(f"{address}: the scheduler has no workers. Start some with `dask worker`.") from error
-        token = _current.set(Cluster(client))
-        try:
-            yield
-        finally:
-            _current.reset(token)
+        yield
 
 
 def _run(shared: _Shared, task: _Sealed) -> Any:

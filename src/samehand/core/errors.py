@@ -26,6 +26,17 @@ def missing_extra(what: str, extra: str) -> InputError:
 
 
 @contextmanager
+def refusing(message: str, *causes: type[Exception]) -> Iterator[None]:
+    """Turn a library's errors into bad input. An InputError already has its message, and passes."""
+    try:
+        yield
+    except InputError:
+        raise
+    except causes as error:
+        raise InputError(message) from error
+
+
+@contextmanager
 def about(source: object) -> Iterator[None]:
     """Put a file's name before the errors of code that sees only its content."""
     try:

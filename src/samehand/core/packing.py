@@ -4,6 +4,7 @@ Unpacking follows the type hints in the code. Nothing in the data can name a cla
 """
 
 import math
+from contextlib import suppress
 from dataclasses import MISSING, fields, is_dataclass
 from functools import cache
 from types import NoneType, UnionType
@@ -45,10 +46,8 @@ def unpack(kind: Any, data: Any, arrays: list[Array]) -> Any:
         return [unpack(arguments[0], item, arrays) for item in data]
     if origin in (Union, UnionType):
         for option in arguments:
-            try:
+            with suppress(ValueError):
                 return unpack(option, data, arrays)
-            except ValueError:
-                continue
     if isinstance(data, dict):
         if kind == Array and type(data.get(_ARRAY_KEY)) is int and 0 <= data[_ARRAY_KEY] < len(arrays):
             return arrays[data[_ARRAY_KEY]]

@@ -10,7 +10,7 @@ from contextlib import ExitStack
 from itertools import islice
 from typing import Any, Generic, Self, TypeVar
 
-from samehand.core.dask_cluster import current_cluster
+from samehand.core.dask_cluster import share_with_cluster
 from samehand.core.errors import InputError
 from samehand.core.progress import listening, track
 
@@ -74,8 +74,8 @@ class Workers(Generic[Shared]):
     def map(self, function: Callable[[Shared, Item], Result], items: Iterable[Item]) -> Iterator[Result]:
         """Results in the items' order, with only a few items in memory at once."""
         pending: deque[Any] = deque()
-        if self._submit is None and (cluster := current_cluster()):
-            self._submit, self._jobs, self._joins_in = cluster.submitter(self._shared), cluster.threads, False
+        if self._submit is None and (cluster := share_with_cluster(self._shared)):
+            (self._submit, self._jobs), self._joins_in = cluster, False
         most_pending = _QUEUED_A_WORKER * self._jobs + _LEAD_WHILE_STARTING * self._joins_in
         for item in items:
             if self._submit is None and self._jobs > 1 and self._seconds_alone >= SECONDS_BEFORE_WORKERS:

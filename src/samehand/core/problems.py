@@ -1,11 +1,15 @@
 """Texts, the problems made of them, and corpora."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from hashlib import sha256
+from typing import TypeVar
 
 from samehand.core.notices import Notice
+
+Item = TypeVar("Item")
+Key = TypeVar("Key")
 
 
 @dataclass(frozen=True, init=False)
@@ -161,8 +165,13 @@ class Corpus:
         return found.hexdigest()
 
     def by_author(self) -> dict[str, list[Document]]:
-        authors: dict[str, list[Document]] = {}
-        for document in self.documents:
-            if document.author is not None:
-                authors.setdefault(document.author, []).append(document)
-        return dict(sorted(authors.items()))
+        named = (document for document in self.documents if document.author is not None)
+        return dict(sorted(grouped(named, lambda document: document.author or "").items()))
+
+
+def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
+    """The items under each key, in the order in which they come."""
+    groups: dict[Key, list[Item]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
+    return groups

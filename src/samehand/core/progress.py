@@ -1,7 +1,7 @@
 """Progress reports and cancelling. The library is silent unless a caller listens."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
 
@@ -18,27 +18,26 @@ class Cancelled(BaseException):
 
 
 @contextmanager
-def cancelled_when(is_cancelled: Callable[[], bool]) -> Iterator[None]:
-    token = _is_cancelled.set(is_cancelled)
+def setting(variable: ContextVar[T], value: T) -> Iterator[None]:
+    token = variable.set(value)
     try:
         yield
     finally:
-        _is_cancelled.reset(token)
+        variable.reset(token)
+
+
+def cancelled_when(is_cancelled: Callable[[], bool]) -> AbstractContextManager[None]:
+    return setting(_is_cancelled, is_cancelled)
+
+
+def listening(listener: Listener | None) -> AbstractContextManager[None]:
+    return setting(_listener, listener)
 
 
 def checkpoint() -> None:
     """A place where work may be given up. Every progress report is one, heard or not."""
     if (is_cancelled := _is_cancelled.get()) and is_cancelled():
         raise Cancelled
-
-
-@contextmanager
-def listening(listener: Listener | None) -> Iterator[None]:
-    token = _listener.set(listener)
-    try:
-        yield
-    finally:
-        _listener.reset(token)
 
 
 def report(task: str, done: int, total: int | None, remark: str = "") -> None:

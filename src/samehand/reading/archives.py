@@ -17,7 +17,6 @@ from samehand.reading.folders import MAX_FOLDER_DEPTH
 
 MAX_UNPACKED_BYTES = 2**30
 MAX_MEMBERS = 100_000
-MAX_NESTING = 2
 _UTF8_NAME = 0x800
 ZIP_DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, LookupError, OSError, RuntimeError, ValueError)
 
@@ -28,15 +27,6 @@ class Allowance:
 
     size: int = MAX_UNPACKED_BYTES
     members: int = MAX_MEMBERS
-    nesting: int = MAX_NESTING
-
-    @contextmanager
-    def one_deeper(self) -> Iterator[None]:
-        self.nesting -= 1
-        try:
-            yield
-        finally:
-            self.nesting += 1
 
 
 @dataclass
@@ -82,8 +72,6 @@ def is_archive(path: Path) -> bool:
 
 
 def unpack(path: Path, allowance: Allowance) -> Unpacked:
-    if allowance.nesting < 1:
-        raise InputError(f"{path}: archives may be nested only {MAX_NESTING} deep. Unpack it first.")
     with reading_from(path), path.open("rb") as file:
         try:
             with zipfile.ZipFile(file) as archive:

@@ -11,7 +11,7 @@ from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from samehand.core.names import folded, name_words
-from samehand.core.problems import Document
+from samehand.core.problems import Document, grouped
 
 # Moodle: "Ada Lovelace_1234_assignsubmission_file_", as a folder or before the file's own name.
 _MOODLE = re.compile(r"(?:\d{4,}_)?(.+?)_(\d+)_assignsubmission_")
@@ -100,16 +100,13 @@ def layout_of(names: Sequence[str], root: Path) -> Layout:
     places = [PurePath(name).relative_to(root).parts for name in dict.fromkeys(names)]
     if (form := _form_of(places)) != BY_FOLDER:
         return Layout(root, form, {()})
-    groups = defaultdict(list)
-    for parts in (parts for parts in places if len(parts) > 1):
-        groups[parts[0]].append(parts)
+    groups = grouped((parts for parts in places if len(parts) > 1), lambda parts: parts[0])
     beside_strays = len(groups) == 1 and any(len(parts) == 1 for parts in places)
     if beside_strays or all(top.lower().endswith(".zip") for top in groups):
         wrappers = {top: common_folder(group) for top, group in groups.items()}
         if len(groups) == 1:
             [(top, wrapper)] = wrappers.items()
-            inner = layout_of([str(root.joinpath(*parts)) for parts in groups[top]], root.joinpath(*wrapper))
-            found = Layout(root, inner.form, {wrapper + each for each in inner.wrappers})
+            found = layout_within([str(root.joinpath(*parts)) for parts in groups[top]], root, wrapper)
         else:
             inside = [parts[len(wrappers[top]) :] for top, group in groups.items() for parts in group]
             found = Layout(root, _form_of(inside), set(wrappers.values()))
@@ -117,6 +114,12 @@ def layout_of(names: Sequence[str], root: Path) -> Layout:
         if len({claim.author for claim in filter(None, map(found.claim, names))}) > len(groups):
             return found
     return Layout(root, form, {()})
+
+
+def layout_within(names: Sequence[str], root: Path, around: Parts) -> Layout:
+    """The layout of files that all lie in one folder or zip below ``root``."""
+    found = layout_of(names, root.joinpath(*around))
+    return Layout(root, found.form, {around + wrapper for wrapper in found.wrappers})
 
 
 def common_folder(places: Sequence[Parts]) -> Parts:

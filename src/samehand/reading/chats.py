@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import Any
 
-from samehand.core.errors import InputError
+from samehand.core.errors import InputError, refusing
 from samehand.core.problems import Document
 from samehand.reading.dates import read_days
+from samehand.reading.formats.fragments import CHAT_NOTICES, FORWARDED
 from samehand.reading.formats.phrases import pattern
 from samehand.reading.messages import Message, matching, noting
 
@@ -47,8 +48,8 @@ _NOTICE_LINE = (
 _NOTICE_AT_END = re.compile(r"<[^<>\s]{2,30} [^<>]{1,80}>$|\(edited\)$")
 # A Slack reaction is an emoji's name above its count.
 _REACTION = re.compile(r"^:[\w+-]{1,40}:\n\d{1,3}$", re.MULTILINE)
-_NOTICES = "notices and attachments"
 _MOST_TITLE = 200
+_NOT_TELEGRAM = "is JSON, but not a whole Telegram export. Give the texts as .txt files or a table."
 
 Turn = tuple[str, str, str]
 """A message's date, speaker and text."""
@@ -72,7 +73,7 @@ def read_chat(text: str, source: Document, *, copied: bool = True) -> list[Docum
             messages.append(Message.of(source, days, text=written, author=speaker, left_out={}))
     if not messages:
         raise InputError("is a chat with only notices and attachments. Export one that has written messages.")
-    return noting(messages, source.left_out | {_NOTICES: notices})
+    return noting(messages, source.left_out | {CHAT_NOTICES: notices})
 
 
 def _exported(text: str) -> list[Turn]:
@@ -164,7 +165,7 @@ def read_telegram(export: Any, source: Document) -> list[Document]:
     """One chat's result.json, or a whole account's."""
     messages: list[Document] = []
     left_out: Counter[str] = Counter()
-    try:
+    with refusing(_NOT_TELEGRAM, TypeError, KeyError, AttributeError):
         for chat in export["chats"]["list"] if "chats" in export else [export]:
             for entry in chat["messages"]:
                 if entry.get("type", "message") != "message":
@@ -173,18 +174,13 @@ def read_telegram(export: Any, source: Document) -> list[Document]:
                 for part in parts if isinstance(parts, list) else [parts]:
                     kind, words = ("", part) if isinstance(part, str) else (part.get("type"), part["text"])
                     if "forwarded_from" in entry or "via_bot" in entry or kind in ("blockquote", "pre"):
-                        left_out["forwarded and quoted messages"] += len(words.split())
+                        left_out[FORWARDED] += len(words.split())
                     else:
                         own += words
                 if own.strip():
                     author = str(entry.get("from") or entry.get("from_id") or "unknown")
-                    messages.append(
-                        Message.of(source, *read_days([str(entry.get("date"))]), text=own.strip(), author=author)
-                    )
-    except (TypeError, KeyError, AttributeError) as error:
-        raise InputError(
-            "is JSON, but not a whole Telegram export. Give the texts as .txt files or a table."
-        ) from error
+                    [days] = read_days([str(entry.get("date"))])
+                    messages.append(Message.of(source, days, text=own.strip(), author=author))
     if not messages:
         raise InputError("is a Telegram export with no written message. Export a chat that has some.")
     return noting(messages, left_out)

@@ -6,16 +6,16 @@ A flaw's message has no subject: `remarks` adds the file's name, which is not fi
 import math
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate
 
 from samehand.core.errors import InputError, about
 from samehand.core.notices import WEAK_AT_MOST, Notice
-from samehand.core.problems import Document
+from samehand.core.problems import Document, grouped
 from samehand.reading.lookalikes import restored
 from samehand.reading.mojibake import redecoded
-from samehand.reading.symptoms import GARBLED, HEADERS, MESSAGES, STAMPS, SYMPTOMS
+from samehand.reading.symptoms import DISGUISED, GARBLED, HEADERS, MESSAGES, MISREAD, STAMPS, SYMPTOMS
 from samehand.text.language import UNDETERMINED, detect_language, get_language
 
 _CHARACTERS_A_WORD = 6
@@ -38,9 +38,7 @@ _JOINER_IN_A_WORD = re.compile("[\u200c\u200d\u034f](?<=[a-zA-Z].)[\u200c\u200d\
 def checked(documents: list[Document]) -> list[Document]:
     """One file's documents, repaired where that is safe, and with their flaws."""
     result = list(documents)
-    speakers: dict[str | None, list[int]] = {}
-    for at, document in enumerate(documents):
-        speakers.setdefault(document.author, []).append(at)
+    speakers = grouped(range(len(documents)), lambda at: documents[at].author)
     for number, places in enumerate(sorted(speakers.values(), key=len, reverse=True)):
         short = [at for at in places if len(documents[at].text) < _ALONE_FROM]
         for group in filter(None, [short, *([at] for at in places if len(documents[at].text) >= _ALONE_FROM)]):
@@ -63,11 +61,11 @@ def checked_if_built(documents: Sequence[Document]) -> list[Document]:
 
 
 def _examined(documents: list[Document], *, may_refuse: bool) -> list[Document]:
-    documents = [_repaired(document, redecoded(document.text), _misread) for document in documents]
+    documents = [_repaired(document, redecoded(document.text), MISREAD) for document in documents]
     whole = restored(_joined(documents))
     starts = accumulate((len(document.text) + 1 for document in documents), initial=0)
     documents = [
-        _repaired(document, _JOINER_IN_A_WORD.sub("", whole[start : start + len(document.text)]), _disguised)
+        _repaired(document, _JOINER_IN_A_WORD.sub("", whole[start : start + len(document.text)]), DISGUISED)
         for document, start in zip(documents, starts, strict=False)
     ]
     flaws = tuple(_symptoms(_joined(documents), may_refuse))
@@ -82,24 +80,11 @@ def _with(document: Document, *flaws: Notice) -> Document:
     return replace(document, flaws=(*document.flaws, *flaws))
 
 
-def _repaired(document: Document, text: str, describe: Callable[[str], Notice]) -> Document:
+def _repaired(document: Document, text: str, code: str) -> Document:
     if text == document.text:
         return document
     at = next((at for at, (old, new) in enumerate(zip(document.text, text, strict=False)) if old != new), 0)
-    return _with(replace(document, text=text), describe(_quoted(text, at, at + 1)))
-
-
-def _misread(example: str) -> Notice:
-    message = (
-        f"was garbled by a wrong encoding or a damaged byte. Its letters were restored, as in {example}. "
-        "Check them with `samehand text`."
-    )
-    return Notice("encoding_repaired", message)
-
-
-def _disguised(example: str) -> Notice:
-    message = f"has look-alike letters from another alphabet, or hidden ones, as in {example}. The words were restored."
-    return Notice("lookalike_letters", message)
+    return _with(replace(document, text=text), Notice(code, MESSAGES[code].format(_quoted(text, at, at + 1))))
 
 
 def _quoted(text: str, start: int, end: int) -> str:
@@ -136,13 +121,9 @@ def _symptoms(text: str, may_refuse: bool) -> Iterator[Notice]:
 
 def _second_language(text: str) -> Notice | None:
     most = min(_MOST_WINDOWS, len(text) // _LANGUAGE_WINDOW)
-    if most < 3 or len(_languages(text, min(most, _FIRST_WINDOWS))) < 2:
+    if most < 3 or len(_by_language(text, min(most, _FIRST_WINDOWS))) < 2:
         return None
-    parts = _windows(text, most, _LANGUAGE_WINDOW)
-    found: dict[str, list[str]] = {}
-    for part in parts:
-        found.setdefault(detect_language([part]), []).append(part)
-    found.pop(UNDETERMINED, None)
+    found = _by_language(text, most)
     ranked = sorted(found, key=lambda code: -len(found[code]))[:2]
     if len(ranked) < 2 or len(found[ranked[1]]) < _FOREIGN_SHARE * most:
         return None
@@ -159,5 +140,6 @@ def _second_language(text: str) -> Notice | None:
     return Notice("mixed_languages", message, WEAK_AT_MOST)
 
 
-def _languages(text: str, windows: int) -> set[str]:
-    return {detect_language([part]) for part in _windows(text, windows, _LANGUAGE_WINDOW)} - {UNDETERMINED}
+def _by_language(text: str, windows: int) -> dict[str, list[str]]:
+    found = grouped(_windows(text, windows, _LANGUAGE_WINDOW), lambda part: detect_language([part]))
+    return {code: parts for code, parts in found.items() if code != UNDETERMINED}

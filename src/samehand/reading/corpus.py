@@ -7,7 +7,7 @@ from pathlib import Path, PurePath
 from samehand.core.errors import InputError
 from samehand.core.notices import Notice
 from samehand.core.problems import Corpus, Document
-from samehand.reading.archives import Allowance, is_archive, unpack
+from samehand.reading.archives import is_archive
 from samehand.reading.authorship import UNLABELLED, Layout, assign, layout_of, receipts, reconcile
 from samehand.reading.documents import Reader
 from samehand.reading.folders import OWN_OUTPUT, entries
@@ -61,13 +61,12 @@ def doubt_notices(documents: Sequence[Document]) -> list[Notice]:
 
 
 def _from_archive(path: Path, reader: Reader) -> Corpus:
-    unpacked = unpack(path, allowance := Allowance())
-    root = unpacked.folder
-    # People zip a folder as often as its content.
-    while len(inside := list(entries(root).values())) == 1 and inside[0].is_dir() and not _is_submission(inside[0]):
-        root = inside[0]
-    with unpacked.naming(reader.skipped), allowance.one_deeper():
-        corpus = _read(root, replace(reader, within=unpacked.folder, allowance=allowance))
+    with reader.opened(path) as (unpacked, inner):
+        root = unpacked.folder
+        # People zip a folder as often as its content.
+        while len(inside := list(entries(root).values())) == 1 and _only_wraps(inside[0]):
+            root = inside[0]
+        corpus = _read(root, inner)
     if isinstance(corpus.problems, PairsFile):
         corpus.problems.keep = unpacked
     else:
@@ -75,8 +74,9 @@ def _from_archive(path: Path, reader: Reader) -> Corpus:
     return replace(unpacked.renamed_corpus(corpus), source=str(path))
 
 
-def _is_submission(folder: Path) -> bool:
-    return "_assignsubmission_" in folder.name or "unknown.txt" in entries(folder)
+def _only_wraps(path: Path) -> bool:
+    """A folder that is neither one student's hand-in nor one PAN problem."""
+    return path.is_dir() and "_assignsubmission_" not in path.name and "unknown.txt" not in entries(path)
 
 
 def _read(path: Path, reader: Reader) -> Corpus:

@@ -1,7 +1,7 @@
 """Files, folders and archives to documents."""
 
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from pathlib import Path
@@ -10,20 +10,20 @@ from samehand.core.errors import InputError, about
 from samehand.core.output import product_kind
 from samehand.core.problems import Document
 from samehand.core.progress import track
-from samehand.reading.archives import Allowance, is_archive, unpack
+from samehand.reading.archives import Allowance, Unpacked, is_archive, unpack
 from samehand.reading.chats import read_chat, read_telegram, read_transcript
 from samehand.reading.checks import checked
 from samehand.reading.files import MOST_CHARACTERS, decode, parse_json, read_bytes
 from samehand.reading.folders import OWN_OUTPUT, walk
 from samehand.reading.formats import DOCUMENT_SUFFIXES, TEXT_SUFFIXES, UNREAD_SUFFIXES, read_decoded, read_document
-from samehand.reading.formats.fragments import Fragment
 from samehand.reading.formats.plain import read_post
-from samehand.reading.formats.trimming import own_words
+from samehand.reading.formats.trimming import EMPTY, holds_only, own_words, trimmed
 from samehand.reading.mailboxes import MAIL_SUFFIXES, is_mail, read_mail_file
 from samehand.reading.messages import Message, noting
 from samehand.reading.remarks import left_out_of
 from samehand.reading.tables import TABLE_SUFFIXES, Row, read_table
 
+MAX_NESTING = 2
 _READABLE = TEXT_SUFFIXES | DOCUMENT_SUFFIXES | TABLE_SUFFIXES | MAIL_SUFFIXES | {".zip", ".json"}
 
 
@@ -37,6 +37,8 @@ class Reader:
     """For files that came from someone else, the folder outside which a table's paths may not point."""
     skipped: dict[str, str] = field(default_factory=dict)
     allowance: Allowance | None = None
+    depth: int = 0
+    """How many archives are open around what is being read."""
     transcripts: bool = False
     """Whether "Name:" starts a turn. Not in a corpus, where a play is its author's."""
     speaker: str | None = None
@@ -48,12 +50,18 @@ class Reader:
         if path.is_dir():
             return self.folder(path)
         if is_archive(path):
-            unpacked = unpack(path, allowance := self.allowance or Allowance())
-            with unpacked.temporary, unpacked.naming(self.skipped), allowance.one_deeper():
-                return unpacked.renamed(
-                    replace(self, within=unpacked.folder, allowance=allowance).folder(unpacked.folder)
-                )
+            with self.opened(path) as (unpacked, inside), unpacked.temporary:
+                return unpacked.renamed(inside.folder(unpacked.folder))
         return self.content(read_bytes(path), str(path))
+
+    @contextmanager
+    def opened(self, archive: Path) -> Iterator[tuple[Unpacked, "Reader"]]:
+        """The unpacked archive, and a reader that keeps inside it."""
+        if self.depth >= MAX_NESTING:
+            raise InputError(f"{archive}: archives may be nested only {MAX_NESTING} deep. Unpack it first.")
+        unpacked = unpack(archive, allowance := self.allowance or Allowance())
+        with unpacked.naming(self.skipped):
+            yield unpacked, replace(self, within=unpacked.folder, allowance=allowance, depth=self.depth + 1)
 
     def folder(self, folder: Path) -> list[Document]:
         """Every readable file below ``folder``. The others go into ``skipped`` with their reasons."""
@@ -76,31 +84,28 @@ class Reader:
         encoding = "utf-8" if source.sha256 in self.in_utf8 else self.encoding
         with about(name):
             if not data:
-                raise InputError("is empty. Leave it out, or use the file that has the text.")
+                raise InputError(EMPTY)
             if suffix == ".json" or (data.lstrip()[:1] == b"{" and b'"from_id"' in data and suffix != ".jsonl"):
                 return checked(read_telegram(parse_json(data), source))
-            if suffix not in TABLE_SUFFIXES:
-                if is_mail(data, suffix):
-                    return checked(read_mail_file(data, source, self._trimmed, self.keep_all, self.skipped))
-                if (fragments := read_document(data, suffix)) is not None:
-                    return checked(self._chat(document := self._trimmed(fragments, source)) or self._turns(document))
-                return self.text(decode(data, name, encoding), source, suffix)
-            if not tables:
-                raise InputError("is a table, and one table cannot list another. List the texts themselves.")
-            documents = list(self._rows(read_table(data, name, encoding), source))
-            if written := [document for document in documents if document.text]:
-                return noting(written, left_out_of([document for document in documents if not document.text]))
-            if documents:
-                raise InputError(_only(left_out_of(documents)))
-            raise InputError("has no row with a readable text. {}: {}".format(*list(self.skipped.items())[-1]))
+            if suffix in TABLE_SUFFIXES:
+                if not tables:
+                    raise InputError("is a table, and one table cannot list another. List the texts themselves.")
+                return self._table(read_table(data, name, encoding), source)
+            if is_mail(data, suffix):
+                return checked(read_mail_file(data, source, self.keep_all, self.skipped))
+            if (fragments := read_document(data, suffix)) is not None:
+                document = trimmed(fragments, source, self.keep_all)
+                return checked(self._chat(document) or self._turns(document))
+            return self.text(decode(data, name, encoding), source, suffix)
 
     def text(self, text: str, source: Document, suffix: str = "") -> list[Document]:
         with about(source.name):
             text = text if "\n" in text else text.replace("\r", "\n")
-            chat = self._chat(replace(source, text=text))
-            if not chat and len(text) > MOST_CHARACTERS:
+            if chat := self._chat(replace(source, text=text)):
+                return checked(chat)
+            if len(text) > MOST_CHARACTERS:
                 raise InputError(f"is over the limit of {MOST_CHARACTERS:,} characters. Use a part.")
-            return checked(chat or self._turns(self._trimmed(read_decoded(text, suffix, source.name), source)))
+            return checked(self._turns(trimmed(read_decoded(text, suffix, source.name), source, self.keep_all)))
 
     def _chat(self, document: Document) -> list[Document] | None:
         return read_chat(document.text, document, copied=bool(self.speaker) or not self.keep_all)
@@ -109,17 +114,16 @@ class Reader:
         wanted = self.transcripts and (self.speaker or not self.keep_all)
         return (read_transcript(document, self.speaker) if wanted else None) or [document]
 
-    def _trimmed(self, fragments: list[Fragment], source: Document) -> Document:
-        text, left_out = own_words(fragments, self.keep_all)
-        if left_out and not text.strip():
-            raise InputError(_only(left_out))
-        if not text.strip():
-            raise InputError("is empty. Leave it out, or use the file that has the text.")
-        return replace(source, text=text, left_out=left_out)
+    def _table(self, rows: list[Row], table: Document) -> list[Document]:
+        if not (documents := list(self._rows(rows, table))):
+            raise InputError("has no row with a readable text. {}: {}".format(*list(self.skipped.items())[-1]))
+        left_out = left_out_of([document for document in documents if not document.text])
+        if not (written := [document for document in documents if document.text]):
+            raise InputError(holds_only(left_out))
+        return noting(written, left_out)
 
     def _rows(self, rows: list[Row], table: Document) -> Iterator[Document]:
         for row in track(rows, "Reading", len(rows)):
-            place = f"{table.name}, line {row.line}"
             try:
                 if row.author == "" or not (row.text.strip() or row.path):
                     raise InputError("has no author." if row.author == "" else "has no text.")
@@ -130,7 +134,7 @@ class Reader:
                     found = self._listed(row, Path(table.name).parent)
                 yield from map(row.describing, found)
             except InputError as error:
-                self.skipped[place] = str(error)
+                self.skipped[f"{table.name}, line {row.line}"] = str(error)
 
     def _listed(self, row: Row, folder: Path) -> list[Document]:
         path = folder / row.path.replace("\\", "/").replace("\x00", "")
@@ -163,7 +167,3 @@ def _is_output(path: Path) -> bool:
         with suppress(InputError):
             return not (data := read_bytes(path)) or b'"samehand_version"' in data
     return product_kind(path) is not None
-
-
-def _only(left_out: dict[str, int]) -> str:
-    return f"holds only {' and '.join(left_out)}, which are left out. Use --keep-all to keep them."

@@ -1,11 +1,20 @@
 """Finds the authors among folders and zips that were picked one by one: each is one person's, or a collection."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 
-from samehand.reading.authorship import BY_FOLDER, BY_PREFIX, UNLABELLED, Claim, Layout, common_folder, layout_of
+from samehand.core.problems import grouped
+from samehand.reading.authorship import (
+    BY_FOLDER,
+    BY_PREFIX,
+    UNLABELLED,
+    Claim,
+    Layout,
+    common_folder,
+    layout_of,
+    layout_within,
+)
 
 # Guesses. One person may keep a few sub-folders, and often has underscores in titles.
 _LEAST_IN_A_FOLDER, _LEAST_IN_A_ZIP, _MANY = 4, 2, 10
@@ -24,20 +33,18 @@ class Gathered(Layout):
 
 
 def gathered_layout(names: Sequence[str], root: Path) -> Layout:
-    plain, picked = layout_of(names, root), defaultdict(list)
-    for name in dict.fromkeys(names):
-        if len(parts := PurePath(name).relative_to(root).parts) > 1:
-            picked[parts[0]].append(name)
+    plain, places = layout_of(names, root), {name: PurePath(name).relative_to(root).parts for name in names}
+    picked = grouped((name for name in places if len(places[name]) > 1), lambda name: places[name][0])
     if plain.form not in (BY_FOLDER, BY_PREFIX, UNLABELLED) or not picked:
         return plain
-    around = {top: common_folder([PurePath(n).relative_to(root).parts for n in own]) for top, own in picked.items()}
-    inner = {top: _within(picked[top], root, around[top]) for top in picked}
+    around = {top: common_folder([places[name] for name in own]) for top, own in picked.items()}
+    inner = {top: layout_within(picked[top], root, around[top]) for top in picked}
     authors = {
         top: [c.author for c in map(inner[top].claim, picked[top]) if c and not c.author.isdigit()] for top in picked
     }
     if len(picked) == 1:
         [(top, own)] = picked.items()
-        if len(set(authors[top])) > 1 or (len(own) >= _MANY and not authors[top] and len(own) == len(set(names))):
+        if len(set(authors[top])) > 1 or (len(own) >= _MANY and not authors[top] and len(own) == len(places)):
             return Gathered(root, inner[top].form, set(), {top: inner[top]})
         return plain
     everyone = [author for found in authors.values() for author in found]
@@ -53,11 +60,6 @@ def gathered_layout(names: Sequence[str], root: Path) -> Layout:
         top: Layout(root, BY_FOLDER, {around[top][:-1]}) for top in picked if top not in inside and not authors[top]
     }
     return Gathered(root, BY_FOLDER, {()}, inside)
-
-
-def _within(names: list[str], root: Path, around: tuple[str, ...]) -> Layout:
-    found = layout_of(names, root.joinpath(*around))
-    return Layout(root, found.form, {around + wrapper for wrapper in found.wrappers})
 
 
 def _is_collection(top: str, form: str, authors: int, recurring: bool) -> bool:

@@ -2,15 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import replace
 
 from samehand.core.errors import InputError
 from samehand.core.problems import Document
 from samehand.core.progress import track
-from samehand.reading.formats import UNREAD_SUFFIXES
-from samehand.reading.formats.fragments import Fragment
-from samehand.reading.formats.trimming import own_words
+from samehand.reading.formats.trimming import own_words, trimmed
+from samehand.reading.formats.unread import OLE_START, UNREAD_SUFFIXES
 from samehand.reading.messages import Message, noting, senders
 
 MAIL_SUFFIXES = {".eml", ".mbox", ".mbx", ".msg"}
@@ -24,7 +22,6 @@ _MAILBOX = re.compile(
 _RAW_MAIL = re.compile(
     rb"(?:[\w-]{1,80}:.*\n(?:[ \t].*\n)*){1,200}?(?:mime-version|message-id|content-type|received):", re.IGNORECASE
 )
-_OLE = b"\xd0\xcf\x11\xe0"
 
 
 def is_mail(data: bytes, suffix: str) -> bool:
@@ -33,19 +30,14 @@ def is_mail(data: bytes, suffix: str) -> bool:
     return suffix in MAIL_SUFFIXES or bool(_MAILBOX.match(data) or _RAW_MAIL.match(data[:20_000]))
 
 
-def read_mail_file(
-    data: bytes,
-    source: Document,
-    trimmed: Callable[[list[Fragment], Document], Document],
-    keep_all: bool,
-    skipped: dict[str, str],
-) -> list[Document]:
+def read_mail_file(data: bytes, source: Document, keep_all: bool, skipped: dict[str, str]) -> list[Document]:
     """A mailbox's messages get their senders as authors. One mail gets none, so that its folder can name one."""
     from samehand.reading.formats import mail, outlook
 
     if not _MAILBOX.match(data) and not source.name.lower().endswith((".mbox", ".mbx")):
-        one = outlook.read_outlook(data) if data.startswith(_OLE) else mail.read_mail(data)
-        return [trimmed(one.fragments, Message.of(source, sender=one.sender, address=one.address, sent=one.sent))]
+        one = outlook.read_outlook(data) if data.startswith(OLE_START) else mail.read_mail(data)
+        message = Message.of(source, sender=one.sender, address=one.address, sent=one.sent)
+        return [trimmed(one.fragments, message, keep_all)]
     messages, unread = [], []
     left_out: Counter[str] = Counter()
     raw = [each for each in _MAILBOX.split(data) if each.strip()]

@@ -2,6 +2,7 @@
 
 import math
 import os
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
@@ -134,11 +135,11 @@ def _entries(value: Any, what: str) -> Iterator[Entry]:
 
 
 def _by_author(pairs: Iterable[Sequence[object]]) -> Iterator[Entry]:
-    counts: dict[str, int] = {}
+    counts: Counter[str] = Counter()
     for key, texts in pairs:
         author = " ".join(_cell(key).split())
         for text in _texts(texts):
-            counts[author] = counts.get(author, 0) + 1
+            counts[author] += 1
             yield Entry(text, f"{author} text {counts[author]}".strip(), Row(0, author, "", ""))
 
 

@@ -11,6 +11,7 @@ from samehand.core.errors import InputError
 from samehand.core.names import folded, name_words, same_person
 from samehand.core.problems import Document
 from samehand.reading.dates import Days
+from samehand.reading.formats.fragments import OTHER_DATES, OTHER_PEOPLE, UNDATED
 
 _MOST_LISTED = 30
 
@@ -62,7 +63,7 @@ def by_sender(mails: Sequence[Message], wanted: str | None, source: object) -> l
     people = senders(mails)
     addresses = {word for word in re.split(r"[\s,;<>]+", (wanted or "").lower()) if "@" in word}
     if addresses and addresses <= {mail.address for mail in mails}:
-        return _kept(mails, [mail.address in addresses for mail in mails], "other people's messages")
+        return _kept(mails, [mail.address in addresses for mail in mails], OTHER_PEOPLE)
     if wanted and not addresses and not matching(wanted, set(people)):
         spellings = {(mail.sender, mail.address, person) for mail, person in zip(mails, people, strict=True)}
         others = {person for *known, person in spellings if name_words(wanted) <= name_words(" ".join(known))}
@@ -95,7 +96,7 @@ def _by_name(
         raise InputError(
             f"{source}: {'several people match' if matches else 'no one is called'} {wanted!r}. It has: {listed}."
         )
-    return _kept(documents, [person == matches[0] for person in people], "other people's messages")
+    return _kept(documents, [person == matches[0] for person in people], OTHER_PEOPLE)
 
 
 def _kept(documents: Sequence[Document], keep: list[bool], kind: str) -> list[Document]:
@@ -139,7 +140,7 @@ class Period:
         keep = [self._keeps(document) for document in documents]
         if not dated:
             if any(keep):
-                return list(documents) if all(keep) else _kept(documents, keep, "messages without a date")
+                return list(documents) if all(keep) else _kept(documents, keep, UNDATED)
             raise InputError(f"{documents[0].name}: its messages have no dates to read. Drop --since and --until.")
         if not any(map(self._keeps, dated)):
             days = sorted(day for document in dated for day in days_of(document))
@@ -147,7 +148,7 @@ class Period:
                 f"{dated[0].name}: no message is within the dates given. They run from {days[0]} to {days[-1]}. "
                 "Change --since or --until."
             )
-        return _kept(documents, keep, "messages of other dates")
+        return _kept(documents, keep, OTHER_DATES)
 
     def _keeps(self, document: Document) -> bool:
         days = days_of(document)

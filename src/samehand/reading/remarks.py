@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from samehand.core.notices import Notice, cap_of, skipped_notices
-from samehand.core.problems import Corpus, Document
+from samehand.core.problems import Corpus, Document, grouped
+from samehand.reading.formats import fragments as f
 from samehand.text.tokens import count_words
 
 NOTES = {
@@ -23,7 +24,7 @@ NOTES = {
 _MOST_NAMED = 3
 _LARGE_SHARE = 0.2
 # Leaving these out is what choosing a speaker or dates means.
-_ASKED_FOR = ("messages", "notices and attachments")
+_ASKED_FOR = {f.OTHER_PEOPLE, f.OTHER_DATES, f.UNDATED, f.RETWEETS, f.FORWARDED, f.CHAT_NOTICES}
 
 
 def reading_notices(documents: Sequence[Document], *, limits: bool = True) -> list[Notice]:
@@ -65,12 +66,9 @@ def limit_of(documents: Sequence[Document]) -> float:
 
 def flaws_by_file(documents: Sequence[Document]) -> dict[str, list[Notice]]:
     """For each file or table row, one flaw of each kind, including that much of it was left out."""
-    files: dict[str, list[Document]] = {}
-    for document in documents:
-        files.setdefault(document.place, []).append(document)
     return {
         name: [*{flaw.code: flaw for part in parts for flaw in part.flaws}.values(), *_much_left_out(parts)]
-        for name, parts in files.items()
+        for name, parts in grouped(documents, lambda document: document.place).items()
     }
 
 
@@ -86,7 +84,7 @@ def left_out_of(documents: Sequence[Document]) -> dict[str, int]:
 
 
 def _much_left_out(parts: Sequence[Document]) -> list[Notice]:
-    kinds = {kind: words for kind, words in left_out_of(parts).items() if not any(a in kind for a in _ASKED_FOR)}
+    kinds = {kind: words for kind, words in left_out_of(parts).items() if kind not in _ASKED_FOR}
     if not (gone := sum(kinds.values())):
         return []
     share = gone / (gone + count_words(part.text for part in parts))

@@ -1,11 +1,12 @@
 """Signs that a text is not all one person's prose. Each is a pattern, with how common it must be to count."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cached_property
 
 import regex
 
 HEADERS, STAMPS, MARKUP, GARBLED, MIXED_SCRIPT = "mail_headers", "chat_stamps", "markup", "garbled", "mixed_script"
+MISREAD, DISGUISED = "encoding_repaired", "lookalike_letters"
 _OTHERS = "so some of it may be other people's words. Cut it down to the author's own"
 MESSAGES = {
     HEADERS: f"holds mail headers or quoted mail, such as {{}}, {_OTHERS}.",
@@ -13,6 +14,9 @@ MESSAGES = {
     MARKUP: "holds markup or code, such as {}, which counts as if it were prose. Remove it, or use a plain copy.",
     GARBLED: "has garbled words, such as {}. Save it again from the original as UTF-8 text, or give --encoding.",
     MIXED_SCRIPT: "has words that mix alphabets, such as {}, which hides their style. Use the original text.",
+    MISREAD: "was garbled by a wrong encoding or a damaged byte. Its letters were restored, as in {}. "
+    "Check them with `samehand text`.",
+    DISGUISED: "has look-alike letters from another alphabet, or hidden ones, as in {}. The words were restored.",
 }
 
 
@@ -29,12 +33,11 @@ class Symptom:
     def find(self, text: str) -> list[regex.Match[str]]:
         if self.needs and not any(mark in text for mark in self.needs):
             return []
-        return list(_compiled(self.pattern).finditer(text))
+        return list(self._compiled.finditer(text))
 
-
-@cache
-def _compiled(pattern: str) -> regex.Pattern[str]:
-    return regex.compile(pattern, regex.MULTILINE)
+    @cached_property
+    def _compiled(self) -> regex.Pattern[str]:
+        return regex.compile(self.pattern, regex.MULTILINE)
 
 
 _FIELDS = (

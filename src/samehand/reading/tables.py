@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, product
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -132,30 +132,26 @@ def _quoted_tsv(body: str, width: int) -> str:
 def _delimited_rows(content: str, delimiters: str) -> Iterator[Row]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_FILE_BYTES))
     top = list(islice(io.StringIO(content, newline=""), _HEADER_WITHIN))
-    headers = [
-        (len(columns), -at, delimiter, columns, cells)
-        for at, line in enumerate(top)
-        for delimiter in delimiters
-        if (
-            columns := columns_of(
-                cells := next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True), [])
-            )
-        )
-    ]
+    headers = []
+    for (at, top_line), delimiter in product(enumerate(top), delimiters):
+        cells = next(csv.reader([top_line[:10_000]], delimiter=delimiter, skipinitialspace=True), [])
+        if found := columns_of(cells):
+            headers.append((at + 1, delimiter, found, cells))
     if not headers:
         raise InputError(_NO_HEADER)
-    _, before, delimiter, columns, header = max(headers, key=lambda found: (*found[:2], len(found[4])))
-    lines: Iterator[str] = islice(io.StringIO(content, newline=""), 1 - before, None)
+    # The line that names the most columns, then the earliest, then the delimiter that gives it the most cells.
+    above, delimiter, columns, header = max(headers, key=lambda each: (len(each[2]), -each[0], len(each[3])))
+    lines: Iterator[str] = islice(io.StringIO(content, newline=""), above, None)
     if delimiter == "\t":
         lines = io.StringIO(_quoted_tsv("".join(lines), len(header)), newline="")
-    reader, line = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True), 2 - before
+    reader, line = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True), above + 1
     try:
         for cells in reader:
             if any(map(str.strip, cells[len(header) :])):
                 raise csv.Error("it has more cells than the header")
             if any(map(str.strip, cells)) and cells != header:
                 yield row_of(line, cells, columns)
-            line = reader.line_num + 2 - before
+            line = above + reader.line_num + 1
     except csv.Error as error:
         raise InputError(
             f"line {line} is malformed ({error}). Put each text in quotes, and double those inside."

@@ -4,11 +4,12 @@ import io
 import warnings
 import zipfile
 
-from samehand.core.errors import InputError
+from samehand.core.errors import InputError, refusing
 from samehand.reading.files import MAX_FILE_BYTES
 
 MAX_ROWS = 2**20
 _TOO_LARGE = f"unpacks to more than the limit of {MAX_FILE_BYTES >> 20} MB or {MAX_ROWS:,} rows. Split it up."
+_DAMAGED = "is damaged, has a password, or is not an Excel workbook. Open it, and save it as .xlsx or CSV."
 
 Sheet = list[tuple[int, list[str]]]
 """The number and the cells of each row that is not empty."""
@@ -16,19 +17,14 @@ Sheet = list[tuple[int, list[str]]]
 
 def read_sheets(data: bytes) -> dict[str, Sheet]:
     """The visible sheets by name. A formula gives the value that was last saved."""
-    try:
+    # openpyxl has no error of its own for damage, and raises nearly every kind.
+    with refusing(_DAMAGED, Exception):
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_FILE_BYTES:
                 raise InputError(_TOO_LARGE)
         # openpyxl warns about styles and extensions, which do not touch the text.
         with warnings.catch_warnings(action="ignore"):
             return _sheets(data)
-    except InputError:
-        raise
-    except Exception as error:  # openpyxl has no error of its own for damage, and raises nearly every kind.
-        raise InputError(
-            "is damaged, has a password, or is not an Excel workbook. Open it, and save it as .xlsx or CSV."
-        ) from error
 
 
 def _sheets(data: bytes) -> dict[str, Sheet]:

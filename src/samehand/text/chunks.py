@@ -28,18 +28,15 @@ class ChunkTable:
 
     def __init__(self, split: Callable[[str], Array]) -> None:
         self._split = split
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
         self._reset()
-        on_forgetting(self._clear)
-
-    def _clear(self) -> None:
-        with self._lock:
-            self._reset()
+        on_forgetting(self._reset)
 
     def _reset(self) -> None:
-        # A slot is a key, where the chunk's records start, and how many they are. A new chunk displaces the old.
-        self._slots = np.zeros((2**_SLOT_BITS, 4), np.uint64)
-        self._records = bytearray()
+        with self._lock:
+            # A slot is a key, where the chunk's records start, and how many they are. A new chunk displaces the old.
+            self._slots = np.zeros((2**_SLOT_BITS, 4), np.uint64)
+            self._records = bytearray()
 
     def records(self, line: str) -> Array:
         if len(line) < _LEAST_CHARACTERS:

@@ -10,7 +10,7 @@ import regex
 
 from samehand.text.cache import CACHE
 from samehand.text.language import get_language
-from samehand.text.ngrams import code_of
+from samehand.text.ngrams import codes_of
 from samehand.text.normalise import normalise
 from samehand.text.tokens import Kind, tokenise
 
@@ -22,7 +22,7 @@ _STRAY_SHARE = 0.004
 _NEARLY_ALL = 0.9
 # One text of a side can decide, if it is this long and this much of the side.
 _DECIDING_WORDS, _DECIDING_SHARE = 100, 0.25
-_PAUSES = np.array([code_of(mark) for mark in ",;:、،؛·"], np.uint64)
+_PAUSES = codes_of(",;:、،؛·")
 _APOSTROPHE = regex.compile(r"(?<=\p{L})'(?=\p{L})")
 _COMBINING = regex.compile(r"\p{Mn}+")
 _MARKS = regex.compile(r"[\p{P}\p{S}]+")

@@ -9,7 +9,7 @@ import regex
 from samehand.core.arrays import Array
 from samehand.text.symbols import TAG_CODES, symbols
 from samehand.text.tagger import TAGS
-from samehand.text.tokens import Kind, Tokens, tokenise
+from samehand.text.tokens import UNSPACED_SCRIPTS, Kind, Tokens, tokenise
 from samehand.text.views import View
 
 _MARKS = {",": "commas", ".": "full stops", ";": "semicolons", ":": "colons", "!": "exclamation marks"}
@@ -24,7 +24,7 @@ _PLAIN_SHAPES = {
     "WORD": "words in capitals",
     "123": "numbers",
 }
-UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー]")
+UNSPACED = regex.compile(f"[{UNSPACED_SCRIPTS}ー]")
 
 
 @dataclass
@@ -40,14 +40,11 @@ class Occurrence:
     def tokens(self) -> Tokens:
         return tokenise(self.text, self.language)
 
+    @cached_property
     def span(self) -> tuple[int, int]:
         """In the characters of the normalised text."""
         if self.view.source == "characters":
             return self.start, self.start + self.length
-        return self._token_span
-
-    @cached_property
-    def _token_span(self) -> tuple[int, int]:
         records = self.tokens.records[: self.start + self.length]
         end = int(records["length"].sum()) + np.count_nonzero(records["spaced"])
         own = records[self.start :]
@@ -55,7 +52,7 @@ class Occurrence:
 
     @property
     def written(self) -> str:
-        return self.tokens.text[slice(*self.span())]
+        return self.tokens.text[slice(*self.span)]
 
     def name(self) -> str:
         written = self.written
@@ -66,12 +63,11 @@ class Occurrence:
         pattern, unspaced = self._pattern(), bool(UNSPACED.search(written))
         if self.view.source == "shape":
             spaced = self.tokens.records["spaced"][self.start]
+            spacing = " after a space" if spaced else " with no space before"
             if pattern in _PLAIN_SHAPES:
-                return _PLAIN_SHAPES[pattern] + (" after a space" if spaced else " with no space before")
+                return _PLAIN_SHAPES[pattern] + spacing
             usual = spaced == (written[0].isalnum() and not UNSPACED.match(written))
-            return f'the layout "{pattern}"' + (
-                "" if usual else " after a space" if spaced else " with no space before"
-            )
+            return f'the layout "{pattern}"' + ("" if usual else spacing)
         if pattern in ("[word]", "[character]"):
             return f"less common {pattern[1:-1]}s"
         if self.length == 1 and pattern[0] == "[" and pattern[-1] == "]":
@@ -81,18 +77,15 @@ class Occurrence:
         return f'the {"pattern" if "[" in pattern else "sequence"} "{pattern}"'
 
     def _pattern(self) -> str:
-        tokens, place = self.tokens, self.span()[0]
+        tokens, place = self.tokens, self.span[0]
         parts: list[str] = []
         window = slice(self.start, self.start + self.length)
+        found = tokens.codes[window]
         if self.view.source == "masked":
             # Without reading the whole text again for each name.
-            found = np.where(
-                np.isin(tokens.codes[window], self.kept) | ~tokens.is_word[window], tokens.codes[window], 0
-            )
+            found = np.where(np.isin(found, self.kept) | ~tokens.is_word[window], found, 0)
         elif self.view.needs_tags:
             found = symbols(self.text, self.language, self.view.source, self.kept)[window]
-        else:
-            found = tokens.codes[window]
         for record, symbol in zip(tokens.records[window], found, strict=True):
             spaced = bool(parts) and bool(record["spaced"])
             form = tokens.text[place + spaced : (place := place + spaced + int(record["length"]))].lower()

@@ -27,6 +27,10 @@ def code_of(symbol: str) -> int:
     return int.from_bytes(blake2b(symbol.encode(errors="replace"), digest_size=8).digest(), "little")
 
 
+def codes_of(symbols: Iterable[str]) -> Array:
+    return np.array([code_of(symbol) for symbol in symbols], np.uint64)
+
+
 def code_points(text: str) -> Array:
     return np.frombuffer(text.encode("utf-32-le"), "<u4").astype(np.uint64)
 

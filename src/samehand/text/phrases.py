@@ -5,15 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from samehand.core.arrays import Array
-from samehand.text.ngrams import code_of, ngrams_by_order
+from samehand.text.ngrams import code_of, codes_of, ngrams_by_order
 from samehand.text.tokens import Kind, Tokens, tokenise
 
 GAP = "…"
 # Each shape's length in tokens. A frame is three words with any word in the middle.
 SHAPES = {"token": 1, "pair": 2, "triple": 3, "frame": 3}
-_ALWAYS_CAPITAL = np.array([code_of(word) for word in ("i", "i'm", "i'd", "i'll", "i've")], np.uint64)
+_ALWAYS_CAPITAL = codes_of(("i", "i'm", "i'd", "i'll", "i've"))
 # Single or double is the publisher's choice, and would head the patterns of any two books that differ in it.
-_QUOTES = np.array([code_of(mark) for mark in "'\""], np.uint64)
+_QUOTES = codes_of("'\"")
 _CONTEXT_CHARACTERS = 45
 
 

@@ -7,15 +7,15 @@ import numpy as np
 
 from samehand.core.arrays import Array, look_up
 from samehand.text.language import get_language
-from samehand.text.ngrams import MULTIPLIER, code_of, code_points
+from samehand.text.ngrams import MULTIPLIER, code_of, code_points, codes_of
 from samehand.text.tagger import TAGS, tag
 from samehand.text.tokens import Kind, Tokens, tokenise
 
 Source = Literal["tokens", "masked", "characters", "shape", "tags", "grammar"]
 
 MASK = np.uint64(code_of("<masked>"))
-TAG_CODES = np.array([code_of(f"<{name}>") for name in TAGS], np.uint64)
-_KIND_CODES = np.array([code_of(f"<kind {kind}>") for kind in range(5)], np.uint64)
+TAG_CODES = codes_of(f"<{name}>" for name in TAGS)
+_KIND_CODES = codes_of(f"<kind {kind}>" for kind in range(5))
 _CLOSED_CLASS = np.isin(TAGS, ["ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ"])
 _TABLE_BITS, _MOST_IN_TABLE = 14, 1000
 
@@ -67,5 +67,4 @@ def word_shapes() -> Array:
 
 @cache
 def _function_words(language: str) -> Array:
-    words = get_language(language).function_words.split()
-    return np.sort(np.array([code_of(word) for word in words], np.uint64))
+    return np.sort(codes_of(get_language(language).function_words.split()))

@@ -14,7 +14,7 @@ from samehand.core.arrays import Array
 from samehand.text.cache import CACHE, by_word
 from samehand.text.chunks import ChunkTable
 from samehand.text.language import UNDETERMINED, get_language
-from samehand.text.ngrams import code_of
+from samehand.text.ngrams import code_of, codes_of
 from samehand.text.normalise import normalise
 
 
@@ -27,8 +27,8 @@ class Kind(IntEnum):
 
 
 # In scripts without spaces each character is a token, and n-grams stand in for words.
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-_LETTER = rf"[\p{{L}}--[{_UNSPACED}]]"
+UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_LETTER = rf"[\p{{L}}--[{UNSPACED_SCRIPTS}]]"
 _WORD = rf"[a-zA-Z]++(?![^\x00-\x7f])|{_LETTER}[{_LETTER}\p{{M}}\u200c\u200d]*+"
 _OTHER = r"\d+(?:[.,]\d+)*|\.{2,}|[=_*~#+]{2,}|\X"
 _TOKEN = {
@@ -41,7 +41,7 @@ _SENTENCE_END = regex.compile(r"\p{Sentence_Terminal}+")
 # Padded to 16 bytes, which NumPy copies four times as fast.
 _RECORD = np.dtype([("code", "<u8"), ("length", "<u4"), ("kind", "u1"), ("spaced", "?"), ("stop", "?")], align=True)
 _FULL_STOP = code_of(".")
-_CLOSERS = np.array([code_of(mark) for mark in "\"')]」』"], np.uint64)
+_CLOSERS = codes_of("\"')]」』")
 
 
 @dataclass(frozen=True)
@@ -156,4 +156,4 @@ def _kind(token: str) -> Kind:
 
 @cache
 def _abbreviations(language: str) -> Array:
-    return np.array([code_of(word) for word in get_language(language).abbreviations.split()], np.uint64)
+    return codes_of(get_language(language).abbreviations.split())

@@ -5,7 +5,7 @@ import re
 from samehand.core.errors import InputError
 from samehand.reading.formats.fragments import FORM, RECEIPT, Fragment
 from samehand.reading.formats.plain import read_plain
-from samehand.reading.formats.unread import UNREAD_SUFFIXES, refuse_binary, refuse_by_suffix, refuse_text
+from samehand.reading.formats.unread import UNREAD_SUFFIXES, refuse_file, refuse_text
 
 __all__ = ["DOCUMENT_SUFFIXES", "TEXT_SUFFIXES", "UNREAD_SUFFIXES", "read_decoded", "read_document"]
 
@@ -19,17 +19,11 @@ _CANVAS_TEXT = re.compile(r"_\d\w*_text\.html$", re.IGNORECASE)
 # Blackboard's name and user, task, date and grade. The fields below are what was typed in, comments, and files.
 _RECEIPT = re.compile(r"\w{2,12} ?: .{1,100} \(\S+\)\s*\n(?:.{2,40}: .*\n){3,5}\s*[^\n:]{2,40}:[ \r]*\n")
 _RECEIPT_END = re.compile(r"\n(?:Comments:|\s*\n\w+ ?:(?=\s*\n.*\n\s*\n\w+ ?:\s*\n))")
-_OLE = b"\xd0\xcf\x11\xe0"
 
 
 def read_document(data: bytes, suffix: str) -> list[Fragment] | None:
     """A file that says its own encoding, told by its content before its name. None for other files."""
-    refuse_binary(data)
-    refuse_by_suffix(suffix)
-    if data.startswith(_OLE):
-        if "EncryptedPackage".encode("utf-16-le") in data:
-            raise InputError("is encrypted. Open it with its password, and save a copy without one.")
-        raise InputError("is in an old Office format, such as .doc. Open it and save it as .docx.")
+    refuse_file(data, suffix)
     if data.lstrip()[:5] == b"%PDF-" or suffix == ".pdf":
         from samehand.reading.formats.pdf import read_pdf
 

@@ -2,11 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from samehand.core.errors import InputError
+
+Key = TypeVar("Key")
 
 OWN = ""
 FURNITURE = "page headers, footers and numbers"
@@ -24,12 +26,19 @@ FRONT_MATTER = "front matter"
 BACK_MATTER = "back matter"
 CAPTIONS = "captions"
 FORM = "a learning platform's heading"
+RETWEETS = "retweeted messages"
+FORWARDED = "forwarded and quoted messages"
+CHAT_NOTICES = "notices and attachments"
+OTHER_PEOPLE = "other people's messages"
+OTHER_DATES = "messages of other dates"
+UNDATED = "messages without a date"
 INDENTED = "indented"
 UNNAMED = "an unnamed writer"
 RECEIPT = "is Blackboard's receipt for a hand-in, with nothing typed into it."
 
 BREAK = "\n\n"
 MAX_DEPTH = 200
+TOO_DEEP = f"is nested more than {MAX_DEPTH} levels deep. Save it as plain text."
 # Past this share of a document, indenting is the layout and does not mark quotations.
 MOST_INDENTED_SHARE = 0.4
 LEAST_QUOTE_INDENT_POINTS = 20
@@ -70,7 +79,7 @@ def local_name(element: Any) -> str:
 
 def fragments_of(element: Any, rules: TreeRules, outer: str = OWN, depth: int = 0) -> Iterator[Fragment]:
     if depth > MAX_DEPTH:
-        raise InputError(f"is nested more than {MAX_DEPTH} levels deep. Save it as plain text.")
+        raise InputError(TOO_DEEP)
     name = local_name(element)
     own = rules.kind_of(element) if name else None
     if own is None:
@@ -91,11 +100,17 @@ def fragments_of(element: Any, rules: TreeRules, outer: str = OWN, depth: int = 
     yield edge
 
 
+def lengths(texts: Iterable[tuple[Key, str]]) -> Counter[Key]:
+    """The number of characters under each key."""
+    sizes: Counter[Key] = Counter()
+    for key, text in texts:
+        sizes[key] += len(text)
+    return sizes
+
+
 def settle_layout(fragments: list[Fragment]) -> list[Fragment]:
     """Indents mark quotations, and a typewriter style marks code, unless that is how the prose itself is laid out."""
-    sizes: Counter[str] = Counter()
-    for fragment in fragments:
-        sizes[fragment.kind] += len(fragment.text)
+    sizes = lengths((kind, text) for text, kind in fragments)
     most = MOST_INDENTED_SHARE * (sizes[OWN] + sizes[INDENTED] + sizes[CODE])
     typed = sizes[CODE] > most and is_prose("".join(text for text, kind in fragments if kind == CODE))
     kinds = {INDENTED: OWN if sizes[INDENTED] > most else QUOTATIONS, CODE: OWN if typed else CODE}
@@ -113,9 +128,10 @@ def points(length: str) -> float:
     return float(found[1]) * _POINTS[found[2]] if found else 0
 
 
-def kinds_of_insertions(sizes: Counter[str], creator: str) -> dict[str, str]:
-    """The kind of each other writer's tracked insertions. ``sizes`` has the untracked text under no name."""
+def kinds_of_insertions(written: Iterable[tuple[str, str]], creator: str) -> dict[str, str]:
+    """The kind of each other writer's tracked insertions. ``written`` has each writer, if tracked, and text."""
     # Whoever typed every word with tracking on is the author, even in a file that someone else made.
+    sizes = lengths(written)
     total, creator = sizes.total(), creator.strip().casefold()
     return {
         writer: f"tracked insertions by {' '.join(writer[:60].split())}"

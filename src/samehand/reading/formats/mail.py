@@ -11,7 +11,7 @@ from email.message import Message
 from email.utils import parseaddr, parsedate_to_datetime
 from typing import NamedTuple
 
-from samehand.core.errors import InputError
+from samehand.core.errors import InputError, refusing
 from samehand.reading.files import decode
 from samehand.reading.formats import fragments as f
 from samehand.reading.formats.fragments import Fragment
@@ -21,7 +21,7 @@ _HEADER = re.compile(rb"([!-9;-~]{1,80})[ \t]{0,4}:")
 # Mailboxes escape a line that starts "From ". Beside lines that are quoted without a space, it is one of them.
 _ESCAPED_FROM = re.compile(rb"^(?:(?:.*wrote:\n+)?(?:>\S.*\n)(?:>\S.*\n)+|.*wrote:\n+>From |>(From ))", re.MULTILINE)
 _PLACEHOLDER = re.compile(r"\[(?:cid|image):[^\[\]\n]{1,200}\]|\ufffc")
-_SAVE_AS_TEXT = "Save the message's text as a .txt file."
+_DAMAGE = (RecursionError, ValueError, LookupError, AttributeError, TypeError, MessageError)
 
 
 class Mail(NamedTuple):
@@ -32,15 +32,11 @@ class Mail(NamedTuple):
 
 
 def read_mail(data: bytes) -> Mail:
-    try:
+    with refusing("is damaged, or nested too deeply. Save the message's text as a .txt file.", *_DAMAGE):
         # The older policy leaves headers unparsed, which is faster and survives malformed ones.
         message = message_from_bytes(_mended(data))
         bodies = [_body(part) for part in _text_parts(message)]
         sender = next((value for key, value in message.raw_items() if key.lower() == "from"), "")
-    except InputError:
-        raise
-    except (RecursionError, ValueError, LookupError, AttributeError, TypeError, MessageError) as error:
-        raise InputError(f"is damaged, or nested too deeply. {_SAVE_AS_TEXT}") from error
     return mail_of(bodies, sender.encode(errors="surrogateescape").decode(errors="replace"), day_sent(message))
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from lxml import etree, html
 
-from samehand.core.errors import InputError
+from samehand.core.errors import InputError, refusing
 from samehand.reading.files import decode_as
 from samehand.reading.formats import fragments as f
 from samehand.reading.formats.fragments import Fragment, TreeRules, fragments_of, local_name
@@ -61,11 +61,10 @@ _FOOTNOTE = re.compile(r"^\[\^[^\]\n]{1,40}\]:.*(?:\n+ {2,}\S.*)*|\[\^[^\]\n]{1,
 def declared_text(data: bytes) -> str:
     """XML in the encoding of its byte-order mark, or else of its declaration."""
     label = found[1].decode() if (found := _DECLARATION.match(data)) else "utf-8"
-    try:
+    invalid = f"is not valid {label}, the encoding that its XML calls for. Save it as UTF-8."
+    with refusing(invalid, ValueError, LookupError):
         # A declaration that could be read as ASCII is not in UTF-16, whatever it says.
         return decode_as(data, "utf-8" if label.lower().startswith("utf-16") else label)
-    except (ValueError, LookupError) as error:
-        raise InputError(f"is not valid {label}, the encoding that its XML calls for. Save it as UTF-8.") from error
 
 
 def parse_xml(data: bytes) -> Any:
@@ -132,10 +131,8 @@ def read_markdown(text: str) -> list[Fragment]:
             # Typists start a paragraph with a tab, which Markdown takes for code.
             typed = lines[token.map[0]].lstrip(" ").startswith("\t")
             prose = markdown.render("\n".join(map(_unindented, token.content.split("\n"))), links)
-            token.type, token.content = (
-                "html_block",
-                prose if typed else f'<div class="samehand-indented">{prose}</div>',
-            )
+            token.type = "html_block"
+            token.content = prose if typed else f'<div class="samehand-indented">{prose}</div>'
     page = read_html(markdown.renderer.render(tokens, markdown.options, links))
     return [Fragment(front[0] if front else "", f.FRONT_MATTER), *page, *notes]
 

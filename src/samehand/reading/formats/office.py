@@ -1,6 +1,6 @@
 """Zipped documents, told apart by what they hold."""
 
-from samehand.core.errors import InputError
+from samehand.core.errors import InputError, refusing
 from samehand.core.output import STATEMENT_MARK
 from samehand.reading.archives import ZIP_DAMAGE
 from samehand.reading.formats.epub import CONTAINER, read_epub
@@ -11,6 +11,7 @@ from samehand.reading.formats.unread import UNREAD_SUFFIXES
 from samehand.reading.formats.word import main_part, read_word
 
 _PROPERTIES = "docProps/core.xml"
+_DAMAGED = "is damaged or cut short. Open it in the program that made it and save it again, or ask for a new copy."
 _OTHER_PACKAGES = {
     "ppt/presentation.xml": UNREAD_SUFFIXES[".pptx"],
     "xl/workbook.xml": "is an Excel workbook. Give it the suffix .xlsx to read it as a table.",
@@ -20,7 +21,7 @@ _OTHER_PACKAGES = {
 
 
 def read_office(data: bytes) -> list[Fragment]:
-    try:
+    with refusing(_DAMAGED, *ZIP_DAMAGE, AttributeError, TypeError):
         package = Package(data)
         for part, reason in _OTHER_PACKAGES.items():
             if part in package:
@@ -34,9 +35,3 @@ def read_office(data: bytes) -> list[Fragment]:
         if main_part(package):
             return read_word(package)
         raise InputError("is an archive, but not a Word, OpenDocument or EPUB text. Save its text as .docx or .txt.")
-    except InputError:
-        raise
-    except (*ZIP_DAMAGE, AttributeError, TypeError) as error:
-        raise InputError(
-            "is damaged or cut short. Open it in the program that made it and save it again, or ask for a new copy."
-        ) from error

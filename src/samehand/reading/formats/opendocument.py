@@ -1,12 +1,12 @@
 """OpenDocument texts."""
 
-from collections import Counter
 from typing import Any
 
 from samehand.core.errors import InputError
 from samehand.reading.formats import fragments as f
 from samehand.reading.formats.fragments import Fragment, TreeRules, fragments_of, local_name
-from samehand.reading.formats.package import ENCRYPTED, Package, attribute
+from samehand.reading.formats.package import Package, attribute
+from samehand.reading.formats.unread import ENCRYPTED
 
 _KINDS = {"annotation": f.COMMENTS, "tracked-changes": f.DELETIONS, "note": f.NOTES}
 _KINDS |= {"bibliography": f.REFERENCES, "table-of-content": f.CONTENTS, "placeholder": "placeholder text"}
@@ -56,10 +56,8 @@ def read_odt(package: Package) -> list[Fragment]:
             writer = fragment.text[1:]
         else:
             written.append((fragment, writer))
-    sizes: Counter[str] = Counter()
-    for fragment, writer in written:
-        sizes[writer] += len(fragment.text.strip())
-    others = f.kinds_of_insertions(sizes, package.xml("meta.xml").findtext(".//{*}initial-creator") or "")
+    creator = package.xml("meta.xml").findtext(".//{*}initial-creator") or ""
+    others = f.kinds_of_insertions(((writer, fragment.text.strip()) for fragment, writer in written), creator)
     found = [Fragment(fragment.text, others.get(writer) or fragment.kind) for fragment, writer in written]
     for page in shared.iterfind("{*}master-styles/{*}master-page"):
         found += fragments_of(page, TreeRules(frozenset("ph"), kind_of, _CHARACTERS), f.FURNITURE)

@@ -8,7 +8,7 @@ from email import message_from_string
 
 import olefile
 
-from samehand.core.errors import InputError
+from samehand.core.errors import refusing
 from samehand.reading.files import code_page, decode, decode_as
 from samehand.reading.formats.fragments import Fragment
 from samehand.reading.formats.mail import Mail, day_sent, from_html, mail_of
@@ -19,22 +19,21 @@ _TICKS_A_DAY = 864 * 10**9
 
 
 def read_outlook(data: bytes) -> Mail:
-    try:
+    # The library has no error of its own for a damaged file.
+    with refusing("is damaged, or is not an Outlook message. Save its text as a .txt file.", Exception):
         with olefile.OleFileIO(io.BytesIO(data)) as file:
             streams = {path[0].upper(): file.openstream(path).read() for path in file.listdir() if len(path) == 1}
         listed = streams["__PROPERTIES_VERSION1.0"][32:]
         numbers = dict(struct.iter_unpack("<2xH4xQ", listed[: len(listed) // 16 * 16]))
         submitted = date(1601, 1, 1) + timedelta(numbers.get(_SUBMIT_TIME, 0) // _TICKS_A_DAY)
-    except Exception as error:  # The library has no error of its own for a damaged file.
-        raise InputError("is damaged, or is not an Outlook message. Save its text as a .txt file.") from error
     pages = [code_page(numbers[key] % 2**32) for key in _CODE_PAGES if key in numbers]
 
     def text(key: int) -> str:
         wide, narrow, raw = (streams.get(f"__SUBSTG1.0_{key:04X}{kind}", b"") for kind in ("001F", "001E", "0102"))
+        stored = (narrow or raw).rstrip(b"\0")
         for label in (pages if key in (_BODY, _HTML) else pages[::-1]) if narrow or raw else ():
             with suppress(ValueError, LookupError):
-                return decode_as((narrow or raw).rstrip(b"\0"), label)
-        stored = (narrow or raw).rstrip(b"\0")
+                return decode_as(stored, label)
         return decode(stored, "the message") if stored else wide.decode("utf-16-le", "replace").rstrip("\0")
 
     headers, plain = message_from_string(text(_HEADERS)), text(_BODY).replace("\r\n", "\n")

@@ -8,11 +8,11 @@ from urllib.parse import unquote
 
 from samehand.core.errors import InputError
 from samehand.reading.formats.markup import parse_xml
+from samehand.reading.formats.unread import ENCRYPTED
 
 # A parsed tree takes about ten times its file's size. A 500,000-word novel has 5 to 30 MB of markup.
 MAX_MARKUP_BYTES = 100 * 2**20
 MAX_EMBEDDING = 3
-ENCRYPTED = "is encrypted. Open it with its password, and save a copy without one."
 
 
 class Package:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 from statistics import median
 
 from samehand.core.errors import InputError
@@ -42,10 +42,7 @@ def read_pdf(data: bytes) -> list[Fragment]:
         raise InputError(
             "has no text layer, so it is probably a scan. Run OCR on it first, or use the original document."
         )
-    sizes: Counter[float] = Counter()
-    for piece in pieces:
-        sizes[round(piece.size, 1)] += len(piece.text)
-    usual_size = sizes.most_common(1)[0][0]
+    usual_size = f.lengths((round(piece.size, 1), piece.text) for piece in pieces).most_common(1)[0][0]
     for page in pages:
         mark_line_numbers(unmarked(page.pieces))
     # Columns need not share baselines, so the pitch is measured within them.
@@ -87,7 +84,7 @@ def _mark_furniture(pages: list[Page], usual_size: float, pitch: float) -> None:
                 line = joined(row)
                 apart = inner and abs(line.height - inner[0].height) > 1.4 * pitch
                 short = len(line.text) < 70 and line.size <= usual_size
-                note = row is own[-1] and line.size <= _SMALL_PRINT * usual_size and line.text[0].isdigit()
+                note = row is own[-1] and _is_small(line, usual_size) and line.text[0].isdigit()
                 lone = len(own) > 2 and apart and short and not note and in_margin(line, page)
                 if not (lone or repeats[pattern(line)] >= max(2, len(pages) / 4) or _PAGE_NUMBER.fullmatch(line.text)):
                     break
@@ -95,17 +92,18 @@ def _mark_furniture(pages: list[Page], usual_size: float, pitch: float) -> None:
                     piece.kind = f.FURNITURE
 
 
+def _is_small(line: Line, usual_size: float) -> bool:
+    return line.size <= _SMALL_PRINT * usual_size
+
+
 def _mark_notes(blocks: list[list[Line]], usual_size: float) -> None:
     """Small print that ends a column and starts with a number, and the marks in the text that point to it."""
     lines = [line for block in blocks for line in block]
-    if all(line.size <= _SMALL_PRINT * usual_size for line in lines):
+    if all(_is_small(line, usual_size) for line in lines):
         return
     numbers = set()
     for block in blocks:
-        small = next(
-            (at for at, line in enumerate(reversed(block)) if line.size > _SMALL_PRINT * usual_size), len(block)
-        )
-        foot = block[len(block) - small :]
+        foot = list(takewhile(lambda line: _is_small(line, usual_size), reversed(block)))[::-1]
         start = next((at for at, line in enumerate(foot) if line.text[0].isdigit() or line.text[0] in "*†"), len(foot))
         for line in foot[start:]:
             line.kind = f.NOTES

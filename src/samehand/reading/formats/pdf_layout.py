@@ -11,7 +11,7 @@ from itertools import groupby, pairwise
 from statistics import median
 from typing import NamedTuple
 
-from samehand.reading.formats.fragments import OWN
+from samehand.reading.formats.fragments import OWN, lengths
 
 LINE_NUMBERS = "line numbers"
 MARGIN_NOTES = "notes in the margin"
@@ -112,10 +112,7 @@ def mark_margin_notes(pieces: list[Line]) -> None:
 def columns(pieces: list[Line], splits: int = _MOST_SPLITS) -> list[list[Line]]:
     """Blocks of whole lines in reading order. Lines that span columns are blocks of their own."""
     rows = rows_of(pieces)
-    starts: Counter[int] = Counter()
-    for row in rows:
-        for piece in row:
-            starts[round(piece.left)] += len(piece.text)
+    starts = lengths((round(piece.left), piece.text) for row in rows for piece in row)
     for edge in sorted(edge for edge, _ in starts.most_common(_EDGES_TRIED if splits else 0)):
         if len(parts := _split(rows, edge)) > 1:
             return [block for part in parts for block in columns(part, splits - 1)]

@@ -18,11 +18,12 @@ import pypdfium2.raw as pdfium
 
 from samehand.core.errors import InputError
 from samehand.core.progress import track
+from samehand.reading.files import MOST_CHARACTERS
 from samehand.reading.formats.fragments import FURNITURE
 from samehand.reading.formats.pdf_layout import Line, Page
+from samehand.reading.formats.unread import ENCRYPTED
 
 MAX_PAGES = 5000
-MAX_CHARACTERS = 20_000_000
 # PDFium gives these for a hyphen at the end of a line, and leaves out the line break.
 _WORD = re.compile("[^\\s\0\x02\ufffe][^\\s\x02\ufffe]*[\x02\ufffe]?|[\x02\ufffe]")
 _SPELLING = str.maketrans({"\x02": "-", "\ufffe": "-", "\0": None})
@@ -50,12 +51,12 @@ def drawn_pages(data: bytes) -> Iterator[Page]:
             characters = 0
             for page in track(document, "Reading pages", len(document)):
                 with closing(page), closing(page.get_textpage()) as text:
-                    if (characters := characters + text.count_chars()) > MAX_CHARACTERS:
-                        raise InputError(f"has more than the limit of {MAX_CHARACTERS:,} characters. Split it up.")
+                    if (characters := characters + text.count_chars()) > MOST_CHARACTERS:
+                        raise InputError(f"has more than the limit of {MOST_CHARACTERS:,} characters. Split it up.")
                     yield _page(text.raw, page.get_bbox())
     except pypdfium2.PdfiumError as error:
         if error.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY):
-            raise InputError("is encrypted. Open it with its password, and save a copy without one.") from error
+            raise InputError(ENCRYPTED) from error
         raise InputError("is damaged or cut short. Export it again, or use the original document.") from error
 
 

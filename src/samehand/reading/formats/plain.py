@@ -5,8 +5,8 @@ import re
 
 from samehand.reading.formats import fragments as f
 from samehand.reading.formats.fragments import Fragment
-from samehand.reading.formats.replies import mark_replies, split_signature
-from samehand.reading.formats.trimming import RETWEET, RETWEETS
+from samehand.reading.formats.replies import mark_replies, split_signature, words_in
+from samehand.reading.formats.trimming import RETWEET
 
 _INDENTED = re.compile(r" {2,}|\t")
 _LIST_ITEM = re.compile(r"\s*([-*•]|\d+[.)])\s")
@@ -33,7 +33,7 @@ def read_plain(text: str, is_body: bool = False) -> list[Fragment]:
 def read_post(text: str) -> list[Fragment]:
     """One cell of a table, in which a retweet runs to the end."""
     start = found.start() if (found := re.search(RETWEET, text)) else len(text)
-    return [*read_plain(text[:start]), Fragment(text[start:], RETWEETS)]
+    return [*read_plain(text[:start]), Fragment(text[start:], f.RETWEETS)]
 
 
 def _mark_indented(lines: list[str], kinds: list[str]) -> None:
@@ -43,10 +43,6 @@ def _mark_indented(lines: list[str], kinds: list[str]) -> None:
         if not line.strip():
             block = lines[start:end]
             indented = len(block) > 1 and all(_INDENTED.match(each) and not _LIST_ITEM.match(each) for each in block)
-            if (
-                indented
-                and max(map(len, block)) < 120
-                and sum(len(each.split()) for each in block) >= _LEAST_QUOTED_WORDS
-            ):
+            if indented and max(map(len, block)) < 120 and words_in(block) >= _LEAST_QUOTED_WORDS:
                 kinds[start:end] = [kind or f.INDENTED for kind in kinds[start:end]]
             start = end + 1

@@ -60,15 +60,19 @@ def _mails_from(lines: list[str], earlier: set[int]) -> int:
     return 0
 
 
+def words_in(lines: list[str]) -> int:
+    return sum(len(line.split()) for line in lines)
+
+
 def _is_short(lines: list[str]) -> bool:
-    return sum(len(line.split()) for line in lines) <= _MOST_MAIL_WORDS
+    return words_in(lines) <= _MOST_MAIL_WORDS
 
 
 def _ends_a_mail(lines: list[str], above: int, at: int) -> bool:
     """In an essay or a book, a header is an exhibit: it is indented, or a sentence leads up to it."""
     shown = lines[at].startswith(_INDENTS) or lines[above].rstrip().endswith(":")
     greets = re.match(r"\s*(?:\S+ ){0,3}\S+,\s*\n", "".join(lines[:3]))
-    brief = sum(len(line.split()) for line in lines[:at]) < _MOST_NOTE_WORDS
+    brief = words_in(lines[:at]) < _MOST_NOTE_WORDS
     return _is_short(lines[:at]) and bool(not shown or greets or brief or _is_separator(lines[at]))
 
 

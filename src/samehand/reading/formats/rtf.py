@@ -1,12 +1,11 @@
 """Rich Text Format. Libraries give its text without the formatting that says whose words they are."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from samehand.core.errors import InputError
+from samehand.core.errors import InputError, refusing
 from samehand.reading.files import code_page, decode_as
 from samehand.reading.formats import fragments as f
 from samehand.reading.formats.fragments import Fragment
@@ -72,10 +71,8 @@ def read_rtf(data: bytes) -> list[Fragment]:
         for state, text in runs
         if state.place not in _TABLES and not state.v
     ]
-    sizes: Counter[str] = Counter()
-    for state, text, writer in body:
-        sizes[writer] += 0 if state.place or state.deleted else len(text.strip())
-    others = f.kinds_of_insertions(sizes, "".join(text for _, text in tables["author"]))
+    written = ((writer, "" if state.place or state.deleted else text.strip()) for state, text, writer in body)
+    others = f.kinds_of_insertions(written, "".join(text for _, text in tables["author"]))
     found = []
     for state, text, writer in body:
         indented = state.li >= 20 * f.LEAST_QUOTE_INDENT_POINTS and state.fi >= 0 and not state.ls
@@ -87,10 +84,8 @@ def read_rtf(data: bytes) -> list[Fragment]:
 
 
 def _decode(data: bytes, page: int) -> str:
-    try:
+    with refusing(f"declares an unknown encoding, code page {page}. Save it again as .docx.", LookupError):
         return decode_as(data, code_page(page), "replace")
-    except LookupError as error:
-        raise InputError(f"declares an unknown encoding, code page {page}. Save it again as .docx.") from error
 
 
 def _runs(data: bytes) -> Iterator[tuple[_State, int, bytes]]:
@@ -105,7 +100,7 @@ def _runs(data: bytes) -> Iterator[tuple[_State, int, bytes]]:
             outer.append(state)
             stand_ins = 0
             if len(outer) > f.MAX_DEPTH:
-                raise InputError(f"is nested more than {f.MAX_DEPTH} levels deep. Save it as plain text.")
+                raise InputError(f.TOO_DEEP)
         elif token["brace"]:
             if len(outer) > 1:
                 ended, state, stand_ins = state, outer.pop(), 0

@@ -3,7 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
+from samehand.core.errors import InputError
+from samehand.core.problems import Document
 from samehand.reading.formats import fragments as f
 from samehand.reading.formats.fragments import Fragment
 from samehand.reading.formats.phrases import pattern
@@ -12,7 +15,8 @@ from samehand.text.tokens import count_words
 
 Spans = Iterator[tuple[int, int]]
 
-RETWEETS, RETWEET = "retweeted messages", r"(?<!\S)(?-i:[RM]T) @\w{1,30}"
+EMPTY = "is empty. Leave it out, or use the file that has the text."
+RETWEET = r"(?<!\S)(?-i:[RM]T) @\w{1,30}"
 _GUTENBERG_END = r"(?m)^[ *]*END (?:OF )?(?:TH(?:E|IS) )?(?:COPYRIGHTED |ETEXT OF )?PROJECT GUTENBERG(?s:.*)"
 _GUTENBERG_START = (
     r"(?m)^[ *]*(?:START OF TH(?:E|IS) PROJECT GUTENBERG[^*]{0,300}\*{3}|(?:END[ *]+THE )?SMALL PRINT!.{0,80}\*END\*)"
@@ -46,17 +50,14 @@ def _matches(template: str, sign: str = "") -> Callable[[str], Spans]:
 
 def _gutenberg_header(text: str) -> Spans:
     """Some older files have their small print below the book."""
-    if "***" in text or "*END*" in text:
-        starts, small_print = list(pattern(_GUTENBERG_START).finditer(text)), pattern(_SMALL_PRINT).search(text)
-        if (
-            small_print
-            and starts
-            and len(text[starts[-1].end() :].split()) < min(20, len(text[: small_print.start()].split()))
-        ):
-            yield from ((0, start.end()) for start in starts[-2:-1] if start.end() < small_print.start())
-            yield small_print.start(), len(text)
-        elif starts:
-            yield 0, starts[-1 if small_print else 0].end()
+    if not ("***" in text or "*END*" in text) or not (starts := list(pattern(_GUTENBERG_START).finditer(text))):
+        return
+    small_print, words_below = pattern(_SMALL_PRINT).search(text), len(text[starts[-1].end() :].split())
+    if small_print and words_below < min(20, len(text[: small_print.start()].split())):
+        yield from ((0, start.end()) for start in starts[-2:-1] if start.end() < small_print.start())
+        yield small_print.start(), len(text)
+    else:
+        yield 0, starts[-1 if small_print else 0].end()
 
 
 def _comments(text: str) -> Spans:
@@ -88,7 +89,7 @@ _APPARATUS: list[tuple[str, Callable[[str], Spans]]] = [
     (f.NOTES, _notes),
     ("a printer's or scanner's marks", _matches(_INSERTS)),
     ("a mail server's notices", _matches(_BANNER)),
-    (RETWEETS, _matches(RETWEET + ".*", "T @")),
+    (f.RETWEETS, _matches(RETWEET + ".*", "T @")),
     ("link targets", _matches(_LINK_TARGETS, ":")),
 ]
 
@@ -109,3 +110,15 @@ def own_words(fragments: list[Fragment], keep_all: bool) -> tuple[str, dict[str,
             done = max(done, end)
         text = "".join(kept) + text[done:]
     return text, dict(+Counter({kind: count_words(["".join(texts)]) for kind, texts in parts.items()}))
+
+
+def trimmed(fragments: list[Fragment], source: Document, keep_all: bool) -> Document:
+    """``source`` with its author's own words. A file that has none is refused."""
+    text, left_out = own_words(fragments, keep_all)
+    if not text.strip():
+        raise InputError(holds_only(left_out) if left_out else EMPTY)
+    return replace(source, text=text, left_out=left_out)
+
+
+def holds_only(left_out: dict[str, int]) -> str:
+    return f"holds only {' and '.join(left_out)}, which are left out. Use --keep-all to keep them."

@@ -4,6 +4,9 @@ import re
 
 from samehand.core.errors import InputError
 
+OLE_START = b"\xd0\xcf\x11\xe0"
+"""Of old Office files, Outlook's messages, and any Office file with a password."""
+ENCRYPTED = "is encrypted. Open it with its password, and save a copy without one."
 _EXPORT = "Open it and save or export it as .docx."
 _COPY = "Copy the author's own words into a .txt file."
 _CONVERT = "Convert it to .docx first, for example with pandoc."
@@ -65,15 +68,15 @@ UNREAD_SUFFIXES = {
 """Why a file with each suffix is refused, worded to follow the file's name."""
 
 
-def refuse_by_suffix(suffix: str) -> None:
-    if suffix in UNREAD_SUFFIXES:
-        raise InputError(UNREAD_SUFFIXES[suffix])
-
-
-def refuse_binary(data: bytes) -> None:
+def refuse_file(data: bytes, suffix: str) -> None:
     for name, advice, _, start in _BINARY:
         if start and re.match(start, data[:_SNIFFED_LENGTH], re.DOTALL):
             raise InputError(f"is {name}. {advice}")
+    if suffix in UNREAD_SUFFIXES:
+        raise InputError(UNREAD_SUFFIXES[suffix])
+    if data.startswith(OLE_START):
+        old = "is in an old Office format, such as .doc. Open it and save it as .docx."
+        raise InputError(ENCRYPTED if "EncryptedPackage".encode("utf-16-le") in data else old)
 
 
 def refuse_text(text: str) -> None:

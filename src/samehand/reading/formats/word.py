@@ -1,7 +1,6 @@
 """Word files, in Transitional and Strict Open XML."""
 
 import email
-from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
@@ -32,7 +31,9 @@ def read_word(package: Package) -> list[Fragment]:
         raise LookupError("The document has no body.")
     parts = {name: kind for kind, name in links.values()}
     styles = package.xml(next((name for name, kind in parts.items() if kind == "styles"), "word/styles.xml"))
-    kind_of = _kinds(styles, _insertions(body, package.xml("docProps/core.xml").findtext("{*}creator") or ""))
+    written = ((_inserter(next(text.iterancestors("{*}ins"), None)), text.text or "") for text in body.iter("{*}t"))
+    creator = package.xml("docProps/core.xml").findtext("{*}creator") or ""
+    kind_of = _kinds(styles, f.kinds_of_insertions(written, creator))
 
     def embedded(element: Any) -> list[Fragment]:
         if local_name(element) != "altChunk":
@@ -57,13 +58,6 @@ def _links(package: Package, source: str) -> dict[str, tuple[str, str]]:
         for link in package.xml(f"{folder}/_rels/{file}.rels".lstrip("/")).iter("{*}Relationship")
         if (name := linked_name(source, link.get("Target", ""))) in package and link.get("TargetMode") != "External"
     }
-
-
-def _insertions(body: Any, creator: str) -> dict[str, str]:
-    sizes: Counter[str] = Counter()
-    for text in body.iter("{*}t"):
-        sizes[_inserter(next(text.iterancestors("{*}ins"), None))] += len(text.text or "")
-    return f.kinds_of_insertions(sizes, creator)
 
 
 def _inserter(insertion: Any) -> str:
