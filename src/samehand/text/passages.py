@@ -10,19 +10,18 @@ from samehand.text.tokens import count_words, tokenise
 _LEAST_HALVED_WORDS = 40
 
 
-def even_pieces(texts: Sequence[str], most_words: int, language: str) -> list[list[str]]:
-    """All of ``texts``, in as few equal pieces as keeps each within ``most_words``."""
+def even_pieces(texts: Sequence[str], words: int, language: str, most: int | None = None) -> list[list[str]]:
+    """All of ``texts``, in as few equal pieces as keeps each within ``words``.
+
+    If that is more than ``most`` pieces, so many of full length are spread over the texts. Pieces never overlap.
+    """
     total = count_words(texts, language)
-    count = max(1, -(-total // most_words))
+    count = max(1, -(-total // words))
+    if most is not None and count > most:
+        starts = np.linspace(0, total - words, most).astype(int)
+        return _stretches(texts, starts, starts + words, language)
     bounds = np.arange(count + 1) * total // count
     return _stretches(texts, bounds[:-1], bounds[1:], language)
-
-
-def equal_windows(texts: Sequence[str], words: int, most: int, language: str) -> list[list[str]]:
-    """Up to ``most`` stretches of exactly ``words`` words, spread over ``texts``. Shorter texts stay whole."""
-    total = count_words(texts, language)
-    starts = np.linspace(0, max(0, total - words), min(most, max(1, -(-total // words)))).astype(int)
-    return _stretches(texts, starts, starts + words, language)
 
 
 def _stretches(texts: Sequence[str], starts: Array, ends: Array, language: str) -> list[list[str]]:

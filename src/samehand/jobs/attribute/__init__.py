@@ -7,7 +7,6 @@ from typing import Any, Self
 import numpy as np
 
 from samehand.core.errors import InputError
-from samehand.core.names import same_person
 from samehand.core.notices import Notice, cap_of
 from samehand.core.outcome import Outcome
 from samehand.core.problems import Corpus, Document, Problem
@@ -17,12 +16,11 @@ from samehand.jobs.attribute.closeness import Lineup, Work, cut, cut_works, piec
 from samehand.jobs.attribute.habits import Habit, separating_habits
 from samehand.jobs.attribute.held_out import HeldOut
 from samehand.jobs.attribute.odds import PRIOR_NONE, Scale, by_bayes, named, ratios_of, rule_for
+from samehand.jobs.shared.candidates import Works, familiar_notices, usable_works
 from samehand.jobs.shared.case import (
     LEAST_WORDS,
     Case,
-    distinct,
     remove_copied,
-    require_authors,
     require_words,
     texts_of,
     without_form,
@@ -31,16 +29,14 @@ from samehand.jobs.shared.doubts import kind_notices, length_notices
 from samehand.jobs.shared.forms import form_of
 from samehand.jobs.shared.group import models_scorer
 from samehand.jobs.shared.population import Prepared
-from samehand.jobs.shared.references import OWN_COHORT, as_reference
+from samehand.jobs.shared.references import OWN_COHORT, as_reference, usable_texts
 from samehand.jobs.shared.request import Request, Run
 from samehand.jobs.shared.summaries import corpus_summaries, file_summaries, model_summary
 from samehand.jobs.shared.weighing import Pieces, in_pieces, weigh_cases
-from samehand.models.builtin import builtin_languages, builtin_model
-from samehand.models.trained import Trained
 from samehand.reading.corpus import named_by_file
-from samehand.reading.remarks import corpus_notices, limit_of, reading_notices
+from samehand.reading.remarks import limit_of, reading_notices
 from samehand.text.forms import FORMS
-from samehand.text.language import length_unit, other_language, scaled
+from samehand.text.language import scaled
 from samehand.text.tokens import count_words
 
 _MOST_MAPPED = 8
@@ -87,46 +83,34 @@ class Attribution(Outcome):
 class Candidates:
     """Candidates that are ready to be compared with any number of questioned texts."""
 
-    works: dict[str, list[Document]]
+    works: Works
     prepared: Prepared
     request: Request
     notices: list[Notice]
 
     @classmethod
     def of(cls, corpus: Corpus, request: Request, language: str, questioned: Sequence[Document]) -> Self:
-        notices = corpus_notices(corpus)
-        works = {}
-        for author, documents in require_authors(corpus).items():
-            case = Case(list(questioned), distinct(documents, language, notices), language)
+        notices: list[Notice] = []
+
+        def without_copied(author: str, documents: list[Document]) -> list[Document]:
+            case = Case(list(questioned), documents, language)
             remove_copied(case, twins_may_be_all=True)
-            notices += [replace(notice, message=f"{author}: {notice.message}") for notice in case.notices]
-            if count_words(texts_of(case.known), language) < (least := scaled(LEAST_WORDS, language)):
-                message = f"{author} has under {least} {length_unit(language)}, and was left out."
-                notices.append(Notice("candidate_left_out", message))
-            elif other_language(texts_of(case.known), language):
-                notices.append(
-                    Notice("candidate_left_out", f"{author}'s texts are in another language, and were left out.")
-                )
-            else:
-                works[author] = case.known
+            notices.extend(replace(notice, message=f"{author}: {notice.message}") for notice in case.notices)
+            return case.known
+
+        works = usable_works(corpus, language, scaled(LEAST_WORDS, language), without_copied, notices)
         if len(works) < 2:
             raise InputError(
                 f"{corpus.source}: has fewer than two candidates with enough text in this language. Use `verify`."
             )
         own = as_reference(corpus, [document for documents in works.values() for document in documents])
-        inside = _in_cohort(request, language, works)
         shortest = min(map(texts_of, works.values()), key=lambda texts: (count_words(texts, language), sorted(texts)))
         sample, validate = Problem(texts_of(questioned), shortest), _weighs_whole_cases(request)
         if request.has_only_own_texts(language):
             prepared = request.prepare_on_own(own, language, sample, validate=False)
         else:
             prepared = request.prepare(language, texts_of(questioned), sample, validate=validate, whole_case=True)
-        if inside:
-            message = (
-                f"The model learned from texts by {', '.join(inside)}, or by someone of that name, so the "
-                "candidates may not be on an equal footing."
-            )
-            notices.append(Notice("candidate_in_cohort", message))
+        notices += familiar_notices(request.given_model(language), works, request.excluded)
         return cls(works, prepared, request, [*notices, *prepared.notices])
 
     def weigh(self, questioned: Sequence[str], names: Sequence[str]) -> list[Pieces]:
@@ -216,7 +200,7 @@ def _lineup(candidates: Candidates, works: list[list[Work]], asked: Work, questi
     """Not on the prepared model, whose reference may hold the very works that are to be held out."""
     language = candidates.prepared.model.language
     sides = {"": questioned} | {f"text of {name}": texts_of(own) for name, own in candidates.works.items()}
-    form, model = form_of(sides, language)[0], _given_model(candidates.request, language)
+    form, model = form_of(sides, language)[0], candidates.request.given_model(language)
     form = max(form, model.familiarity.vocabulary.form, key=FORMS.index) if model else form
     stages = stages_for([work for own in works for work in own], language, form, models_scorer(model, language, form))
     writers, others = ([placed(own, stages) for own in some] for some in (works, _background(candidates, size)))
@@ -225,27 +209,10 @@ def _lineup(candidates: Candidates, works: list[list[Work]], asked: Work, questi
 
 def _background(candidates: Candidates, size: int) -> list[list[Work]]:
     """The reference's named writers, other than the candidates."""
-    reference = candidates.prepared.reference if candidates.request.reference else None
-    taken = {document.text for own in candidates.works.values() for document in own}
-    others = sorted(
-        sorted(own)[:_MOST_BACKGROUND_TEXTS]
-        for name, own in (reference.works if reference else {}).items()
-        if taken.isdisjoint(own) and not any(same_person(name, each) for each in candidates.works)
-    )[:_MOST_BACKGROUND_WRITERS]
-    return [[cut([text], size, candidates.prepared.model.language, 2) for text in texts] for texts in others]
-
-
-def _given_model(request: Request, language: str) -> Trained | None:
-    return request.model or (builtin_model(language) if language in builtin_languages() else None)
-
-
-def _in_cohort(request: Request, language: str, works: dict[str, list[Document]]) -> list[str]:
-    model = _given_model(request, language)
-    if model is None or (roster := model.method.roster) is None:
-        return [name for name in works if model and any(same_person(name, known) for known in model.card.writers)]
-    excluded = {group for name in request.excluded for group in roster.groups_named(name)}
-    return [
-        author
-        for author, documents in works.items()
-        if {*roster.groups_named(author), *roster.groups_of(texts_of(documents), language).tolist()} - excluded
-    ]
+    request, language = candidates.request, candidates.prepared.model.language
+    if request.reference is None or candidates.prepared.reference is None:
+        return []
+    taken = [document.text for own in candidates.works.values() for document in own]
+    works = usable_texts(request.reference, language, request.excluded, taken, [], list(candidates.works)).works
+    others = sorted(sorted(own)[:_MOST_BACKGROUND_TEXTS] for own in works.values())[:_MOST_BACKGROUND_WRITERS]
+    return [[cut([text], size, language, 2) for text in texts] for texts in others]

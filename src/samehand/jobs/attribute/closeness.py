@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import ceil
 from typing import Self
 
 import numpy as np
@@ -11,7 +12,7 @@ from samehand.methods.general.scorer import Scorer
 from samehand.scorer.vectors import VectorStage
 from samehand.text.forms import Form
 from samehand.text.language import scaled
-from samehand.text.passages import equal_windows
+from samehand.text.passages import even_pieces
 from samehand.text.tokens import count_words
 
 # Round figures. The limits keep the matrices small whatever the size of the corpus.
@@ -35,10 +36,9 @@ def piece_words(questioned_words: int, language: str) -> int:
 
 
 def cut(texts: Sequence[str], words: int, language: str, most: int = _MOST_OF_A_TEXT) -> Work:
-    """Pieces of about ``words`` words that never overlap."""
+    """Pieces of about ``words`` words."""
     total = count_words(texts, language)
-    count = max(1, round(total / words))
-    return equal_windows(texts, total // count, min(count, most), language)
+    return even_pieces(texts, ceil(total / max(1, round(total / words))), language, most)
 
 
 def cut_works(texts: Sequence[str], words: int, language: str, writers: int) -> list[Work]:

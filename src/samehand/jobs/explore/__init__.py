@@ -25,7 +25,7 @@ from samehand.jobs.shared.group import models_scorer
 from samehand.jobs.shared.request import Request
 from samehand.jobs.shared.summaries import corpus_summaries, model_summary
 from samehand.methods.general.scorer import Scorer
-from samehand.models.builtin import any_language_model, builtin_languages, builtin_model
+from samehand.models.builtin import any_language_model
 from samehand.models.trained import Trained
 from samehand.reading.remarks import corpus_notices
 from samehand.scorer.vectors import VectorStage
@@ -76,7 +76,7 @@ def explore(corpus: Corpus, request: Request, choices: Choices) -> Exploration:
     language = request.language_for(corpus.documents, has_reference=True)
     documents, skipped = usable(corpus, language, choices.sample)
     texts, labels = texts_of(documents), labels_of(documents)
-    model = request.model or (builtin_model(language) if language in builtin_languages() else any_language_model())
+    model = request.given_model(language) or any_language_model()
     space, is_models, remarks = _features(model, texts, language)
     vocabulary, rule = space.vocabulary, rule_for(is_models)
     rows, tallies = [], []

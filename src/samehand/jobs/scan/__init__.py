@@ -14,9 +14,10 @@ from samehand.core.results import Population
 from samehand.jobs.scan.blocks import Blocks
 from samehand.jobs.scan.candidates import Trial
 from samehand.jobs.scan.changes import BLOCK_WORDS, LEAST_BLOCKS, OWN_COHORT_THRESHOLD, THRESHOLD, threshold
-from samehand.jobs.scan.division import Division, Share, Stretch, divided, usable_works
+from samehand.jobs.scan.division import Division, Share, Stretch, candidates_for, divided
 from samehand.jobs.scan.known import question
 from samehand.jobs.scan.ranges import ChangePoint
+from samehand.jobs.shared.candidates import familiar_notices
 from samehand.jobs.shared.case import names_of, require_words, texts_of
 from samehand.jobs.shared.doubts import kind_notices, limited
 from samehand.jobs.shared.references import as_reference
@@ -26,7 +27,7 @@ from samehand.jobs.shared.weighing import in_pieces, longest_pieces, weigh_cases
 from samehand.reading.remarks import reading_notices
 from samehand.text.forms import lacks
 from samehand.text.language import length_unit, scaled
-from samehand.text.passages import equal_windows
+from samehand.text.passages import even_pieces
 from samehand.text.tokens import Tokens, count_words, tokenise
 
 WINDOW_WORDS = 600
@@ -93,7 +94,7 @@ def scan(document: list[Document], known: list[Document], request: Request, cand
             )
         warnings, others = case.notices, case.known
     remarks: list[Notice] = []
-    works = usable_works(candidates, tokens, remarks) if candidates else {}
+    works = candidates_for(tokens, candidates, remarks) if candidates else {}
     theirs = [each for documents in works.values() for each in documents]
     middle = tokens.words // 2
     sample = Problem(tokens.excerpt(0, middle), tokens.excerpt(middle, tokens.words))
@@ -113,7 +114,7 @@ def scan(document: list[Document], known: list[Document], request: Request, cand
         warnings, others = [doubt], []
     compared, longest = texts_of(others), longest_pieces(model)[1]
     if count_words(compared, language) > _MOST_KNOWN_STRETCHES * longest:
-        compared = [text for each in equal_windows(compared, longest, _MOST_KNOWN_STRETCHES, language) for text in each]
+        compared = [text for each in even_pieces(compared, longest, language, _MOST_KNOWN_STRETCHES) for text in each]
     if not others and len(spans) == 1:
         spans = [(0, middle), (middle, tokens.words)]
     cases = [in_pieces(model, [tokens.excerpt(*s)], compared or _neighbour(tokens, *s, language)) for s in spans]
@@ -125,6 +126,7 @@ def scan(document: list[Document], known: list[Document], request: Request, cand
     count = len(blocks.offsets) - 1
     if works:
         division = divided(tokens, works, model, remarks)
+        remarks += familiar_notices(request.given_model(language), works, request.excluded)
     else:
         points = blocks.changes(base)
         bounds = pairwise([0, *(point.offset for point in points), tokens.words])

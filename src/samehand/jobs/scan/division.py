@@ -8,7 +8,6 @@ import numpy as np
 
 from samehand.core.arrays import Array
 from samehand.core.errors import InputError
-from samehand.core.names import same_person
 from samehand.core.notices import Notice
 from samehand.core.problems import Corpus, Document
 from samehand.jobs.scan.blocks import block_offsets
@@ -16,10 +15,10 @@ from samehand.jobs.scan.breaks import break_odds
 from samehand.jobs.scan.candidates import BLOCK_WORDS, SAMPLE_WORDS, Profiles, Trial
 from samehand.jobs.scan.ranges import ChangePoint, change_points
 from samehand.jobs.scan.stretches import NO_ONE, Course, Settings, runs_of
-from samehand.jobs.shared.case import distinct, require_authors, texts_of
+from samehand.jobs.shared.candidates import Works, usable_works
+from samehand.jobs.shared.case import texts_of
 from samehand.models.trained import Trained
-from samehand.reading.remarks import corpus_notices
-from samehand.text.language import length_unit, other_language, scaled
+from samehand.text.language import length_unit, scaled
 from samehand.text.repeats import SHINGLE_WORDS, shingles, shingles_in_order
 from samehand.text.tokens import Tokens, count_words
 
@@ -60,25 +59,16 @@ class Division:
     trial: Trial | None = None
 
 
-def usable_works(corpus: Corpus, tokens: Tokens, notices: list[Notice]) -> dict[str, list[Document]]:
-    language, works = tokens.language, {}
+def candidates_for(tokens: Tokens, corpus: Corpus, notices: list[Notice]) -> Works:
+    language, scanned = tokens.language, shingles(tokens.text, tokens.language)
+
+    def without_the_document(_: str, documents: list[Document]) -> list[Document]:
+        whole = [d for d in documents if np.isin(scanned, shingles(d.text, language)).mean() >= _WHOLE_DOCUMENT]
+        notices.extend(Notice("duplicate", f"{d.name}: holds the whole document, and was left out.") for d in whole)
+        return [document for document in documents if document not in whole]
+
     least, unit = scaled(SAMPLE_WORDS, language), length_unit(language)
-    own = shingles(tokens.text, language)
-    notices += corpus_notices(corpus)
-    for author, documents in sorted(require_authors(corpus).items()):
-        kept = []
-        for document in documents:
-            if np.isin(own, shingles(document.text, language)).mean() < _WHOLE_DOCUMENT:
-                kept.append(document)
-            else:
-                notices.append(Notice("duplicate", f"{document.name}: holds the whole document, and was left out."))
-        kept = distinct(kept, language, notices)
-        if count_words(texts_of(kept), language) < least:
-            notices.append(Notice("candidate_left_out", f"{author} has under {least} {unit}, and was left out."))
-        elif other_language(texts_of(kept), language):
-            notices.append(Notice("candidate_left_out", f"{author} writes in another language, and was left out."))
-        else:
-            works[author] = kept
+    works = usable_works(corpus, language, least, without_the_document, notices)
     if not 2 <= len(works) <= MOST_CANDIDATES:
         advice = "Give one writer's texts as KNOWN instead." if len(works) < 2 else "Keep the likeliest."
         raise InputError(
@@ -88,7 +78,7 @@ def usable_works(corpus: Corpus, tokens: Tokens, notices: list[Notice]) -> dict[
     return works
 
 
-def divided(tokens: Tokens, works: dict[str, list[Document]], model: Trained, notices: list[Notice]) -> Division:
+def divided(tokens: Tokens, works: Works, model: Trained, notices: list[Notice]) -> Division:
     """``notices`` are the job's so far, and are added to."""
     names, texts = list(works), list(map(texts_of, works.values()))
     offsets, profiles = block_offsets(tokens, BLOCK_WORDS), Profiles.fit(texts, model)
@@ -150,10 +140,4 @@ def _doubts(shares: list[Share], profiles: Profiles, model: Trained) -> list[Not
     if profiles.trial.wrong > MOST_WRONG * profiles.trial.stretches:
         message = "The candidates' own texts are hard to tell apart. More works by each would help."
         notices.append(Notice("candidates_alike", message))
-    if inside := [s.author for s in shares if any(same_person(s.author, known) for known in model.card.writers)]:
-        message = (
-            f"The model learned from texts by {', '.join(inside)}, or by someone of that name, so the candidates may "
-            "not be on an equal footing."
-        )
-        notices.append(Notice("candidate_in_cohort", message))
     return notices

@@ -8,7 +8,7 @@ from samehand.core.notices import Notice
 from samehand.core.problems import Document, Problem
 from samehand.jobs.shared.case import texts_of
 from samehand.models.trained import Trained
-from samehand.text.passages import equal_windows
+from samehand.text.passages import even_pieces
 
 # Writers of one genre and period often get weak support for being one person, so pooling needs more. A guess.
 _ONE_WRITER = 1.0
@@ -38,7 +38,7 @@ def _prefix(name: str) -> str:
 def question(known: list[Document], model: Trained) -> Notice | None:
     """A warning if the texts are filed as several people's, and their style does not show them to be one's."""
     groups = by_seeming_author(known)
-    sides = [equal_windows(texts_of(each), _COMPARED_WORDS, 1, model.language)[0] for each in groups.values()]
+    sides = [even_pieces(texts_of(each), _COMPARED_WORDS, model.language, 1)[0] for each in groups.values()]
     pairs = [Problem(*pair) for pair in combinations([side for side in sides if side][:_MOST_COMPARED], 2)]
     if not pairs or model.weigh(pairs).unbounded.min() >= _ONE_WRITER:
         return None

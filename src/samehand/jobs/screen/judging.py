@@ -12,6 +12,7 @@ from samehand.core.arrays import Array
 from samehand.core.problems import Document
 from samehand.jobs.screen.honest import HonestScores
 from samehand.jobs.screen.table import Likenesses, Table
+from samehand.jobs.shared.case import distinct, texts_of
 from samehand.jobs.shared.doubts import kind_notices, limited
 from samehand.jobs.shared.forms import form_of, in_its_form
 from samehand.jobs.shared.group import models_scorer
@@ -63,7 +64,7 @@ def by_class(
     every = [*documents, *(work for own in works.values() for work in own), *background]
     barred = {d.text: [twin.text for twin in twins.get(d.text, ())] for d in every}
     names = sorted(works, key=lambda name: sorted(work.text for work in works[name]))
-    known = {name: _distinct(works[name], barred) for name in names}
+    known = {name: sorted(texts_of(distinct(list(works[name]), model.language, []))) for name in names}
     forms = [_form(model, document, known[document.author or ""]) for document in documents]
     judged: dict[int, Judged] = {}
     for form in set(forms):
@@ -83,14 +84,6 @@ def by_class(
         notes = [_REDUCED[form]] if form != model.familiarity.vocabulary.form else []
         judged |= {at: replace(each, notes=notes) for at, each in zip(places, found, strict=True) if forms[at] == form}
     return [judged[at] for at in range(len(documents))]
-
-
-def _distinct(works: Sequence[Document], barred: Mapping[str, Sequence[str]]) -> list[str]:
-    taken: list[str] = []
-    for text in sorted({work.text for work in works}):
-        if set(taken).isdisjoint(barred[text]):
-            taken.append(text)
-    return taken
 
 
 def _form(model: Trained, document: Document, known: list[str]) -> Form:

@@ -8,7 +8,7 @@ from samehand.core.problems import Corpus, Document, Problem
 from samehand.jobs.shared.case import Case, build_case, names_of, shared_by_many, texts_of
 from samehand.jobs.shared.population import Prepared, prepare
 from samehand.jobs.shared.references import OWN_COHORT, cut_into_cohort
-from samehand.models.builtin import builtin_languages, builtin_path, settle_language
+from samehand.models.builtin import builtin_languages, builtin_model, builtin_path, settle_language
 from samehand.models.trained import Trained
 from samehand.text.shared import Shared
 
@@ -49,6 +49,10 @@ class Request:
             if self.reference is None and not has_reference:
                 builtin_path(language)
         return language
+
+    def given_model(self, language: str) -> Trained | None:
+        """Before any reference or form changes it."""
+        return self.model or (builtin_model(language) if language in builtin_languages() else None)
 
     def has_only_own_texts(self, language: str) -> bool:
         return self.model is None and self.reference is None and language not in builtin_languages()
