@@ -16,6 +16,7 @@ from samehand.core.problems import Document, grouped
 from samehand.reading.lookalikes import restored
 from samehand.reading.mojibake import redecoded
 from samehand.reading.symptoms import DISGUISED, GARBLED, HEADERS, MESSAGES, MISREAD, STAMPS, SYMPTOMS
+from samehand.text.detector import likeliest
 from samehand.text.language import UNDETERMINED, detect_language, get_language
 
 _CHARACTERS_A_WORD = 6
@@ -121,7 +122,7 @@ def _symptoms(text: str, may_refuse: bool) -> Iterator[Notice]:
 
 def _second_language(text: str) -> Notice | None:
     most = min(_MOST_WINDOWS, len(text) // _LANGUAGE_WINDOW)
-    if most < 3 or len(_by_language(text, min(most, _FIRST_WINDOWS))) < 2:
+    if most < 3 or len(set(likeliest(_windows(text, min(most, _FIRST_WINDOWS), _LANGUAGE_WINDOW)))) < 2:
         return None
     found = _by_language(text, most)
     ranked = sorted(found, key=lambda code: -len(found[code]))[:2]

@@ -4,6 +4,7 @@ The weights are py3langid's (see NOTICE), laid out so that they are mapped and n
 over a second. `python -m training.detector` builds them.
 """
 
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -26,16 +27,30 @@ def _ngrams() -> Finder:
     return Finder(_table("ngrams"))
 
 
-def count_ngrams(data: bytes, ngrams: Finder) -> tuple[np.ndarray, np.ndarray]:
-    """The rows of `ngrams` (sorted big-endian numbers) that are the longest to end at some byte, and how often."""
+def _rows(data: bytes, ngrams: Finder) -> np.ndarray:
+    """For each byte, the row of `ngrams` (sorted big-endian numbers) that is the longest to end there, or -1."""
     endings = np.ndarray(len(data), ">u8", bytes(7) + data, strides=(1,)).astype(np.uint64)
-    found = []
+    rows, left = np.zeros(len(data), np.int32), np.arange(len(data))
     for length in range(LONGEST_NGRAM, 0, -1):
-        found.append(ngrams.numbers(endings & np.uint64(256**length - 1)))
-        endings = endings.compress(found[-1] == 0)
-    numbers = np.concatenate(found, dtype=np.int32)
-    rows, counts = np.unique(numbers.compress(numbers > 0) - 1, return_counts=True)
-    return rows, counts
+        rows[left] = found = ngrams.numbers(endings[left] & np.uint64(256**length - 1))
+        left = left[found == 0]
+    return rows - 1
+
+
+def count_ngrams(data: bytes, ngrams: Finder) -> tuple[np.ndarray, np.ndarray]:
+    """The distinct rows, and how often each is found."""
+    rows = _rows(data, ngrams)
+    return np.unique(rows[rows >= 0], return_counts=True)
+
+
+def likeliest(passages: Sequence[str]) -> list[str]:
+    """Each passage's best language. One pass over them all takes little longer than one over each."""
+    data = [passage.encode() for passage in passages]
+    rows, costs = _rows(b"".join(data), _ngrams()), _table("costs")
+    parts = np.split(rows, np.cumsum(list(map(len, data)))[:-1])
+    return [
+        str(_table("codes")[costs.take(own[own >= 0], axis=0).sum(axis=0, dtype=np.uint32).argmin()]) for own in parts
+    ]
 
 
 def shortfalls(prose: str) -> dict[str, float]:
