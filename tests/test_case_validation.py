@@ -107,7 +107,7 @@ def test_the_true_writer_leads_the_line_up(pooled):
     assert (pooled.lineup["rank"], pooled.lineup["writers"], pooled.lineup["left_out"]) == (1, 11, ["brief"])
     assert "too little text: brief." in validation.lineup_sentence(pooled)
     assert "others_fit_better" not in codes(pooled)
-    assert validation.lineup_table(replace(pooled, lineup=None))[1] == []
+    assert validation.lineup_table(replace(pooled, lineup=None)).rows == []
 
 
 def test_a_reference_writer_who_fits_better_is_named():

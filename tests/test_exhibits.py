@@ -8,6 +8,7 @@ from samehand import Document
 from samehand.core.notices import cap_of
 from samehand.jobs.verify import exhibits
 from samehand.report import validation
+from samehand.report.jobs import report_on
 from tests.conftest import KNOWN, OTHER, SAME, codes
 from tests.test_evidence import DUTCH
 from tests.writers import text_by
@@ -45,7 +46,7 @@ def test_files_that_point_opposite_ways_limit_the_pooled_ratio(model_file):
     result = samehand.verify(questioned, [text_by(1, work, 45) for work in (7, 8)], model=model_file, jobs=1)
     (warning,) = (notice for notice in result.warnings if notice.code == "exhibits_disagree")
     assert abs(result.log10_lr) <= warning.cap < 1
-    assert "opposite ways" in validation.text(result)
+    assert "opposite ways" in report_on(result).text()
 
 
 @pytest.mark.parametrize(

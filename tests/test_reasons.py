@@ -8,7 +8,7 @@ from benchmarks.faithfulness import moves
 from samehand import Document, Problem
 from samehand.jobs.shared.reasons.others import Writers, at_least
 from samehand.report import reasons
-from samehand.report.html.verification import verification_html
+from samehand.report.jobs import report_on
 from samehand.scorer.features import VIEWS
 from samehand.scorer.profiles import count_halves
 from samehand.text.grid import Grid
@@ -49,7 +49,7 @@ def test_families_add_up_with_a_reference_and_for_every_stored_model():
         result = samehand.load(path).verify(*sides)
         families = result.evidence["families"]
         assert sum(each["contribution"] for each in families) == pytest.approx(result.score, abs=1e-4), path
-        assert reasons.summary(result.evidence)[:40] in " ".join(reasons.text(result.evidence, "words").split())
+        assert reasons.summary(result.evidence)[:40] in " ".join(report_on(result).text().split())
 
 
 @pytest.mark.parametrize("questioned", [SAME, OTHER], ids=["same", "other"])
@@ -136,7 +136,7 @@ def test_a_habits_rates_and_examples_come_from_the_texts():
 def test_the_report_has_its_sections_in_order_and_loads_nothing(tmp_path):
     run("verify", SAME, KNOWN, "--report", tmp_path / "r.html", "--prior", "0.3")
     page = html.parse(tmp_path / "r.html")
-    starts = ["How strong", "Where this", "The reasons", "From what", "What this cannot", "To repeat", "The texts"]
+    starts = ["How strong", "Without", "Where this", "The reasons", "From what", "What this", "To repeat", "The texts"]
     assert all(h.text.startswith(start) for h, start in zip(page.xpath("//h2"), starts, strict=True))
     assert not page.xpath("//script | //*[@src] | //*[@href]")
     assert " ".join(p.text_content() for p in page.xpath("//section[1]/p[@class='text']")).split() == (
@@ -152,7 +152,7 @@ def test_a_report_cannot_overwrite_a_text(tmp_path):
 
 def test_users_text_stays_text(tmp_path):
     text = f"{SAME.read_text()} <script>alert(2)</script> {{% raw %}} \x1b]0;title\x07"
-    report = verification_html(samehand.verify(Document(text, HOSTILE), KNOWN))
+    report = report_on(samehand.verify(Document(text, HOSTILE), KNOWN)).html()
     page = html.fromstring(report)
     assert not page.xpath("//script")
     assert "\x1b" not in report

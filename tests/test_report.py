@@ -4,13 +4,13 @@ from lxml import html
 import samehand
 from samehand import Document
 from samehand.report.html.texts import shown
-from samehand.report.html.verification import verification_html
+from samehand.report.jobs import report_on
 from samehand.text.normalise import normalise
 from tests.conftest import FIXTURES, KNOWN, OTHER, SAME
 
 
 def page_of(questioned):
-    return html.fromstring(verification_html(samehand.verify(questioned, KNOWN, jobs=1)))
+    return html.fromstring(report_on(samehand.verify(questioned, KNOWN, jobs=1)).html())
 
 
 def test_each_questioned_file_is_named_at_the_top_and_over_its_text():
@@ -19,7 +19,7 @@ def test_each_questioned_file_is_named_at_the_top_and_over_its_text():
     for path in (SAME, OTHER):
         (first,) = page.xpath("//section[1]/p[bdi=$name]/following-sibling::p[1]", name=str(path))
         assert first.text_content() == normalise(path.read_text()).split("\n\n")[0]
-    assert "Each questioned file" in page.xpath("//h3/text()")
+    assert "Each questioned file" in page.xpath("//h2/text()")
     assert page.xpath("//h2/text()")[-3:] == ["What this cannot show", "To repeat this analysis", "The texts"]
 
 

@@ -120,7 +120,7 @@ def test_stretches_in_json_csv_and_page(tmp_path):
     changes = [[int(row[key]) for key in ("start", "offset", "end")] for row in rows if row["row"] == "change"]
     assert changes == [[point["earliest"], point["offset"], point["latest"]] for point in found["points"]]
     page = html.parse(tmp_path / "r.html")
-    assert "".join(page.xpath("//details[@class='stretch']/div//text()")).split() == text.split()
+    assert "".join(page.xpath("//details[@class='stretch']/p//text()")).split() == text.split()
     assert page.xpath("//details//mark")
     assert not page.xpath("//script")
 

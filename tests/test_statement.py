@@ -16,10 +16,10 @@ from samehand import Corpus, Document
 from samehand.core.notices import Notice
 from samehand.evaluation.scale import strength, supports
 from samehand.methods import METHODS
+from samehand.report.blocks import Paragraph, Quoted, Strong, Table
 from samehand.report.html.charts import Axis, Chart
-from samehand.report.statement import Particulars, method, statement
+from samehand.report.statement import Particulars, method, statement, word
 from samehand.report.statement.picture import picture
-from samehand.report.statement.word import Quoted, Strong, Word
 from tests.conftest import FIXTURES, KNOWN, OTHER, SAME
 from tests.writers import text_by
 
@@ -175,10 +175,8 @@ def test_users_text_stays_text():
 
 
 def test_right_to_left_text_is_marked_and_chinese_is_kept():
-    word = Word("Title", "", "")
-    word.paragraph("By محمد علي, 3 times, and 王明.")
-    word.table("", [], [[Quoted(("قال ", Strong("في"), " البيت."))]], (1,))
-    document = docx.Document(BytesIO(word.saved()))
+    quotation = Table("", [], [[Quoted(("قال ", Strong("في"), " البيت."))]], shares=(1,))
+    document = docx.Document(BytesIO(word.draw("Title", [Paragraph("By محمد علي, 3 times, and 王明."), quotation])))
     assert [run.text for run in document.paragraphs[1].runs if run.font.rtl] == ["محمد علي"]
     assert "By محمد علي, 3 times, and 王明." in text_of(document)
     assert [p.text for p in document.element.xpath("//w:p[w:pPr/w:bidi]")] == ["قال في البيت."]

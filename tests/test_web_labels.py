@@ -23,8 +23,8 @@ NOT_FOR_THE_PAGE = (
         "methods/moreau/search.py",
     ),
     *("methods/moreau/space.py", "methods/moreau/fine_grained.py", "models/trained.py", "core/dask_cluster.py"),
-    *("core/parallel.py", "core/errors.py", "report/listing.py", "report/models.py", "report/validation.py"),
-    *("report/jobs/base.py", "report/repetition.py", "report/statement/", "report/html/verification.py"),
+    *("core/parallel.py", "core/errors.py", "report/listing.py", "report/models.py", "report/plain.py"),
+    *("report/repetition.py", "report/statement/", "report/record.py"),
     *("web/labels.py", "web/launch.py", "web/shortcut.py"),
 )
 

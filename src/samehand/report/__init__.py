@@ -1,1 +1,1 @@
-"""Results rendered for a terminal, JSON or HTML."""
+"""One description of each result, in ``blocks``, drawn by ``plain``, ``html`` or ``statement.word``."""

@@ -13,6 +13,12 @@ from samehand.core.output import checksum, write_files
 from samehand.core.problems import Corpus, Document
 from samehand.reading.remarks import NOTES, flaw_codes, left_out_of, reading_notices
 from samehand.report import plain
+from samehand.report.blocks import (
+    Items,
+    Paragraph,
+    Table,
+    Warnings,
+)
 from samehand.report.spreadsheet import csv_text
 from samehand.report.wording import left_out_lines, left_out_text
 from samehand.text.normalise import normalise
@@ -64,13 +70,17 @@ def corpus_json(corpus: Corpus) -> dict[str, Any]:
 def corpus_text(listing: dict[str, Any]) -> str:
     files = listing["files"]
     size = f"{listing['authors']:,} authors, {sum(file['texts'] for file in files):,} texts"
-    rows = ([f["author"] or "?", f["path"], f["texts"], f["words"], _doubts(f)] for f in files)
-    return plain.sections(
-        f"{listing['form']}: {size if files else format(listing['problems'], ',') + ' problems'}",
-        plain.table(["author", "path", "texts", "words", "doubt"], rows) if files else "",
-        plain.bullets("Skipped", (f"{file['path']}: {file['reason']}" for file in listing["skipped"])),
-        plain.bullets("Left out", left_out_lines([file | {"name": file["path"]} for file in files])),
-        plain.warnings(Notice(**warning) for warning in listing["warnings"]),
+    rows = [[f["author"] or "?", f["path"], f["texts"], f["words"], _doubts(f)] for f in files]
+    return plain.draw(
+        [
+            Paragraph(
+                f"{listing['form']}: {size if files else format(listing['problems'], ',') + ' problems'}", "line"
+            ),
+            Table("", ["author", "path", "texts", "words", "doubt"], rows),
+            Items("Skipped", [f"{file['path']}: {file['reason']}" for file in listing["skipped"]]),
+            Items("Left out", left_out_lines([file | {"name": file["path"]} for file in files])),
+            Warnings([Notice(**warning) for warning in listing["warnings"]]),
+        ]
     )
 
 

@@ -1,12 +1,24 @@
-"""Measures and error rates, for a terminal and for JSON."""
+"""The reports on scores, predictions and validations."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
+from samehand.core.arrays import Array
 from samehand.core.results import ErrorRates
 from samehand.evaluation.measures import Measures
+from samehand.evaluation.record import Record
 from samehand.report import plain
+from samehand.report.blocks import (
+    Blocks,
+    Details,
+    Figure,
+    Paragraph,
+    Section,
+    Table,
+    Warnings,
+)
+from samehand.report.html import charts
 from samehand.research.predict import Prediction
 from samehand.research.score import Difference, Scored
 from samehand.research.validate import Validation
@@ -34,11 +46,11 @@ def measures_row(measures: Measures) -> list[object]:
     return [getattr(measures, key) for key in MEASURE_NAMES]
 
 
-def measures_text(measures: Measures) -> str:
-    return plain.table(list(MEASURE_NAMES.values()), [measures_row(measures)])
+def measures_table(title: str, measures: Measures) -> Table:
+    return Table(title, list(MEASURE_NAMES.values()), [measures_row(measures)])
 
 
-def rates_row(rates: ErrorRates) -> list[object]:
+def _rates_row(rates: ErrorRates) -> list[object]:
     """A dash stands for a threshold that no case reached."""
     above, below = rates.reached or (rates.different_above_10 > 0, rates.same_below_tenth > 0)
     different = f"{rates.false_support:.0%}", f"{rates.different_above_10:.1%}" if above else "-"
@@ -46,8 +58,25 @@ def rates_row(rates: ErrorRates) -> list[object]:
     return [rates.cases, rates.auc, rates.cllr, *different, *same]
 
 
-def rates_text(title: str, rows: dict[str, ErrorRates]) -> str:
-    return plain.table([title, *RATES_HEADER], ([name, *rates_row(rates)] for name, rates in rows.items()))
+def rates_table(title: str, by: str, rows: dict[str, ErrorRates]) -> Table:
+    return Table(title, [by, *RATES_HEADER], [[name, *_rates_row(rates)] for name, rates in rows.items()])
+
+
+def held_out(record: Record, scores: Array) -> Blocks:
+    """The details of a validation or a study."""
+    yield rates_table("Results by text length", "questioned words", record.by_length())
+    roc = Figure(
+        charts.roc(record, scores), "The nearer the curve comes to the top left, the better the scores rank the cases."
+    )
+    calibration = Figure(
+        charts.calibration(record), "At even odds beforehand. Near the diagonal, the ratios mean what they say."
+    )
+    tippett = Figure(
+        charts.tippett(record),
+        "The further apart the curves, the stronger the evidence. The dashed curve's height at a ratio of 1 is how "
+        "often two authors were taken for one.",
+    )
+    yield Section("Plots", [Section("", [roc, calibration], "columns"), tippett])
 
 
 def scores_json(systems: Sequence[Scored], gaps: Sequence[Difference]) -> dict[str, Any]:
@@ -56,21 +85,28 @@ def scores_json(systems: Sequence[Scored], gaps: Sequence[Difference]) -> dict[s
     return each[0] | ({"systems": each, "differences": list(map(asdict, gaps))} if gaps else {})
 
 
-def scores_text(systems: Sequence[Scored], gaps: Sequence[Difference]) -> str:
+def describe_scores(systems: Sequence[Scored], gaps: Sequence[Difference]) -> Blocks:
     if not gaps:
-        return plain.sections(measures_text(systems[0].measures), plain.warnings(systems[0].warnings))
+        return [measures_table("", systems[0].measures), Warnings(systems[0].warnings)]
     rows = [[g.name, MEASURE_NAMES[g.measure], f"{g.difference:+.3f}", f"{g.low:+.3f} to {g.high:+.3f}"] for g in gaps]
-    return plain.sections(
-        plain.table(["answers", *MEASURE_NAMES.values()], ([s.name, *measures_row(s.measures)] for s in systems)),
-        plain.table(["against the first", "measure", "difference", "95% paired bootstrap interval"], rows),
-        plain.warnings(replace(n, message=f"{s.name}: {n.message}") for s in systems for n in s.warnings),
-    )
+    return [
+        Table("", ["answers", *MEASURE_NAMES.values()], [[s.name, *measures_row(s.measures)] for s in systems]),
+        Table("", ["against the first", "measure", "difference", "95% paired bootstrap interval"], rows),
+        Warnings([replace(n, message=f"{s.name}: {n.message}") for s in systems for n in s.warnings]),
+    ]
+
+
+def scores_text(systems: Sequence[Scored], gaps: Sequence[Difference]) -> str:
+    return plain.draw(describe_scores(systems, gaps))
+
+
+def describe_prediction(result: Prediction) -> Blocks:
+    bad = f" Bad records, answered 0.5: {result.bad_records:,}." if result.bad_records else ""
+    return [Paragraph(f"Wrote {result.n:,} answers to {result.path}.{bad}", "line"), Warnings(result.warnings)]
 
 
 def prediction_text(result: Prediction) -> str:
-    bad = f" Bad records, answered 0.5: {result.bad_records:,}." if result.bad_records else ""
-    summary = plain.harmless(f"Wrote {result.n:,} answers to {result.path}.{bad}")
-    return plain.sections(summary, plain.warnings(result.warnings))
+    return plain.draw(describe_prediction(result))
 
 
 def validation_json(result: Validation) -> dict[str, Any]:
@@ -82,5 +118,12 @@ def validation_json(result: Validation) -> dict[str, Any]:
     }
 
 
+def describe_validation(result: Validation) -> Blocks:
+    yield Paragraph(result.title, "finding line")
+    yield measures_table("", result.measures)
+    yield Warnings(result.warnings)
+    yield Details(lambda: held_out(result.record, result.held_out.scores))
+
+
 def validation_text(result: Validation) -> str:
-    return plain.sections(plain.harmless(result.title), measures_text(result.measures), plain.warnings(result.warnings))
+    return plain.draw(describe_validation(result))

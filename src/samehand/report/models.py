@@ -1,6 +1,5 @@
 """Model cards, for a terminal and for JSON."""
 
-from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -10,7 +9,8 @@ from samehand.models.archive import FORMAT_VERSION
 from samehand.models.builtin import builtin_languages
 from samehand.models.trained import Trained
 from samehand.report import plain
-from samehand.report.measures import measures_text, rates_text
+from samehand.report.blocks import Facts, Items, Paragraph, Warnings
+from samehand.report.measures import measures_table, rates_table
 from samehand.report.wording import ratio_text
 from samehand.text.language import get_language
 
@@ -40,15 +40,17 @@ def card_text(model: Trained) -> str:
         "Ratios": f"bounded to {ratio_text(calibration.lowest)} .. {ratio_text(calibration.highest)}"
         + " at most, by kind and length" * bool(model.method.kinds),
     } | ({"Kinds": ", ".join(model.method.kinds)} if model.method.kinds else {})
-    return plain.sections(
-        plain.facts(facts),
-        plain.bullets("Your own code, which --code must name", (own.describe() for own in model.method.own_members())),
-        "Held-out results\n" + measures_text(card.held_out),
-        *(rates_text(title, rows) for title, rows in card.breakdowns.items()),
-        plain.bullets("Where it is weak", card.cautions),
-        plain.bullets("What it learned", model.method.describe()),
-        plain.bullets("Sources", (f"{s.corpus}: {s.credit}. Terms: {s.terms}." for s in card.sources)),
-        plain.warnings(card.notices),
+    return plain.draw(
+        [
+            Facts(facts),
+            Items("Your own code, which --code must name", [own.describe() for own in model.method.own_members()]),
+            measures_table("Held-out results", card.held_out),
+            *(rates_table("", by, rows) for by, rows in card.breakdowns.items()),
+            Items("Where it is weak", card.cautions),
+            Items("What it learned", model.method.describe()),
+            Items("Sources", [f"{s.corpus}: {s.credit}. Terms: {s.terms}." for s in card.sources]),
+            Warnings(card.notices),
+        ]
     )
 
 
@@ -68,12 +70,14 @@ def overview_json() -> dict[str, Any]:
 def overview_text(overview: dict[str, Any]) -> str:
     def method_line(method: dict[str, Any]) -> str:
         default = " (the default)" if method["name"] == DEFAULT_METHOD else ""
-        keys: Sequence[str] = [key for key in method["settings"] if key not in ("seed", "jobs", "checkpoint", "resume")]
+        keys = [key for key in method["settings"] if key not in ("seed", "jobs", "checkpoint", "resume")]
         return f"{method['name']}{default}: {method['summary']}" + (f" Settings: {', '.join(keys)}." if keys else "")
 
     models = ", ".join(f"{model['name']} ({model['language']})" for model in overview["models"])
-    return plain.sections(
-        f"samehand {overview['version']}",
-        plain.paragraph(f"Built-in models: {models}. For a model's card, run: samehand info en"),
-        plain.bullets("Methods for train and validate", map(method_line, overview["methods"])),
+    return plain.draw(
+        [
+            Paragraph(f"samehand {overview['version']}"),
+            Paragraph(f"Built-in models: {models}. For a model's card, run: samehand info en"),
+            Items("Methods for train and validate", list(map(method_line, overview["methods"]))),
+        ]
     )

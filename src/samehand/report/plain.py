@@ -1,4 +1,4 @@
-"""Plain text for a terminal: paragraphs and tables in which users' text stays text."""
+"""Draws blocks as plain text for a terminal, in which users' text stays text."""
 
 import re
 import shutil
@@ -9,19 +9,66 @@ from collections.abc import Iterable, Sequence
 import regex
 
 from samehand.core.notices import Notice
+from samehand.report.blocks import (
+    Block,
+    Blocks,
+    Facts,
+    Items,
+    Paragraph,
+    Section,
+    Table,
+    Warnings,
+    chosen,
+)
 
 _CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-Table = tuple[list[str], list[list[object]]]
-"""A header and rows."""
-
-_WIDEST = 96
+_WIDEST, _LONGEST_BAR = 96, 10
 _RTL = r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]"
 # A quotation with its punctuation, or else words up to whatever separates names, folders or another script.
 _RIGHT_TO_LEFT = (
     rf'(?<=["“])[^"“”\n\p{{L}}]*+{_RTL}[^"“”\n\p{{Latin}}]*+(?=["”])'
     rf'|{_RTL}(?:[^"“”\n\p{{L}},/\\]*?{_RTL})*\p{{M}}*'
 )
-_NUMBER = re.compile(r"[-+]?[\d.,/]+%?( \(.*\))?")
+_NUMBER = re.compile(r"(under |over )?[-+]?[\d.,/]+%?( \(.*\))?")
+
+
+def draw(blocks: Blocks) -> str:
+    """The short answer."""
+    return sections(*map(_block, chosen(blocks, details=False)))
+
+
+def _block(block: Block) -> str:
+    match block:
+        case Paragraph(text, style):
+            # A program may read a "line", so that is never wrapped.
+            return harmless("".join(text)) if "line" in style.split() else paragraph("".join(text))
+        case Items(title, items, aligned):
+            lines = (isolated(f"  {cell_text(item)}") if aligned else paragraph(item, "  - ") for item in items)
+            return _titled(title, *lines)
+        case Warnings(notices):
+            return _block(Items("Warnings", [f"{notice.message} [{notice.code}]" for notice in notices]))
+        case Facts(pairs):
+            room = max(map(len, pairs)) + 2
+            return "\n".join(paragraph("".join(value), name.ljust(room)) for name, value in pairs.items())
+        case Table(title, header, rows, bars=bars, most=most):
+            if bars:
+                header = [*header, f"{bars.low:>{_LONGEST_BAR + 1}} | {bars.high}"]
+                rows = [[*row, _bar(size)] for row, size in zip(rows, bars.sizes, strict=True)]
+            more = len(rows) - len(rows[:most])
+            rest = f"... and {more:,} more. --json and --report give them all." if more else ""
+            return _titled(title, table(header, rows[:most]), rest)
+        case Section(title, blocks):
+            return _titled("".join(title), draw(blocks))
+    raise TypeError(f"A terminal cannot show a {type(block).__name__}.")
+
+
+def _titled(title: str, *lines: str) -> str:
+    return "\n".join(filter(None, [isolated(cell_text(title)), *lines]))
+
+
+def _bar(size: float) -> str:
+    bar = "#" * round(abs(size) * _LONGEST_BAR)
+    return f"{bar * (size < 0):>{_LONGEST_BAR + 2}}|{bar * (size > 0)}"
 
 
 def harmless(text: str) -> str:
@@ -53,18 +100,8 @@ def paragraph(text: str, indent: str = "") -> str:
     return isolated(lines)
 
 
-def bullets(title: str, items: Iterable[str]) -> str:
-    lines = [paragraph(item, "  - ") for item in items]
-    return "\n".join([title, *lines]) if lines else ""
-
-
 def warnings(notices: Iterable[Notice]) -> str:
-    return bullets("Warnings", (f"{notice.message} [{notice.code}]" for notice in notices))
-
-
-def facts(pairs: dict[str, str]) -> str:
-    width = max(map(len, pairs)) + 2
-    return "\n".join(paragraph(value, name.ljust(width)) for name, value in pairs.items())
+    return draw([Warnings(list(notices))])
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
@@ -97,4 +134,6 @@ def sections(*parts: str) -> str:
 
 
 def cell_text(value: object) -> str:
+    if isinstance(value, tuple):
+        return " ".join(map(cell_text, value))
     return f"{value:.3f}" if isinstance(value, float) else harmless(str(value)).replace("\n", "\\n")

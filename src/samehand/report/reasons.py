@@ -1,15 +1,28 @@
-"""The reasons in words and tables, for every view."""
+"""The reasons behind a score."""
 
 from collections.abc import Mapping
 from pathlib import PurePath
-from typing import Any
+from typing import Any, Literal
 
-from samehand.report import plain
+from samehand.report.blocks import (
+    Bars,
+    Blocks,
+    Brief,
+    Details,
+    Items,
+    Paragraph,
+    Quoted,
+    Section,
+    Strong,
+    Table,
+    Tagged,
+)
 from samehand.report.wording import rate_text
 from samehand.text.naming import UNSPACED
 
 Evidence = Mapping[str, Any]
 TITLES = {"for": "Habits that point to one author", "against": "Habits that point to different authors"}
+IN_CONTEXT = "The habits in context"
 _FAMILY_NOTES = {
     "shared avoidance": "Shared avoidance is what neither side uses, and any two texts have much of it.",
     "normalising": "Normalising allows for how alike other writers' texts are.",
@@ -21,13 +34,29 @@ _KEYS = {
 }
 
 
+def describe(evidence: Evidence, unit: str) -> Blocks:
+    if not evidence:
+        return
+    yield from _families(evidence)
+    for side, title in TITLES.items():
+        yield Brief([Items(title, [_habit_text(habit, unit) for habit in evidence[side]])])
+    yield Paragraph(summary(evidence))
+    yield Details(lambda: (_habit_table(title, evidence[side], unit) for side, title in TITLES.items()))
+    yield Paragraph(_habit_note(evidence, unit), "soft")
+
+
+def uses(evidence: Evidence, fold: Literal["open", "closed"]) -> Blocks:
+    for habit in (habit for side in TITLES for habit in evidence.get(side, [])):
+        lines, more = habit["lines"], habit["more_lines"]
+        share = f" ({len(lines)} of {len(lines) + more:,}; the concordance gives the rest)" if more else ""
+        yield Section(f"Uses of {habit['habit']}{share}", [line_table("", lines)], fold=fold)
+
+
 def _percent(share: float) -> str:
     return "under 1%" if 0 < share < 0.01 else f"{share:.0%}"
 
 
 def summary(evidence: Evidence) -> str:
-    if not evidence:
-        return ""
     if not (coverage := evidence["coverage"]):
         return "This method's score does not split into single features, so no habits are listed."
     if not evidence["for"] and not evidence["against"]:
@@ -40,23 +69,23 @@ def summary(evidence: Evidence) -> str:
     return f"The listed habits cover {shares[0]}, and {shares[1]}. The rest is spread over many other features."
 
 
-def family_table(evidence: Evidence) -> plain.Table:
-    families = evidence["families"]
-    rows: list[list[object]] = [
+def _families(evidence: Evidence) -> Blocks:
+    every = evidence["families"]
+    listed = [each for each in every if each["share"] is not None or abs(each["contribution"]) >= 0.005]
+    rows = [
         [each["name"], f"{each['contribution']:+.2f}", "" if each["share"] is None else f"{each['share']:.0%}"]
-        for each in families
-        if each["share"] is not None or abs(each["contribution"]) >= 0.005
+        for each in listed
     ]
-    rows.append(["raw score", f"{sum(each['contribution'] for each in families):+.2f}", ""])
-    return ["Family" if evidence["coverage"] else "Part of the method", "Adds", "Share of weight"], rows
+    rows.append([Strong("raw score"), Strong(f"{sum(each['contribution'] for each in every):+.2f}"), ""])
+    widest = max((abs(each["contribution"]) for each in listed), default=0) or 1
+    sizes = [0 if each["share"] is None else each["contribution"] / widest for each in listed]
+    header = ["Family" if evidence["coverage"] else "Part of the method", "Adds", "Share of weight"]
+    yield Table("", header, rows, bars=Bars("lowers", "raises", [*sizes, 0]))
+    notes = [_FAMILY_NOTES[each["name"]] for each in listed if each["name"] in _FAMILY_NOTES]
+    yield Paragraph(" ".join([*notes, "A share counts weight in either direction."]), "soft")
 
 
-def family_note(evidence: Evidence) -> str:
-    notes = [_FAMILY_NOTES[str(row[0])] for row in family_table(evidence)[1] if row[0] in _FAMILY_NOTES]
-    return " ".join([*notes, "A share counts weight in either direction."])
-
-
-def habit_note(evidence: Evidence, unit: str) -> str:
+def _habit_note(evidence: Evidence, unit: str) -> str:
     """What the habits' figures mean."""
     if not (habits := [*evidence["for"], *evidence["against"]]):
         return ""
@@ -80,9 +109,9 @@ def _share_text(habit: Evidence) -> str:
     return "an estimated " + ("5% or less" if others["share"] < 0.075 else f"{5 * round(20 * others['share'])}%")
 
 
-def habit_table(evidence: Evidence, side: str, unit: str) -> plain.Table:
+def _habit_table(title: str, habits: list[Evidence], unit: str) -> Table:
     header = ["Habit", "Adds", f"Questioned uses (per 1,000 {unit})", "Known uses (per 1,000)", "In known texts"]
-    rows: list[list[object]] = [
+    rows = [
         [
             habit["habit"],
             f"{habit['contribution']:+.2f}",
@@ -90,9 +119,9 @@ def habit_table(evidence: Evidence, side: str, unit: str) -> plain.Table:
             "{with:,} of {of:,}".format_map(habit["known_texts"]),
             _share_text(habit),
         ]
-        for habit in evidence[side]
+        for habit in habits
     ]
-    return [*header, "Other writers who have it"], rows
+    return Table(title, [*header, "Other writers who have it"], rows, shares=(46, 15, 26, 23, 20, 30))
 
 
 def position(line: Evidence) -> str:
@@ -102,30 +131,28 @@ def position(line: Evidence) -> str:
     return ", ".join([*(within or [f"line {line['line']}"]), last])
 
 
-def place(line: Evidence) -> str:
-    return f"{PurePath(line['file']).name}, {position(line)}"
+def use(before: str, match: str, after: str) -> Quoted:
+    return Quoted((before, Strong(match), after))
 
 
-def line_table(habit: Evidence) -> plain.Table:
-    rows = [[line["side"], place(line), line["before"], line["match"], line["after"]] for line in habit["lines"]]
-    return ["Side", "Place", "Before", "Use", "After"], rows
+def source(path: str, *within: str) -> str:
+    """A file's own name, with its whole path as a tip."""
+    return Tagged(", ".join([PurePath(path).name, *within]), "span", {"title": path})
 
 
-def habit_text(habit: Evidence, unit: str) -> str:
+def line_table(title: str, lines: list[Evidence]) -> Table:
+    rows = [
+        [line["side"], use(line["before"], line["match"], line["after"]), source(line["file"], position(line))]
+        for line in lines
+    ]
+    return Table(title, ["Side", "Use", "Place"], rows, style="context", shares=(22, 87, 51))
+
+
+def _habit_text(habit: Evidence, unit: str) -> str:
     counts, texts = habit["counts"], habit["known_texts"]
     spread = f", in {texts['with']:,} of {texts['of']:,} texts" * (texts["of"] > 1 and texts["with"] > 0)
     return (
         f"{habit['habit']} ({habit['contribution']:+.2f}): {counts['questioned']:,} here and {counts['known']:,} known"
         f"{spread} ({rate_text(habit['questioned'])} and {rate_text(habit['known'])} per 1,000 {unit}); "
         f"other writers who have it: {_share_text(habit)}"
-    )
-
-
-def text(evidence: Evidence, unit: str) -> str:
-    if not evidence:
-        return ""
-    return plain.sections(
-        f"{plain.table(*family_table(evidence))}\n{plain.paragraph(family_note(evidence))}",
-        *(plain.bullets(title, (habit_text(h, unit) for h in evidence[side])) for side, title in TITLES.items()),
-        plain.paragraph(f"{summary(evidence)} {habit_note(evidence, unit)}".strip()),
     )

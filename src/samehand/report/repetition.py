@@ -5,6 +5,11 @@ from typing import Any
 
 from samehand.core.outcome import Result
 from samehand.report import plain
+from samehand.report.blocks import (
+    Blocks,
+    Items,
+    Paragraph,
+)
 
 _MOST_LISTED = 10
 _SHOWN_CHARACTERS = 120
@@ -44,6 +49,10 @@ def _finding(again: Repetition) -> str:
 
 
 def text(again: Repetition) -> str:
+    return plain.draw(describe(again))
+
+
+def describe(again: Repetition) -> Blocks:
     def shown(value: object) -> str:
         return plain.cell_text(value)[:_SHOWN_CHARACTERS]
 
@@ -52,9 +61,5 @@ def text(again: Repetition) -> str:
 
     files = [f"{name}: {state}" for name, state in again.changed_files.items()]
     moved = [f"{each.key}: was {shown(each.saved)}, is now {shown(each.now)}" for each in again.differences]
-    return plain.sections(
-        plain.paragraph(_finding(again)),
-        plain.bullets("Files", some(files)),
-        plain.bullets("What differs", some(moved)),
-        *map(plain.paragraph, again.notes),
-    )
+    lists = Items("Files", some(files)), Items("What differs", some(moved))
+    return [Paragraph(_finding(again), "finding"), *lists, *map(Paragraph, again.notes)]

@@ -16,14 +16,12 @@ from samehand.jobs.screen import Screening
 from samehand.jobs.verify import Verification
 from samehand.reading.answers import read_answers
 from samehand.report import measures, plain, repetition, study
-from samehand.report.html import render
-from samehand.report.html.measures import study_html, validation_html
 from samehand.report.jobs import report_on
 from samehand.report.jobs.base import Report, columns
-from samehand.report.jobs.rows import count
 from samehand.report.jobs.verify import report as verification_report
+from samehand.report.spreadsheet import Sheet
 from samehand.report.statement import Particulars
-from samehand.report.wording import ratio_text
+from samehand.report.wording import count, ratio_text
 from samehand.research.predict import Prediction
 from samehand.research.score import Scored
 from samehand.research.study import Study
@@ -33,24 +31,21 @@ from samehand.research.validate import Validation
 def views_of(result: Any) -> Report:
     match result:
         case Validation():
-            text, html = lambda: measures.validation_text(result), lambda: validation_html(result)
-            return Report(measures.validation_json(result), text, html)
+            return Report(
+                "Validation report", measures.validation_json(result), lambda: measures.describe_validation(result)
+            )
         case Study():
-            return Report(study.study_json(result), lambda: study.study_text(result), lambda: study_html(result))
+            return Report("Study report", study.study_json(result), lambda: study.describe_study(result))
         case Scored():
-            return _as_text("Scores", measures.scores_json([result], []), measures.scores_text([result], []))
+            return Report("Scores", measures.scores_json([result], []), lambda: measures.describe_scores([result], []))
         case Prediction():
-            return _as_text("Prediction", asdict(result), measures.prediction_text(result))
+            return Report("Prediction", asdict(result), lambda: measures.describe_prediction(result))
         case repetition.Repetition():
-            return _as_text("Repetition", repetition.json_of(result), repetition.text(result))
+            return Report("Repetition", repetition.json_of(result), lambda: repetition.describe(result))
     return report_on(result)
 
 
-def _as_text(title: str, json: dict[str, Any], text: str) -> Report:
-    return Report(json, lambda: text, lambda: render("text", title=title, text=text))
-
-
-def table_of(result: Any) -> plain.Table:
+def table_of(result: Any) -> Sheet:
     match result:
         case Verification():
             header = ["name", "log10_lr", "words", "sha256", "reason"]

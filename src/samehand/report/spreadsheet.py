@@ -4,6 +4,9 @@ import csv
 import io
 from collections.abc import Iterable, Sequence
 
+Sheet = tuple[list[str], list[list[object]]]
+"""A header and rows."""
+
 
 def csv_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     """With a byte-order mark, without which Excel misreads accents."""

@@ -1,38 +1,50 @@
-"""A study's tables."""
+"""The report on a study."""
 
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from samehand.report import plain
-from samehand.report.plain import Table
+from samehand.report.blocks import (
+    Blocks,
+    Details,
+    Paragraph,
+    Table,
+    Warnings,
+)
+from samehand.report.measures import held_out
 
 if TYPE_CHECKING:
     from samehand.research.study import Row, Study
 
 
-def study_tables(study: "Study") -> dict[str, Table]:
-    def scores(first: str, rows: "list[Row]") -> Table:
-        return [first, "c@1", "AUC", "AUC x c@1"], [[row.name, row.c_at_1, row.auc, row.final] for row in rows]
-
-    tests: list[list[object]] = [
+def describe_study(study: "Study") -> Blocks:
+    subject = f"The differential method. Plots and results by length are for {study.analysed}, with all groups."
+    tests = [
         [test.better, test.worse, f"{test.p:.4f}", f"{test.p_bonferroni:.4f}", "yes" if test.significant else "no"]
         for test in study.wilcoxon
     ]
-    tables = {
-        f"Variants ({study.n} problems, folds: {study.folds})": scores("variant", study.variants),
-        "Wilcoxon tests on absolute errors": (["smaller errors", "larger errors", "p", "Bonferroni p", "at 5%"], tests),
-        f"Ablation ({study.analysed})": scores("groups", study.ablation),
-        "Addition to the group whose removal hurt most": scores("groups", study.addition),
-        "Combinations of the best additions (chosen on these problems, so optimistic)": scores(
-            "groups", study.combinations
+    return [
+        Details(lambda: [Paragraph(subject, "finding")]),
+        Warnings(study.warnings),
+        _scores(f"Variants ({study.n} problems, folds: {study.folds})", study.variants, "variant"),
+        Table(
+            "Wilcoxon tests on absolute errors",
+            ["smaller errors", "larger errors", "p", "Bonferroni p", "at 5%"],
+            tests,
         ),
-    }
-    return {title: table for title, table in tables.items() if table[1]}
+        _scores(f"Ablation ({study.analysed})", study.ablation),
+        _scores("Addition to the group whose removal hurt most", study.addition),
+        _scores("Combinations of the best additions (chosen on these problems, so optimistic)", study.combinations),
+        Details(lambda: held_out(study.record, study.scores)),
+    ]
+
+
+def _scores(title: str, rows: "list[Row]", first: str = "groups") -> Table:
+    return Table(title, [first, "c@1", "AUC", "AUC x c@1"], [[r.name, r.c_at_1, r.auc, r.final] for r in rows])
 
 
 def study_text(study: "Study") -> str:
-    tables = (f"{title}\n{plain.table(*table)}" for title, table in study_tables(study).items())
-    return plain.sections(*tables, plain.warnings(study.warnings))
+    return plain.draw(describe_study(study))
 
 
 def study_json(study: "Study") -> dict[str, Any]:

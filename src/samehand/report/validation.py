@@ -5,13 +5,52 @@ from collections.abc import Sequence
 from samehand.evaluation.scale import strength, supports
 from samehand.jobs.verify import Verification
 from samehand.jobs.verify.exhibits import TOO_MUCH_WORK, Part, point_opposite_ways, weighed
-from samehand.report import plain
-from samehand.report.wording import ratio_text
+from samehand.report.blocks import (
+    Blocks,
+    Details,
+    Figure,
+    Paragraph,
+    Section,
+    Table,
+)
+from samehand.report.html import charts
+from samehand.report.wording import how_often_wrong, ratio_text, some
 from samehand.text.language import length_unit
 
 _MOST_ROWS_IN_A_TERMINAL = 12
 _TOP_OF_LINEUP = 10
 _MOST_NAMED = 8
+
+
+def checks(result: Verification) -> Blocks:
+    """The further weighings that apply to this case."""
+    if said := exhibits_sentence(result):
+        table = _parts_table("Questioned file", result.exhibits, result)
+        yield Section("Each questioned file", [Paragraph(said, with_next=True), table])
+    if said := _without_known_sentence(result):
+        details = Details(lambda: [_parts_table("Without known file", result.without_known, result)])
+        yield Section("Without each known text", [Paragraph(said, with_next=True), details])
+    if said := lineup_sentence(result):
+        details = Details(lambda: [lineup_table(result)])
+        yield Section("Among the reference's writers", [Paragraph(said, with_next=True), details])
+
+
+def errors(result: Verification, explained: str = "") -> Blocks:
+    yield Paragraph(validation_sentence(result))
+    yield Paragraph(explained)
+    yield Paragraph(f"How often such evidence was wrong: {how_often_wrong(result)}.")
+
+
+def tippett(result: Verification) -> Figure:
+    assert result.case
+    chart = charts.tippett(result.case.validation, result.log10_lr)
+    return Figure(
+        chart,
+        "Each curve shows the share of validation cases that got at least a given ratio. The further apart the "
+        "curves, the better one author is told from two.",
+        f"Tippett plot with curves for {' and for '.join(series.name for series in chart.series)}. "
+        f"A vertical line marks this case's likelihood ratio of {ratio_text(result.log10_lr)}.",
+    )
 
 
 def exhibits_sentence(result: Verification) -> str:
@@ -26,11 +65,7 @@ def exhibits_sentence(result: Verification) -> str:
     return found + " They point opposite ways." * point_opposite_ways(ranked) + _bounded(result.exhibits)
 
 
-def exhibits_table(result: Verification) -> plain.Table:
-    return _parts_table("Questioned file", result.exhibits, result)
-
-
-def without_known_sentence(result: Verification) -> str:
+def _without_known_sentence(result: Verification) -> str:
     if not result.without_known:
         return ""
     if not (ranked := weighed(result.without_known)):
@@ -39,10 +74,6 @@ def without_known_sentence(result: Verification) -> str:
         f"Leaving out {_how_many(result.without_known, 'known')}, one at a time, gives {_spread(ranked)}, against "
         f"{ratio_text(result.log10_lr)} with all of them.{_bounded(result.without_known)}"
     )
-
-
-def without_known_table(result: Verification) -> plain.Table:
-    return _parts_table("Without known file", result.without_known, result)
 
 
 def validation_sentence(result: Verification) -> str:
@@ -82,41 +113,25 @@ def lineup_sentence(result: Verification) -> str:
         f"{words['known']:,} {unit}, and they are ranked before their ratios are bounded."
     )
     if left_out:
-        more = f" and {len(left_out) - _MOST_NAMED:,} more" * (len(left_out) > _MOST_NAMED)
-        found += f" Left out for having too little text: {', '.join(left_out[:_MOST_NAMED])}{more}."
+        found += f" Left out for having too little text: {some(left_out, _MOST_NAMED)}."
     return found
 
 
-def lineup_table(result: Verification) -> plain.Table:
+def lineup_table(result: Verification) -> Table:
     """The best fits, and the known writer wherever they come."""
     entries = result.lineup["entries"] if result.lineup else []
-    return ["Rank", "Writer", "Ratio"], [
+    rows = [
         [entry["rank"], "The known writer" if entry["suspect"] else entry["name"], ratio_text(entry["log10_lr"])]
         for at, entry in enumerate(entries)
         if at < _TOP_OF_LINEUP or entry["suspect"]
     ]
+    return Table("", ["Rank", "Writer", "Ratio"], rows)
 
 
-def text(result: Verification) -> str:
-    """A model's own cases are left to "How often wrong"."""
-    exhibits, (header, rows) = exhibits_sentence(result), exhibits_table(result)
-    more = len(rows) - _MOST_ROWS_IN_A_TERMINAL
-    table = plain.table(header, rows[:_MOST_ROWS_IN_A_TERMINAL])
-    table += f"\n... and {more:,} more. --json and --report give them all." * (more > 0)
-    on_reference = result.validation is not None and result.validation["source"] == "reference"
-    return plain.sections(
-        plain.paragraph(exhibits),
-        table if weighed(result.exhibits) and exhibits else "",
-        plain.paragraph(without_known_sentence(result)),
-        plain.paragraph(validation_sentence(result) * on_reference),
-        plain.paragraph(lineup_sentence(result)),
-    )
-
-
-def _parts_table(title: str, parts: Sequence[Part], result: Verification) -> plain.Table:
-    return [title, length_unit(result.language).title(), "Ratio", "Support"], [
-        [part["name"], f"{part['words']:,}", *_ratio_cells(part)] for part in parts
-    ]
+def _parts_table(title: str, parts: Sequence[Part], result: Verification) -> Table:
+    rows = [[part["name"], f"{part['words']:,}", *_ratio_cells(part)] for part in parts]
+    header = [title, length_unit(result.language).title(), "Ratio", "Support"]
+    return Table("", header, rows, most=_MOST_ROWS_IN_A_TERMINAL)
 
 
 def _ratio_cells(part: Part) -> tuple[str, str]:

@@ -19,6 +19,14 @@ NOT_A_DETECTOR = "samehand does not detect plagiarism or machine-written text, a
 _MOST_FILES_LISTED = 5
 
 
+def count(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'s' * (number != 1)}"
+
+
+def some(names: Sequence[str], most: int) -> str:
+    return ", ".join(names[:most]) + f" and {len(names) - most:,} more" * (len(names) > most)
+
+
 def ratio_text(log10_lr: float) -> str:
     size = 10 ** abs(log10_lr)
     # Never rounded up across a step of the verbal scale.
@@ -77,13 +85,16 @@ def how_often_wrong(result: Verification) -> str:
 
 def percent_text(chance: float) -> str:
     """Never rounded to certainty."""
-    return (
-        "under 0.1%"
-        if chance < 0.001
-        else "over 99.9%"
-        if chance > 0.999
-        else f"{chance:.{0 if 0.02 < chance < 0.98 else 1}%}"
-    )
+    if chance < 0.001:
+        return "under 0.1%"
+    return "over 99.9%" if chance > 0.999 else f"{chance:.{0 if 0.02 < chance < 0.98 else 1}%}"
+
+
+def pieces(result: Verification) -> str:
+    if len(result.pieces) < 2 or result.misleading.rate is None:
+        return ""
+    spread = f"{ratio_text(min(result.pieces))} to {ratio_text(max(result.pieces))}"
+    return f"long texts were weighed in {len(result.pieces)} pairs of pieces, with ratios from {spread}"
 
 
 def circumstances(result: Verification) -> dict[str, str]:
@@ -94,9 +105,8 @@ def circumstances(result: Verification) -> dict[str, str]:
         found["Kind"] = result.kind + (
             "" if result.case and result.case.request.kind else " (the nearest that it knows)"
         )
-    if len(result.pieces) > 1 and result.misleading.rate is not None:
-        spread = f"{ratio_text(min(result.pieces))} to {ratio_text(max(result.pieces))}"
-        found["Pieces"] = f"long texts were weighed in {len(result.pieces)} pairs of pieces, with ratios from {spread}"
+    if in_pieces := pieces(result):
+        found["Pieces"] = in_pieces
     found |= {"Model": result.model["name"], "Compared with": result.population.description}
     if (rates := result.population.error_rates) and result.misleading.rate is not None:
         found["On the reference"] = (
@@ -122,7 +132,7 @@ def left_out_lines(files: Sequence[dict[str, Any]]) -> list[str]:
 
 
 def left_out_text(left_out: dict[str, int]) -> str:
-    return ", ".join(f"{kind} ({words:,} word{'s' * (words != 1)})" for kind, words in left_out.items())
+    return ", ".join(f"{kind} ({count(words, 'word')})" for kind, words in left_out.items())
 
 
 def rate_text(rate: float) -> str:

@@ -1,11 +1,11 @@
 """Two lists of bars, back to back."""
 
-from samehand.report.html.drawing import COLOURS, SOFT, WIDTH, Drawing, shortened
+from samehand.report.html.drawing import COLOURS, SOFT, WIDTH, Drawing, Drawn, shortened
 
 _ROW, _TOP, _LABELS, _LONGEST = 18, 38, 135, 225
 
 
-def opposed_bars(title: str, sides: dict[str, list[tuple[str, float, bool]]], number_format: str) -> str:
+def opposed_bars(title: str, sides: dict[str, list[tuple[str, float, bool]]], number_format: str) -> Drawn:
     """Each of the two sides has a label, a length and whether to fill it, for every bar."""
     drawing = Drawing(title)
     longest = max((value for bars in sides.values() for _, value, _ in bars), default=0) or 1
@@ -18,4 +18,4 @@ def opposed_bars(title: str, sides: dict[str, list[tuple[str, float, bool]]], nu
             drawing.polygon((base, y - 6), (tip, y - 6), (tip, y + 6), (base, y + 6), colour=colour, hollow=not filled)
             drawing.text(base - way * 6, y, shortened(label, 18), anchor=inward)
             drawing.text(tip + way * 5, y, format(value, number_format), 11, SOFT, outward)
-    return drawing.svg(_TOP + _ROW * max(map(len, sides.values())))
+    return drawing.finished(_TOP + _ROW * max(map(len, sides.values())))

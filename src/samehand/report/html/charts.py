@@ -3,19 +3,17 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from itertools import zip_longest
 from typing import Literal
 
 import numpy as np
 
 from samehand.core.arrays import Array
 from samehand.evaluation.record import Record
+from samehand.evaluation.scale import SCALE
 from samehand.report.html.drawing import text_width
 from samehand.report.wording import ratio_text
 
-TIPPETT_READING = (
-    "Each curve shows the share of validation cases that got at least a given ratio. The further apart the curves, "
-    "the better one author is told from two."
-)
 _MOST_POINTS = 400
 _PHONE_WIDTH = 300
 _LETTER_SIZE = 12
@@ -89,6 +87,33 @@ class Chart:
         return dict.fromkeys(self.marks, "") | self._spaced(self.marks)
 
 
+@dataclass
+class Scale:
+    title: str
+    steps: list[tuple[str, str, str]]
+    """Each one's side, name and range."""
+    here: tuple[str, str]
+
+
+def scale_steps(reach: float = math.inf) -> list[tuple[str, str, str]]:
+    """Each strength of support up to a ratio of ``reach``, with its ratios for one author and for two."""
+    return [
+        (name, f"{low:,} to {high:,}", f"1/{low:,} to 1/{high:,}")
+        if high
+        else (name, f"{low:,} or more", f"1/{low:,} or less")
+        for (name, low), high in zip_longest(SCALE.items(), list(SCALE.values())[1:])
+        if 1 < low <= reach
+    ]
+
+
+def scale(log10_bounds: Iterable[float], here: tuple[str, str]) -> Scale:
+    """From the strongest support for two authors to the strongest for one, as far as the model can reach."""
+    steps = scale_steps(max(100, *(10 ** abs(bound) for bound in log10_bounds)))
+    different = [("different", name, span) for name, _, span in reversed(steps)]
+    same = [("same", name, span) for name, span, _ in steps]
+    return Scale("The verbal scale", [*different, ("neither", "neither", "1/2 to 2"), *same], here)
+
+
 def points(xs: Iterable[float], ys: Iterable[float]) -> list[tuple[float, float]]:
     every = [(float(x), float(y)) for x, y in zip(xs, ys, strict=True)]
     return [*every[:-1][:: len(every) // _MOST_POINTS + 1], *every[-1:]]
@@ -130,14 +155,7 @@ def roc(record: Record, scores: Array) -> Chart:
         1 - np.searchsorted(np.sort(scores[kind]), thresholds) / kind.sum() for kind in (~record.truth, record.truth)
     ]
     series = [Series("chance", "guide", [(0, 0), (1, 1)]), Series("raw scores", "same", points(*rates))]
-    return Chart(
-        "ROC curve",
-        share_axis("two authors, taken for one"),
-        share_axis("one author, recognised"),
-        series,
-        width=340,
-        height=320,
-    )
+    return _square("ROC curve", "two authors, taken for one", "one author, recognised", series)
 
 
 def tippett(record: Record, log10_lr: float | None = None) -> Chart:
@@ -160,11 +178,8 @@ def calibration(record: Record) -> Chart:
         Series("found", "same", found),
         Series("", "same", found, "dots"),
     ]
-    return Chart(
-        "Calibration",
-        share_axis("stated chance of one author"),
-        share_axis("really one author"),
-        series,
-        width=340,
-        height=320,
-    )
+    return _square("Calibration", "stated chance of one author", "really one author", series)
+
+
+def _square(title: str, across: str, up: str, series: list[Series]) -> Chart:
+    return Chart(title, share_axis(across), share_axis(up), series, width=340, height=320)

@@ -30,6 +30,16 @@ class Mark:
         return cls(COLOURS[at % len(COLOURS)], at % len(_SHAPES), at // len(_SHAPES) % 2 == 1)
 
 
+@dataclass
+class Drawn:
+    """A finished drawing."""
+
+    title: str
+    svg: str
+    strip: list[tuple[str, int, str]] = field(default_factory=list)
+    """What a phone shows in its place, if anything: the name, size and colour of each part of one bar."""
+
+
 def text_width(text: str, size: float) -> float:
     """A generous estimate, since the reader's font is unknown."""
     return size * sum(1 if east_asian_width(c) in "WF" else 0.74 if c.isupper() else 0.55 for c in harmless(text))
@@ -93,14 +103,15 @@ class Drawing:
             x += width
         return y + 14 * bool(marks)
 
-    def svg(self, height: float) -> str:
-        return (
+    def finished(self, height: float) -> Drawn:
+        svg = (
             f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height:.0f}" '
             f'viewBox="0 0 {WIDTH} {height:.0f}" role="img" font-family="Helvetica, Arial, sans-serif">'
             f'<title>{_escaped(self.title)}</title><rect width="100%" height="100%" fill="#fff"/>\n'
             + "\n".join(self.parts)
             + "\n</svg>\n"
         )
+        return Drawn(self.title, svg)
 
 
 def _points(*points: tuple[float, float]) -> str:

@@ -7,14 +7,14 @@ import numpy as np
 
 from samehand.core.arrays import Array
 from samehand.jobs.explore.results import Exploration, Loading
-from samehand.report.html.drawing import RULE, SOFT, WIDTH, Drawing, Mark, shortened, text_width
+from samehand.report.html.drawing import RULE, SOFT, WIDTH, Drawing, Drawn, Mark, shortened, text_width
 
 MOST_NAMED = 150
 """With more texts than this, each is labelled with its number."""
 _LEFT, _MARGIN, _CELL, _FEATURES = 44, 50, 3, 5
 
 
-def map_figure(title: str, result: Exploration, marks: list[Mark], legend: dict[str, Mark]) -> str:
+def map_figure(title: str, result: Exploration, marks: list[Mark], legend: dict[str, Mark]) -> Drawn:
     drawing, texts = Drawing(title), result.texts
     top, width, height = drawing.legend(12, legend) + 2, WIDTH - _LEFT - 4, min(900, 420 + 5 * len(texts))
     right, bottom = _LEFT + width, top + height
@@ -46,7 +46,7 @@ def map_figure(title: str, result: Exploration, marks: list[Mark], legend: dict[
         )
     for (x, y), mark, text in zip(points + origin, marks, texts, strict=True):
         drawing.mark(x, y, mark, text.label)
-    return drawing.svg(bottom + 42)
+    return drawing.finished(bottom + 42)
 
 
 def place_labels(

@@ -2,7 +2,7 @@
 
 import math
 
-from samehand.report.html.drawing import INK, RULE, SOFT, WIDTH, Drawing, Mark, shortened, text_width
+from samehand.report.html.drawing import INK, RULE, SOFT, WIDTH, Drawing, Drawn, Mark, shortened, text_width
 from samehand.report.trees import Tree
 
 _LEFT, _LETTERS, _LONGEST_LABEL = 24, 11, 44
@@ -13,7 +13,7 @@ _FIRM_SUPPORT = 0.9
 
 def tree_figure(
     title: str, tree: Tree, marks: list[Mark], notes: list[str], legend: dict[str, Mark], scale: str = ""
-) -> str:
+) -> Drawn:
     """``notes`` go in a column after the labels, and ``scale`` names the heights, if they are distances."""
     drawing, leaves = Drawing(title), tree.leaves()
     labels = [shortened(label, _LONGEST_LABEL) for label in tree.labels]
@@ -47,7 +47,7 @@ def tree_figure(
         drawing.mark(right + 6, ys[leaf], marks[leaf], tree.labels[leaf])
         drawing.text(right + 15, ys[leaf], labels[leaf], _LETTERS, marks[leaf].colour)
         drawing.text(notes_at, ys[leaf], notes[leaf], 10, SOFT)
-    return drawing.svg(bottom)
+    return drawing.finished(bottom)
 
 
 def _ticks(highest: float) -> list[float]:

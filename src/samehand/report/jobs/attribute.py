@@ -6,16 +6,37 @@ from samehand.jobs.attribute import Attribution
 from samehand.jobs.attribute.held_out import HeldOut
 from samehand.jobs.style_map import style_map
 from samehand.report import wording
+from samehand.report.blocks import (
+    Blocks,
+    Details,
+    Figure,
+    Items,
+    Table,
+)
 from samehand.report.html import charts
 from samehand.report.html.charts import Axis, Chart, Series
-from samehand.report.jobs.base import Report, Summary, columns
-from samehand.report.plain import Table
+from samehand.report.jobs.base import (
+    TERMINAL_ROWS,
+    Report,
+    columns,
+    ending,
+    json_of,
+    left_out,
+    opening,
+)
 from samehand.text.language import length_unit
 
 _MOST_COLUMNS = 8
 
 
 def report(result: Attribution) -> Report:
+    csv = columns(
+        result.candidates, "author", "score", "log10_lr", "supports", "strength", "texts", "words", "probability"
+    )
+    return Report("Attribution report", json_of(result, finding=_finding(result)), lambda: _describe(result), csv)
+
+
+def _describe(result: Attribution) -> Blocks:
     unit = length_unit(result.language)
     rows: list[list[object]] = [[c.author, _percent(c.probability), f"{c.words:,}"] for c in result.candidates]
     above = sum(c.probability >= result.probability_none for c in result.candidates)
@@ -25,15 +46,14 @@ def report(result: Attribution) -> Report:
         "with the rest shared equally. That prior can be changed. They hold for texts of one kind. An absent author "
         f"who writes much like a candidate can be mistaken for them. {wording.NOT_A_DETECTOR}"
     )
-    tables = {
-        "Candidates, closest first": (["author", "probability", unit], rows),
-        "Known works, held out: whom they were closest to, and who was named": _confusion(result.held_out),
-        f"Habits that separate the first two, in each 1,000 {unit}": _habits(result),
-    }
-    names = "author", "score", "log10_lr", "supports", "strength", "texts", "words", "probability"
-    lists = {"How far to trust this line-up": _trust(result.held_out, len(result.candidates))}
-    summary = Summary("Attribution report", _finding(result), explanation, tables, result.warnings, lists)
-    return summary.report(result, columns(result.candidates, *names), _map)
+    yield from opening(result, _finding(result), explanation)
+    yield Details(lambda: [_map(result)])
+    yield Table("Candidates, closest first", ["author", "probability", unit], rows, most=TERMINAL_ROWS)
+    yield _confusion(result.held_out)
+    yield _habits(result)
+    yield Items("How far to trust this line-up", _trust(result.held_out, len(result.candidates)))
+    yield left_out(result)
+    yield ending(result)
 
 
 def _percent(probability: float) -> str:
@@ -68,7 +88,10 @@ def _confusion(held_out: HeldOut) -> Table:
         listed = ", ".join(f"{name} {count}" for name, count in row.closest.items())
         closest: list[object] = [row.closest.get(name, 0) for name in names] if fits else [listed]
         rows.append([row.author + " (parts)" * row.in_parts, *closest, row.right, row.wrong, row.no_one])
-    return ["by", *(names if fits else ["closest to"]), "named rightly", "wrongly", "no one"], rows
+    header = ["by", *(names if fits else ["closest to"]), "named rightly", "wrongly", "no one"]
+    return Table(
+        "Known works, held out: whom they were closest to, and who was named", header, rows, most=TERMINAL_ROWS
+    )
 
 
 def _trust(held_out: HeldOut, candidates: int) -> list[str]:
@@ -95,10 +118,11 @@ def _habits(result: Attribution) -> Table:
     for habit in result.habits:
         nearer = first if abs(habit.questioned - habit.first) < abs(habit.questioned - habit.second) else second
         rows.append([habit.word, *(f"{rate:.1f}" for rate in (habit.first, habit.second, habit.questioned)), nearer])
-    return ["word or mark", first, second, "questioned", "nearer to"], rows
+    title = f"Habits that separate the first two, in each 1,000 {length_unit(result.language)}"
+    return Table(title, ["word or mark", first, second, "questioned", "nearer to"], rows)
 
 
-def _map(result: Attribution) -> tuple[Chart, str]:
+def _map(result: Attribution) -> Figure:
     places = style_map(result.case.model, result.case.texts)
     xs, ys = np.vstack(list(places.values())).T
     axes = [Axis("", v.min() - 0.08 * np.ptp(v), v.max() + 0.08 * np.ptp(v), {}) for v in (xs, ys)]
@@ -112,4 +136,4 @@ def _map(result: Attribution) -> tuple[Chart, str]:
         "Each letter is a stretch of text by one of the closest candidates. Nearer means more alike. A flat map "
         "distorts, so the table decides."
     )
-    return Chart("The texts, mapped by style", axes[0], axes[1], series, height=380), caption
+    return Figure(Chart("The texts, mapped by style", axes[0], axes[1], series, height=380), caption)

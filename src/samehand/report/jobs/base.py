@@ -1,79 +1,68 @@
-"""What every job's report offers, and the views of one that is a finding with tables."""
+"""What every job's report offers, and the parts that their descriptions share."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
-from samehand.core.notices import Notice
 from samehand.jobs.shared.request import Run
-from samehand.report import plain
-from samehand.report.html import render
-from samehand.report.html.charts import Chart
-from samehand.report.html.verification import repeat_facts
-from samehand.report.plain import Table
-from samehand.report.wording import left_out_lines
+from samehand.report import html, plain, record, wording
+from samehand.report.blocks import Block, Blocks, Details, Facts, Items, Paragraph, Warnings
+from samehand.report.spreadsheet import Sheet
 
-_MOST_ROWS_IN_A_TERMINAL = 40
-Draw = Callable[[Any], tuple[Chart, str]]
+TERMINAL_ROWS = 40
+LIMITS = (
+    wording.INNOCENT_EXPLANATIONS,
+    f"{wording.NOT_UNAIDED} Nor can it rule out deliberate imitation.",
+    "It takes on trust that the known texts are by the person they are said to be by.",
+)
 
 
 @dataclass
 class Report:
+    title: str
     json: dict[str, Any]
-    text: Callable[[], str]
-    html: Callable[[], str]
-    csv: Table | None = None
+    describe: Callable[[], Blocks]
+    csv: Sheet | None = None
     files: dict[str, Callable[[], str | bytes]] = field(default_factory=dict)
     """What else can be saved, by file name. Each is made only when asked for."""
 
+    def text(self) -> str:
+        return plain.draw(self.describe())
 
-@dataclass
-class Summary:
-    title: str
-    finding: str
-    explanation: str
-    tables: dict[str, Table]
-    warnings: list[Notice]
-    lists: dict[str, list[str]] = field(default_factory=dict)
-    template: str = "job"
+    def html(self) -> str:
+        return html.draw(self.title, self.describe())
 
-    def report(self, result: Any, csv: Table, draw: Draw, tables: dict[str, Table] | None = None) -> Report:
-        """``tables`` are the page's, where they differ from the terminal's."""
-        shown = replace(self, lists=self.lists | {"Left out": left_out_lines(result.files)})
-        page, json = replace(shown, tables=tables or self.tables), json_of(result, finding=self.finding)
-        return Report(json, shown.text, lambda: page.html(result, draw(result), result.files), csv)
 
-    def html(self, result: Any, figure: tuple[Chart, str] | None, files: Sequence[object], **more: object) -> str:
+def opening(result: Any, finding: str, explanation: str, facts: Mapping[str, str] | None = None) -> list[Block]:
+    return [Paragraph(finding, "finding"), Paragraph(explanation), Facts(facts or {}), Warnings(result.warnings)]
+
+
+def left_out(result: Any) -> Items:
+    return Items("Left out", wording.left_out_lines(result.files))
+
+
+def cannot_show(limits: Sequence[str], cautions: Sequence[str] = ()) -> Items:
+    about_model = (f"About this model: {caution}" for caution in cautions)
+    return Items("What this cannot show", [wording.NOT_A_DETECTOR, *limits, *about_model])
+
+
+def ending(result: Any, limits: Sequence[str] = LIMITS) -> Details:
+    """For a job that ran a model."""
+
+    def make() -> Blocks:
         run: Run = result.case
-        facts = repeat_facts(result.model, run.request) | {"Compared with": result.population.description}
+        facts = record.facts(result.model, run.request) | {"Compared with": result.population.description}
         facts |= {role: f"{c.source}; SHA-256 of its texts: {c.digest()}" for role, c in run.corpora.items()}
-        more["cautions"] = run.model.card.cautions
-        return render(self.template, summary=self, figure=figure, facts=facts, files=files, **more)
+        return [cannot_show(limits, run.model.card.cautions), record.section(facts, result.files)]
 
-    def text(self, *opening: str) -> str:
-        tables = [
-            f"{plain.cell_text(title)}\n{plain.table(header, rows[:_MOST_ROWS_IN_A_TERMINAL])}"
-            + (f"\n... and {len(rows) - _MOST_ROWS_IN_A_TERMINAL:,} more. --csv and --report give them all.")
-            * (len(rows) > _MOST_ROWS_IN_A_TERMINAL)
-            for title, (header, rows) in self.tables.items()
-            if rows
-        ]
-        lists = (plain.bullets(title, items) for title, items in self.lists.items())
-        return plain.sections(
-            plain.paragraph(self.finding),
-            *opening,
-            *tables,
-            *lists,
-            plain.warnings(self.warnings),
-            plain.paragraph(self.explanation),
-        )
+    return Details(make)
 
 
 def json_of(result: Any, **sentences: str) -> dict[str, Any]:
     found = {key: value for key, value in asdict(replace(result, case=None)).items() if key != "case"}
-    record = {key: found.pop(key) for key in ("options", "inputs") if key in found}
-    return found | sentences | record
+    last = {key: found.pop(key) for key in ("options", "inputs") if key in found}
+    return found | sentences | last
 
 
-def columns(items: list[Any], *names: str) -> Table:
+def columns(items: list[Any], *names: str) -> Sheet:
     return list(names), [[getattr(item, name) for name in names] for item in items]

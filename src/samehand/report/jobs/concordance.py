@@ -1,13 +1,13 @@
 """The report on a concordance."""
 
-from dataclasses import asdict, fields
+from dataclasses import fields
 
 from samehand.jobs.concordance import MOST_LINES_A_SIDE, Concordance, Tally
 from samehand.jobs.shared.lines import Line
-from samehand.report import plain, reasons
-from samehand.report.html import render
-from samehand.report.jobs.base import Report, Summary, columns, json_of
-from samehand.report.wording import left_out_lines, rate_text
+from samehand.report import plain, reasons, record
+from samehand.report.blocks import Blocks, Brief, Details, Items, Table
+from samehand.report.jobs.base import TERMINAL_ROWS, Report, columns, json_of, left_out, opening
+from samehand.report.wording import rate_text
 from samehand.text.language import length_unit
 
 _HOW_READ = {
@@ -18,28 +18,28 @@ _HOW_READ = {
 
 
 def report(result: Concordance) -> Report:
+    header, rows = columns(result.lines, *(each.name for each in fields(Line)))
+    csv = [name.replace("offset", "character_offset") for name in header], rows
+    json = json_of(result, finding=_finding(result, length_unit(result.language)))
+    return Report("Concordance", json, lambda: _describe(result), csv)
+
+
+def _describe(result: Concordance) -> Blocks:
     unit = length_unit(result.language)
-    tables = {
-        "By side": _table("Side", result.by_side, unit),
-        "By file": _table("File", result.by_file, unit),
-        "By reference writer": _table("Writer", result.by_writer, unit),
-    }
     explanation = f"The pattern was read as {_HOW_READ[result.read_as]}. Positions are in the text that was read "
     explanation += f"from each file, and count {unit} from 0."
     if result.more_lines:
         explanation += (
             f" Lines stop at {MOST_LINES_A_SIDE:,} a side, so {result.more_lines:,} uses are counted but not shown."
         )
-    lists = {"Left out": left_out_lines(result.files)}
-    summary = Summary("Concordance", _finding(result, unit), explanation, tables, result.warnings, lists)
-
-    def html() -> str:
-        lines = list(map(asdict, result.lines))
-        return render("concordance", summary=summary, lines=lines, files=result.files)
-
-    header, rows = columns(result.lines, *(each.name for each in fields(Line)))
-    csv = [name.replace("offset", "character_offset") for name in header], rows
-    return Report(json_of(result, finding=summary.finding), lambda: summary.text(*_lines(result)), html, csv)
+    yield from opening(result, _finding(result, unit), explanation)
+    yield Brief(_lines(result))
+    yield _table("By side", "Side", result.by_side, unit)
+    yield _table("By file", "File", result.by_file, unit, sides=True)
+    yield _table("By reference writer", "Writer", result.by_writer, unit)
+    yield left_out(result)
+    yield Details(lambda: [reasons.line_table("In context", list(map(vars, result.lines)))])
+    yield Details(lambda: [record.section({}, result.files, "The files")])
 
 
 def _finding(result: Concordance, unit: str) -> str:
@@ -57,27 +57,32 @@ def _finding(result: Concordance, unit: str) -> str:
     return f"{finding} The reference has {others.count:,} ({rate_text(others.rate)}){among}."
 
 
-def _table(title: str, tallies: list[Tally], unit: str) -> plain.Table:
-    header = [title, "Side", "Uses", unit.capitalize(), "Per 1,000", "In texts"]
-    rows: list[list[object]] = [
-        [t.name, t.side, f"{t.count:,}", f"{t.words:,}", rate_text(t.rate), f"{t.texts_with:,} of {t.texts:,}"]
+def _table(title: str, of: str, tallies: list[Tally], unit: str, *, sides: bool = False) -> Table:
+    header = [of, *["Side"] * sides, "Uses", unit.capitalize(), "Per 1,000", "In texts"]
+    rows = [
+        [
+            t.name,
+            *[t.side] * sides,
+            f"{t.count:,}",
+            f"{t.words:,}",
+            rate_text(t.rate),
+            f"{t.texts_with:,} of {t.texts:,}",
+        ]
         for t in tallies
     ]
-    return (header, rows) if title == "File" else ([title, *header[2:]], [[row[0], *row[2:]] for row in rows])
+    return Table(title, header, rows, most=TERMINAL_ROWS)
 
 
-def _lines(result: Concordance) -> list[str]:
+def _lines(result: Concordance) -> Blocks:
     """A block for each file, with the uses one below another."""
     files: dict[tuple[str, str], list[Line]] = {}
     for line in result.lines:
         files.setdefault((line.side, line.file), []).append(line)
-    blocks = []
     for (side, name), lines in files.items():
         places = [reasons.position(vars(line)) for line in lines]
         widest, lead = max(map(len, places)), max(plain.width(line.before) for line in lines)
-        rows = (
-            f"  {place:{widest}}  {' ' * (lead - plain.width(line.before))}{line.before}[{line.match}]{line.after}"
+        rows = [
+            f"{place:{widest}}  {' ' * (lead - plain.width(line.before))}{line.before}[{line.match}]{line.after}"
             for place, line in zip(places, lines, strict=True)
-        )
-        blocks.append("\n".join(plain.isolated(plain.cell_text(row)) for row in (f"{name} ({side})", *rows)))
-    return blocks
+        ]
+        yield Items(f"{name} ({side})", rows, aligned=True)

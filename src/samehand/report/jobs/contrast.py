@@ -1,17 +1,15 @@
 """The report on a contrast."""
 
-from dataclasses import replace
 from decimal import Decimal
 from pathlib import PurePath
 
 from samehand.jobs.contrast import LEAST_USES, SIGNIFICANCE, Contrast, Marker
-from samehand.report import plain
-from samehand.report.html import render
+from samehand.report import reasons, record
+from samehand.report.blocks import Blocks, Brief, Details, Figure, Items, Section, Table
 from samehand.report.html.bars import opposed_bars
-from samehand.report.jobs.base import Report, Summary, json_of
-from samehand.report.jobs.rows import count
-from samehand.report.plain import Table
-from samehand.report.wording import left_out_lines
+from samehand.report.jobs.base import Report, cannot_show, json_of, left_out, opening
+from samehand.report.spreadsheet import Sheet
+from samehand.report.wording import count
 from samehand.text.language import length_unit
 
 _ROWS_IN_A_TERMINAL, _ROWS_ON_A_PAGE, _BARS, _NAMED = 8, 15, 15, 4
@@ -23,42 +21,52 @@ _LISTS = (
     ("Names and other capitalised words", "capitalised", "Zeta"),
 )
 _ROLES = ("first", "second")
+_LIMIT = (
+    "The test takes segments as independent. It speaks of these texts, and not of all that their writers wrote: see "
+    "how many texts hold each word."
+)
 
 
 def report(result: Contrast) -> Report:
-    finding, unit = _finding(result), length_unit(result.language)
+    json = json_of(result, finding=_finding(result))
+    return Report("Contrast report", json, lambda: _describe(result), _spreadsheet(result))
+
+
+def _describe(result: Contrast) -> Blocks:
+    unit = length_unit(result.language)
     explanation = (
         f"Rates are per 10,000 {unit}, with counts in brackets. Zeta is the share of {result.first.name}'s segments "
         f"of {result.segment_words:,} {unit} that hold the word, less the share of {result.second.name}'s. Keyness "
         "is the log-likelihood G2, reduced where uses come in clumps, and p is corrected for the number tested. "
         "Subject, genre, date and edition make differences too, so none of this shows who wrote a text."
     )
-    lists = {"Left out": left_out_lines(result.files)}
-    summary = Summary("Contrast report", finding, explanation, {}, result.warnings, lists)
     sets = {
         f"{role.capitalize()} set": f"{each.name}: {count(each.texts, 'text')}, {each.words:,} {unit}, "
         + count(each.segments, "segment")
         for role, each in zip(_ROLES, (result.first, result.second), strict=True)
     }
+    quoted = [
+        f"{e.before}[{e.match}]{e.after} ({PurePath(e.path).name})" for m in _leading(result) for e in m.examples[:1]
+    ]
+    facts = {"Language": result.language, "Options": " ".join(result.case.options) or "none"}
+    yield from opening(result, _finding(result), explanation, sets)
+    yield Brief(_table(result, *each) for each in _lists(result, _ROWS_IN_A_TERMINAL).items())
+    yield Brief([Items("In context", quoted)])
+    yield Details(lambda: _in_full(result))
+    yield left_out(result)
+    yield Details(lambda: [cannot_show([_LIMIT]), record.section(facts, result.files)])
 
-    def text() -> str:
-        shown = _lists(result, _ROWS_IN_A_TERMINAL)
-        tables = {title: _table(result, markers) for title, markers in shown.items()}
-        quoted = [
-            f"{e.before}[{e.match}]{e.after} ({PurePath(e.path).name})"
-            for m in _leading(result)
-            for e in m.examples[:1]
+
+def _in_full(result: Contrast) -> Blocks:
+    yield from (_plot(result, order) for order in ("keyness", "Zeta"))
+    for at, (title, markers) in enumerate(_lists(result, _ROWS_ON_A_PAGE).items()):
+        rows = [
+            [m.text, reasons.use(e.before, e.match, e.after), reasons.source(e.path)]
+            for m in markers
+            for e in m.examples
         ]
-        return replace(summary, tables=tables, lists={"In context": quoted} | lists).text(plain.facts(sets))
-
-    def html() -> str:
-        shown = _lists(result, _ROWS_ON_A_PAGE)
-        tables = {title: _table(result, markers) for title, markers in shown.items()}
-        facts = sets | {"Language": result.language, "Options": " ".join(result.case.options) or "none"}
-        page, figures = replace(summary, tables=tables), [_plot(result, order) for order in ("keyness", "Zeta")]
-        return render("contrast", summary=page, markers=shown, figures=figures, facts=facts, files=result.files)
-
-    return Report(json_of(result, finding=finding), text, html, _spreadsheet(result))
+        yield _table(result, title, markers)
+        yield Section("In context", [Table("", [], rows, style="context")], fold="open" if at < 2 else "closed")
 
 
 def _ranked(result: Contrast, role: str, kind: str, order: str) -> list[Marker]:
@@ -111,7 +119,7 @@ def _finding(result: Contrast) -> str:
     )
 
 
-def _table(result: Contrast, markers: list[Marker]) -> Table:
+def _table(result: Contrast, title: str, markers: list[Marker]) -> Table:
     rows: list[list[object]] = [
         [
             m.text,
@@ -123,10 +131,10 @@ def _table(result: Contrast, markers: list[Marker]) -> Table:
         ]
         for m in markers
     ]
-    return ["", result.first.name, result.second.name, "in texts", "Zeta", "keyness", "p"], rows
+    return Table(title, ["", result.first.name, result.second.name, "in texts", "Zeta", "keyness", "p"], rows)
 
 
-def _plot(result: Contrast, order: str) -> tuple[str, str, str]:
+def _plot(result: Contrast, order: str) -> Figure:
     title = f"The words that each set prefers, by {order}"
     sides = {
         getattr(result, role).name: [
@@ -136,10 +144,10 @@ def _plot(result: Contrast, order: str) -> tuple[str, str, str]:
         for role in _ROLES
     }
     caption = "A filled bar passes the keyness test. A hollow one may be chance."
-    return title, opposed_bars(title, sides, ".1f" if order == "keyness" else ".2f"), caption
+    return Figure(opposed_bars(title, sides, ".1f" if order == "keyness" else ".2f"), caption)
 
 
-def _spreadsheet(result: Contrast) -> Table:
+def _spreadsheet(result: Contrast) -> Sheet:
     uses = [(role, name) for name in ("count", "per_10000", "segment_share", "texts") for role in _ROLES]
     figures = ["zeta", "log_ratio", "log_likelihood", "keyness"]
     rows: list[list[object]] = [
@@ -153,12 +161,5 @@ def _spreadsheet(result: Contrast) -> Table:
         ]
         for m in result.markers
     ]
-    return [
-        "text",
-        "kind",
-        "preferred_by",
-        *(f"{role}_{name}" for role, name in uses),
-        *figures,
-        "p_value",
-        "example",
-    ], rows
+    header = ["text", "kind", "preferred_by", *(f"{role}_{name}" for role, name in uses), *figures]
+    return [*header, "p_value", "example"], rows

@@ -1,7 +1,7 @@
 """The report on an explored corpus, and the files that other programs take from it."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from decimal import Decimal
 from functools import cache
@@ -9,58 +9,30 @@ from functools import cache
 from samehand.core.output import MATRIX_CORNER
 from samehand.jobs.explore.groups import names_someone
 from samehand.jobs.explore.results import Exploration, Group, Loading
-from samehand.report import plain, wording
-from samehand.report.html.drawing import Mark, shortened
+from samehand.report import wording
+from samehand.report.blocks import (
+    Blocks,
+    Brief,
+    Details,
+    Figure,
+    Items,
+    Table,
+)
+from samehand.report.html.drawing import Drawn, Mark, shortened
 from samehand.report.html.map_figure import MOST_NAMED, feature_name, map_figure
 from samehand.report.html.tree_figure import tree_figure
-from samehand.report.jobs.base import Report, Summary, json_of
-from samehand.report.jobs.rows import count
-from samehand.report.plain import Table
+from samehand.report.jobs.base import (
+    TERMINAL_ROWS,
+    Report,
+    ending,
+    json_of,
+    left_out,
+    opening,
+)
 from samehand.report.spreadsheet import csv_text
 from samehand.report.trees import Tree
+from samehand.report.wording import count, some
 from samehand.text.language import length_unit
-
-_MOST_IN_A_LEGEND, _MOST_NAMES, _MOST_ALONE = 84, 3, 50
-_AXIS_ENDS = (("right", "left"), ("top", "bottom"))
-
-
-def report(result: Exploration) -> Report:
-    finding, texts = _finding(result), result.texts
-    explanation = (
-        f"Texts are grouped by style alone, while their mean probability of sharing an author is above "
-        f"{result.threshold:.0%}. Genre, date and narrator can split one writer or join two, so a group is a lead "
-        f"and not a finding. {wording.NOT_A_DETECTOR}"
-    )
-    alone = [text.label for text, group in zip(texts, _group_names(result), strict=True) if not group]
-    lists = {
-        "Texts that lie with another label": [
-            f"{texts[s.text].label} is labelled {s.author}, but lies with {s.lies_with} ({_chance(s.probability)} "
-            "that it shares their author, from style alone)."
-            for s in result.strays
-        ],
-        "In no group": [", ".join(alone[:_MOST_ALONE]) + ", ..." * (len(alone) > _MOST_ALONE)] * bool(alone),
-        "Left out": wording.left_out_lines(result.files),
-    }
-    summary = Summary("Corpus report", finding, explanation, {}, result.warnings, lists, "explore")
-    settings = _settings(result)
-
-    def text() -> str:
-        return replace(summary, tables={"Groups": _groups(result, in_full=False)}).text(plain.facts(settings))
-
-    def html() -> str:
-        tables = {"Behind the map's axes": _axes(result), "Groups": _groups(result), "Texts": _texts(result)}
-        figures = _figures(result).values()
-        return replace(summary, tables=tables).html(result, None, result.files, figures=figures, settings=settings)
-
-    # The distances go in as they are, since copying a million of them is slow.
-    json = json_of(replace(result, distances=[]), finding=finding) | {"distances": result.distances}
-    rows: list[list[object]] = [
-        [t.path, t.author or "", t.group, t.label, t.words, t.x, t.y, texts[t.nearest].path, row[t.nearest], lies_with]
-        for t, row, lies_with in zip(texts, result.distances, _lies_with(result), strict=True)
-    ]
-    header = ["path", "author", "group", "label", "words", "x", "y", "nearest", "distance", "lies_with"]
-    return Report(json, text, html, (header, rows), _files(result))
-
 
 EXPORTS = [
     "distances.csv",
@@ -71,6 +43,46 @@ EXPORTS = [
     "consensus.svg",
     "map.svg",
 ]
+_MOST_IN_A_LEGEND, _MOST_NAMES, _MOST_ALONE = 84, 3, 50
+_AXIS_ENDS = (("right", "left"), ("top", "bottom"))
+_LIMITS = (
+    "A tree joins every text to some other, even if no two share an author.",
+    "A text can lie with another label through its genre, date, editor or translator.",
+)
+
+
+def report(result: Exploration) -> Report:
+    finding, texts = _finding(result), result.texts
+    # The distances go in as they are, since copying a million of them is slow.
+    json = json_of(replace(result, distances=[]), finding=finding) | {"distances": result.distances}
+    rows: list[list[object]] = [
+        [t.path, t.author or "", t.group, t.label, t.words, t.x, t.y, texts[t.nearest].path, row[t.nearest], lies_with]
+        for t, row, lies_with in zip(texts, result.distances, _lies_with(result), strict=True)
+    ]
+    header = ["path", "author", "group", "label", "words", "x", "y", "nearest", "distance", "lies_with"]
+    return Report("Corpus report", json, lambda: _describe(result), (header, rows), _files(result))
+
+
+def _describe(result: Exploration) -> Blocks:
+    explanation = (
+        f"Texts are grouped by style alone, while their mean probability of sharing an author is above "
+        f"{result.threshold:.0%}. Genre, date and narrator can split one writer or join two, so a group is a lead "
+        f"and not a finding. {wording.NOT_A_DETECTOR}"
+    )
+    strays = [
+        f"{result.texts[s.text].label} is labelled {s.author}, but lies with {s.lies_with} ({_chance(s.probability)} "
+        "that it shares their author, from style alone)."
+        for s in result.strays
+    ]
+    alone = [text.label for text, group in zip(result.texts, _group_names(result), strict=True) if not group]
+    yield from opening(result, _finding(result), explanation, _settings(result))
+    yield Details(lambda: [*(Figure(*each) for each in _figures(result).values()), _axes(result), _groups(result)])
+    yield Brief([_groups(result, in_full=False)])
+    yield Items("Texts that lie with another label", strays)
+    yield Items("In no group", [some(alone, _MOST_ALONE)])
+    yield left_out(result)
+    yield Details(lambda: [_texts(result)])
+    yield ending(result, _LIMITS)
 
 
 def exports(result: Exploration) -> dict[str, str]:
@@ -85,9 +97,9 @@ def _files(result: Exploration) -> dict[str, Callable[[], str | bytes]]:
         "frequencies.csv": lambda: _matrix(labels, run.features, () if run.frequencies is None else run.frequencies),
         "dendrogram.nwk": lambda: Tree.dendrogram(result).newick(),
         "consensus.nwk": lambda: Tree.consensus(result).newick(),
-        "dendrogram.svg": lambda: figures()["dendrogram"][1],
-        "consensus.svg": lambda: figures()["consensus"][1],
-        "map.svg": lambda: figures()["map"][1],
+        "dendrogram.svg": lambda: figures()["dendrogram"][0].svg,
+        "consensus.svg": lambda: figures()["consensus"][0].svg,
+        "map.svg": lambda: figures()["map"][0].svg,
     }
 
 
@@ -107,9 +119,9 @@ def _finding(result: Exploration) -> str:
         finding = f"Style does not tell the {sizes[0]:,} texts apart. That does not show that they have one writer"
         finding += ": they are too few to say." if result.groups[0].probability is None else "."
     else:
-        some = f"{len(result.texts) - alone:,} of " * bool(alone)
+        share = f"{len(result.texts) - alone:,} of " * bool(alone)
         groups = count(len(sizes) - alone, "group")
-        finding = f"By style, {some}the {len(result.texts):,} texts fall into {groups}"
+        finding = f"By style, {share}the {len(result.texts):,} texts fall into {groups}"
         rough = any(group.probability is None and len(group.texts) > 1 for group in result.groups)
         finding += (
             ", but they are too few to say that a group is one writer's." if rough else " of probable authorship."
@@ -120,7 +132,7 @@ def _finding(result: Exploration) -> str:
         finding += f" The labels name {count(len(authors), 'author')}."
     if strays := [result.texts[stray.text].label for stray in result.strays]:
         lie = "lies with another label than its own" if len(strays) == 1 else "lie with another label than their own"
-        finding += f" {count(len(strays), 'text')} {lie}: {_some(strays)}."
+        finding += f" {count(len(strays), 'text')} {lie}: {some(strays, _MOST_NAMES)}."
     return finding
 
 
@@ -132,10 +144,6 @@ def _settings(result: Exploration) -> dict[str, str]:
         + ", after culling" * bool(result.culling),
         "Texts": f"{len(lengths):,}, {'in samples of' if result.sample else 'measured on'} {span} {unit}",
     }
-
-
-def _some(names: Sequence[str]) -> str:
-    return ", ".join(names[:_MOST_NAMES]) + f" and {len(names) - _MOST_NAMES:,} more" * (len(names) > _MOST_NAMES)
 
 
 def _chance(probability: float) -> str:
@@ -160,14 +168,14 @@ def _groups(result: Exploration, *, in_full: bool = True) -> Table:
             return ", ".join(labels)
         named = [f"{name} ({texts})" for name, texts in group.authors.items() if names_someone(name)]
         unnamed = [result.texts[at].label for at in group.texts if not names_someone(result.texts[at].author)]
-        return _some([*named, *(shortened(label, 40) for label in unnamed)])
+        return some([*named, *(shortened(label, 40) for label in unnamed)], _MOST_NAMES)
 
     rows: list[list[object]] = [
         [g.number, len(g.texts), "cannot say" if g.probability is None else _chance(g.probability), members(g)]
         for g in result.groups
         if len(g.texts) > 1
     ]
-    return ["group", "texts", "chance that two share an author", "members"], rows
+    return Table("Groups", ["group", "texts", "chance that two share an author", "members"], rows, most=TERMINAL_ROWS)
 
 
 def _texts(result: Exploration) -> Table:
@@ -175,7 +183,8 @@ def _texts(result: Exploration) -> Table:
         [at, t.label, t.author or "", t.group, f"{t.words:,}", result.texts[t.nearest].label, row[t.nearest]]
         for at, (t, row) in enumerate(zip(result.texts, result.distances, strict=True), 1)
     ]
-    return ["no.", "text", "author", "group", length_unit(result.language), "nearest text", "distance"], rows
+    header = ["no.", "text", "author", "group", length_unit(result.language), "nearest text", "distance"]
+    return Table("Texts", header, rows)
 
 
 def _axes(result: Exploration) -> Table:
@@ -188,7 +197,7 @@ def _axes(result: Exploration) -> Table:
         for end, loadings in zip(ends, (axis.high, axis.low), strict=True)
         if loadings
     ]
-    return ["towards", "texts use more of these (correlation with the axis)"], rows
+    return Table("Behind the map's axes", ["towards", "texts use more of these (correlation with the axis)"], rows)
 
 
 def _marks(result: Exploration) -> tuple[list[Mark], dict[str, Mark], str]:
@@ -205,8 +214,8 @@ def _marks(result: Exploration) -> tuple[list[Mark], dict[str, Mark], str]:
     return marks, legend, f"Colour and shape show {shown}." + " A small grey dot has none." * (not all(owners))
 
 
-def _figures(result: Exploration) -> dict[str, tuple[str, str, str]]:
-    """Each figure's title, SVG and caption, by its file's name."""
+def _figures(result: Exploration) -> dict[str, tuple[Drawn, str]]:
+    """Each figure's drawing and caption, by its file's name."""
     marks, legend, key = _marks(result)
     notes = [
         group + f", with {shortened(other, 16)}" * bool(other)
@@ -215,19 +224,16 @@ def _figures(result: Exploration) -> dict[str, tuple[str, str, str]]:
     scale = f"distance by {result.measure_name} ({result.linkage.capitalize()} linkage)"
     return {
         "dendrogram": (
-            "Dendrogram",
             tree_figure("Dendrogram", Tree.dendrogram(result), marks, notes, legend, scale),
             f"The further right two texts join, the more alike they are. {key}",
         ),
         "consensus": (
-            "Consensus tree",
             tree_figure("Consensus tree", Tree.consensus(result), marks, notes, legend),
             f"Branches that most of {result.consensus_trees:,} trees agree on, each tree from its own features. A "
             "number is the percentage of trees with that branch, drawn thick from 90. It shows how stable the branch "
             "is, and is not the probability of one author. Lengths mean nothing.",
         ),
         "map": (
-            "Map",
             map_figure("Map", result, marks, legend),
             f"Nearer means more alike. The two axes hold {sum(axis.share for axis in result.axes):.0%} of the spread "
             "between the texts, and each is stretched to fill the frame, so trust the trees where they disagree."

@@ -9,12 +9,21 @@ from samehand.core.errors import InputError
 from samehand.core.names import natural_order
 from samehand.core.problems import Corpus
 from samehand.jobs.screen import Checked, Screening, habits_of
-from samehand.report import plain, reasons, wording
+from samehand.report import reasons, wording
+from samehand.report.blocks import (
+    Blocks,
+    Details,
+    Facts,
+    Figure,
+    Paragraph,
+    Section,
+)
 from samehand.report.html import charts
 from samehand.report.html.charts import Axis, Chart, Series
 from samehand.text.language import length_unit
 
 _MOST_TICKS = 6
+_NO_HABIT_DECIDES = Paragraph("No single habit decides, and every honest text has some on each side.", "soft")
 
 
 @dataclass
@@ -25,9 +34,10 @@ class Opened:
     unit: str
     evidence: dict[str, Any]
 
-    def text(self) -> str:
-        heading = f"{plain.paragraph(self.title)}\n{plain.facts(self.facts)}"
-        return plain.sections(heading, reasons.text(self.evidence, self.unit))
+    def describe(self) -> Blocks:
+        yield Facts(self.facts)
+        yield from reasons.describe(self.evidence, self.unit)
+        yield Details(lambda: [Section(reasons.IN_CONTEXT, reasons.uses(self.evidence, "closed")), _NO_HABIT_DECIDES])
 
 
 def open_row(result: Screening, row: int, *, examples: bool = True) -> Opened:
@@ -67,16 +77,12 @@ def percent(share: float) -> str:
     return "under 0.1%" if share < 0.001 else "over 99%" if share > 0.99 else f"{100 * share:.2g}%"
 
 
-def count(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'s' * (number != 1)}"
-
-
-def over_time(texts: Sequence[Checked], every: Sequence[Checked]) -> tuple[Chart, str] | None:
-    """One student's ratios, on the whole class's scale."""
+def over_time(texts: Sequence[Checked], every: Sequence[Checked]) -> list[Figure]:
+    """One student's ratios, on the whole class's scale, if the texts can be put in order."""
     dated = all(text.date for text in texts)
     labels = [str(text.date if dated else text.assignment or "") for text in texts]
     if len(texts) < 2 or not all(labels):
-        return None
+        return []
     order = sorted(range(len(texts)), key=lambda at: natural_order(labels[at]))
     points = [(float(x), texts[at].log10_lr) for x, at in enumerate(order)]
     ticks = {float(x): labels[at][-14:] for x, at in list(enumerate(order))[:: len(order) // (_MOST_TICKS + 1) + 1]}
@@ -85,7 +91,7 @@ def over_time(texts: Sequence[Checked], every: Sequence[Checked]) -> tuple[Chart
     across = Axis("date" if dated else "assignment", -0.5, len(texts) - 0.5, ticks)
     heights = charts.ratio_axis(text.log10_lr for text in every)
     caption = "In order of date." if dated else "In order of the assignments' names, as not every text has a date."
-    return Chart(texts[0].author, across, heights, series, height=220), caption
+    return [Figure(Chart(texts[0].author, across, heights, series, height=220), caption)]
 
 
 def _no_row(name: str, rows: int) -> InputError:
@@ -97,11 +103,18 @@ def _is_called(name: str, author: str, path: str) -> bool:
     return name.casefold() == author.casefold() or PurePath(path).parts[-len(parts) :] == parts
 
 
+def student_named(name: str, names: Sequence[str]) -> str:
+    for student in names:
+        if student.casefold() == name.casefold():
+            return student
+    raise InputError(f"{name}: is not in this class. Choose from: {', '.join(names[:50])}.")
+
+
 def require_in_class(corpus: Corpus, student: str | None, rows: Sequence[str]) -> None:
     """Before the class is screened, which takes far longer than reading it."""
     names = sorted({*corpus.by_author(), *corpus.skipped_authors.values()})
-    if student and student.casefold() not in map(str.casefold, names):
-        raise InputError(f"{student}: is not in this class. Choose from: {', '.join(names[:50])}.")
+    if student:
+        student_named(student, names)
     for name in rows:
         texts = enumerate(corpus.documents, 1)
         if not any(name == str(at) or _is_called(name, text.author or "", text.place) for at, text in texts):

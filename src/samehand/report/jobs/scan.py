@@ -1,18 +1,32 @@
 """The report on a scan."""
 
 import math
-from dataclasses import replace
 
 from samehand.jobs.scan import KNOWN_TEXTS, Scan
 from samehand.jobs.scan.candidates import Trial
 from samehand.jobs.scan.division import Stretch
 from samehand.report import wording
+from samehand.report.blocks import (
+    Bars,
+    Blocks,
+    Details,
+    Figure,
+    Items,
+    Table,
+)
 from samehand.report.html import charts
 from samehand.report.html.charts import Axis, Chart, Series
-from samehand.report.jobs.base import Report, Summary, json_of
-from samehand.report.jobs.scan_page import NO_ONE, band, passages
-from samehand.report.plain import Table
-from samehand.report.wording import left_out_lines, ratio_text
+from samehand.report.jobs.base import (
+    TERMINAL_ROWS,
+    Report,
+    ending,
+    json_of,
+    left_out,
+    opening,
+)
+from samehand.report.jobs.scan_page import NO_ONE, band, document
+from samehand.report.spreadsheet import Sheet
+from samehand.report.wording import ratio_text
 from samehand.text.language import length_unit
 
 _MOST_IN_A_HEADLINE = 5
@@ -27,7 +41,11 @@ _CAVEAT = "A change of style can also be a change of subject, speaker or genre, 
 
 
 def report(result: Scan) -> Report:
-    unit, finding = length_unit(result.language), _finding(result)
+    return Report("Scan report", json_of(result, finding=_finding(result)), lambda: _describe(result), _csv(result))
+
+
+def _describe(result: Scan) -> Blocks:
+    unit = length_unit(result.language)
     explanation = (
         f"A stretch goes to no one if it fits no candidate, or two about as well. {_CAVEAT} A short or jointly "
         "written passage goes with its surroundings."
@@ -40,27 +58,17 @@ def report(result: Scan) -> Report:
         f'"...{point.before} || {point.after}..."'
         for point in result.points
     ]
-    lists = {"Where the style changes": changes, "Left out": left_out_lines(result.files)}
-    tables = _stretch_tables(result) if result.candidates else {}
-    page, figures = dict(tables), not result.candidates or result.against == KNOWN_TEXTS
-    if figures:
-        rows: list[list[object]] = [
-            [f"{w.start:,}", f"{w.end:,}", ratio_text(w.log10_lr), _bar(w.log10_lr)] for w in result.windows
-        ]
-        title, header = f"Each window against {result.against}", ["from", "to", "ratio", "two authors | one author"]
-        # The plot says what the terminal's bars say.
-        tables[title], page[title] = (header, rows), (header[:-1], [row[:-1] for row in rows])
-    summary = Summary(
-        "Scan report", finding, f"{explanation} {wording.NOT_A_DETECTOR}", tables, result.warnings, lists, "scan"
-    )
-
-    def html() -> str:
-        drawn = band(result) if result.candidates else None
-        return replace(summary, tables=page).html(
-            result, _course(result), result.files, band=drawn, show_course=figures, passages=passages(result)
-        )
-
-    return Report(json_of(result, finding=finding), summary.text, html, _csv(result))
+    yield from opening(result, _finding(result), f"{explanation} {wording.NOT_A_DETECTOR}")
+    if result.candidates:
+        yield Details(lambda: [band(result)])
+        yield from _stretch_tables(result)
+    yield Items("Where the style changes", changes)
+    if not result.candidates or result.against == KNOWN_TEXTS:
+        yield Details(lambda: [_course(result)])
+        yield _windows(result)
+    yield left_out(result)
+    yield Details(lambda: [document(result)])
+    yield ending(result)
 
 
 def _finding(result: Scan) -> str:
@@ -129,7 +137,7 @@ def _support(stretch: Stretch) -> str:
     return f"{stretch.probability:.0%}"
 
 
-def _stretch_tables(result: Scan) -> dict[str, Table]:
+def _stretch_tables(result: Scan) -> Blocks:
     unit = length_unit(result.language)
     rows: list[list[object]] = []
     for stretch in result.stretches:
@@ -140,13 +148,13 @@ def _stretch_tables(result: Scan) -> dict[str, Table]:
         [share.author, f"{share.words:,}", _percent(share.words, result.words), f"{share.known_words:,}"]
         for share in result.candidates
     ]
-    return {
-        "Stretches": (["from", "to", "given to", "probability", *[f"sample {unit}"] * bool(result.samples)], rows),
-        "Candidates": (["author", unit + ", with samples" * bool(result.samples), "share", f"known {unit}"], shares),
-    }
+    header = ["from", "to", "given to", "probability", *[f"sample {unit}"] * bool(result.samples)]
+    yield Table("Stretches", header, rows, most=TERMINAL_ROWS)
+    header = ["author", unit + ", with samples" * bool(result.samples), "share", f"known {unit}"]
+    yield Table("Candidates", header, shares, most=TERMINAL_ROWS)
 
 
-def _csv(result: Scan) -> Table:
+def _csv(result: Scan) -> Sheet:
     """The windows come first, and the other rows have no ratio. A change runs over its range."""
     rows: list[list[object]] = [[w.start, w.end, w.log10_lr, "window", "", ""] for w in result.windows]
     rows += [[point.earliest, point.latest, "", "change", point.offset, ""] for point in result.points]
@@ -155,12 +163,13 @@ def _csv(result: Scan) -> Table:
     return ["start", "end", "log10_lr", "row", "offset", "author"], rows
 
 
-def _bar(log10_lr: float) -> str:
-    size = min(10, round(abs(log10_lr) * 10))
-    return f"{'#' * size * (log10_lr < 0):>12}|{'#' * size * (log10_lr > 0)}"
+def _windows(result: Scan) -> Table:
+    rows = [[f"{w.start:,}", f"{w.end:,}", ratio_text(w.log10_lr)] for w in result.windows]
+    bars = Bars("two authors", "one author", [min(1, max(-1, w.log10_lr)) for w in result.windows])
+    return Table(f"Each window against {result.against}", ["from", "to", "ratio"], rows, bars=bars, most=TERMINAL_ROWS)
 
 
-def _course(result: Scan) -> tuple[Chart, str]:
+def _course(result: Scan) -> Figure:
     step = 10 ** math.floor(math.log10(result.words))
     step = step // 2 if result.words < 4 * step else step
     words = Axis(
@@ -177,6 +186,5 @@ def _course(result: Scan) -> tuple[Chart, str]:
     ]
     marks = dict.fromkeys(map(float, result.changes), "change" if len(result.changes) < 6 else "")
     caption = f"Each window against {result.against}. Above the dotted line it supports one author, and below it two."
-    return Chart(
-        "The evidence along the document", words, charts.ratio_axis(y for _, y in course), series, marks
-    ), caption
+    ratios = charts.ratio_axis(y for _, y in course)
+    return Figure(Chart("The evidence along the document", words, ratios, series, marks), caption)

@@ -1,11 +1,12 @@
 """A scan's band, and the document's own text with its stretches and changes."""
 
-from dataclasses import dataclass, field
 from itertools import pairwise
 
 import numpy as np
 
 from samehand.jobs.scan import Scan
+from samehand.jobs.scan.division import Stretch
+from samehand.report.blocks import Block, Figure, Paragraph, Quoted, Section, Strong, Tagged
 from samehand.report.html.drawing import COLOURS, INK, RULE, SOFT, WIDTH, Drawing, shortened, text_width
 from samehand.text.language import length_unit
 from samehand.text.normalise import normalise
@@ -13,45 +14,36 @@ from samehand.text.tokens import tokenise
 
 NO_ONE = "no one"
 _LANE = 24
+_KEY = (
+    "As it was analysed. ",
+    Tagged("Marked text", "mark", {}),
+    " is the range of a change, and ",
+    Tagged("italic text", "i", {}),
+    " a sample that you gave.",
+)
 
 
-@dataclass
-class Run:
-    text: str
-    in_range: bool
-    is_sample: bool
-
-
-@dataclass
-class Passage:
-    heading: str
-    change: str
-    colour: str
-    runs: list[Run] = field(default_factory=list)
+def _heading(result: Scan, stretch: Stretch) -> str:
+    span = f"{length_unit(result.language).capitalize()} {stretch.start:,} to {stretch.end:,}"
+    return f"{span}: {stretch.author or NO_ONE}" if result.candidates else span
 
 
 def _colours(result: Scan) -> dict[str | None, str]:
     return {share.author: COLOURS[at % len(COLOURS)] for at, share in enumerate(result.candidates)} | {None: SOFT}
 
 
-def band(result: Scan) -> tuple[str, str, str]:
+def band(result: Scan) -> Figure:
     """Each writer has a lane, so that the figure needs no colour to be read."""
-    title, colours = "Who wrote which stretch", _colours(result)
+    drawing, colours = Drawing("Who wrote which stretch"), _colours(result)
     lanes = [*(share.author for at, share in enumerate(result.candidates) if share.words or at < 8), None]
     labels = [shortened(author or NO_ONE, 24) for author in lanes]
     left, bottom = 16 + max(text_width(label, 12) for label in labels), 8 + _LANE * len(lanes)
-    drawing = Drawing(title)
 
     def across(offset: float) -> float:
         return left + (WIDTH - 30 - left) * offset / result.words
 
     def box(start: int, end: int, y: float, half: float, colour: str, hollow: bool = False) -> None:
-        corners = [
-            (across(start), y - half),
-            (across(end), y - half),
-            (across(end), y + half),
-            (across(start), y + half),
-        ]
+        corners = [(across(x), y + up) for x, up in ((start, -half), (end, -half), (end, half), (start, half))]
         drawing.polygon(*corners, colour=colour, hollow=hollow, tip=f"{start:,} to {end:,}")
 
     for at, (author, label) in enumerate(zip(lanes, labels, strict=True)):
@@ -73,12 +65,14 @@ def band(result: Scan) -> tuple[str, str, str]:
         across(result.words / 2), bottom + 44, f"{length_unit(result.language)} from the start", 12, SOFT, "middle"
     )
     caption = "The black bars on the axis are the 90% ranges of the changes."
-    return title, drawing.svg(bottom + 56), caption + " Hollow parts are samples that you gave." * bool(result.samples)
+    drawn = drawing.finished(bottom + 56)
+    drawn.strip = [(_heading(result, s), s.end - s.start, colours[s.author]) for s in result.stretches]
+    return Figure(drawn, caption + " Hollow parts are samples that you gave." * bool(result.samples))
 
 
-def passages(result: Scan) -> list[Passage]:
+def document(result: Scan) -> Section:
     text = "\n\n".join(result.case.texts[""])
-    tokens, colours, unit = tokenise(text, result.language), _colours(result), length_unit(result.language)
+    tokens, colours = tokenise(text, result.language), _colours(result)
     # The analysed line has a space for each paragraph break, which is two characters in what is shown.
     shown = normalise(text)
     breaks = np.cumsum([len(paragraph) + 1 for paragraph in shown.split("\n\n")])
@@ -92,15 +86,17 @@ def passages(result: Scan) -> list[Passage]:
 
     ranges = [(point.earliest, point.latest) for point in result.points]
     samples = [(sample.start, sample.end) for sample in result.samples]
-    cuts, found = sorted({edge for span in ranges + samples for edge in span}), []
+
+    def run(start: int, end: int) -> str:
+        in_range, is_sample = (any(low <= start < high for low, high in spans) for spans in (ranges, samples))
+        return Tagged(shown[place(start) : place(end)], "mark" if in_range else "span", {"class": "sample" * is_sample})
+
+    cuts = sorted({edge for span in ranges + samples for edge in span})
+    found: list[Block] = [Paragraph(_KEY, "soft")]
     for stretch, point in zip(result.stretches, [None, *result.points], strict=True):
-        heading = f"{unit.capitalize()} {stretch.start:,} to {stretch.end:,}"
-        heading += f": {stretch.author or NO_ONE}" * bool(result.candidates)
-        change = f"The change lies between {point.earliest:,} and {point.latest:,} (90% range)." if point else ""
+        change = f" The change lies between {point.earliest:,} and {point.latest:,} (90% range)." if point else ""
+        title = Strong(_heading(result, stretch)), Tagged(change, "span", {"class": "soft"})
         edges = [stretch.start, *(cut for cut in cuts if stretch.start < cut < stretch.end), stretch.end]
-        runs = [
-            Run(shown[place(start) : place(end)], *(any(a <= start < b for a, b in each) for each in (ranges, samples)))
-            for start, end in pairwise(edges)
-        ]
-        found.append(Passage(heading, change, colours[stretch.author], runs))
-    return found
+        passage = Paragraph(Quoted(run(*span) for span in pairwise(edges)), "passage")
+        found.append(Section(title, [passage], "stretch", "open", colours[stretch.author]))
+    return Section("The document", found)

@@ -2,18 +2,35 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict
 
 from samehand.jobs.screen import Checked, Screening
 from samehand.jobs.screen.copies import Copy
 from samehand.jobs.screen.roll import Roll
-from samehand.report import plain, wording
+from samehand.report import wording
+from samehand.report.blocks import (
+    Blocks,
+    Brief,
+    Details,
+    Figure,
+    Items,
+    Section,
+    Table,
+)
 from samehand.report.html import charts
 from samehand.report.html.charts import Axis, Chart, Series
-from samehand.report.jobs.base import Report, Summary, columns, json_of
-from samehand.report.jobs.rows import count, in_words, open_row, over_time, percent, rows_named
-from samehand.report.plain import Table
-from samehand.report.wording import left_out_lines, ratio_text
+from samehand.report.jobs.base import (
+    TERMINAL_ROWS,
+    Report,
+    columns,
+    ending,
+    json_of,
+    left_out,
+    opening,
+)
+from samehand.report.jobs.rows import Opened, in_words, open_row, over_time, percent, rows_named
+from samehand.report.spreadsheet import Sheet
+from samehand.report.wording import count, ratio_text
 from samehand.text.language import length_unit
 
 EXPLANATION = f"A flag is a reason to look and not a finding. {wording.INNOCENT_EXPLANATIONS} {wording.NOT_A_DETECTOR}"
@@ -25,46 +42,52 @@ _MOST_NAMES = 40
 
 def report(result: Screening, opened: Sequence[str] = ()) -> Report:
     """``opened`` names the rows whose reasons are wanted. The page also gives those of every flagged row."""
-    unit, asked, finding = length_unit(result.language), rows_named(result, opened), _finding(result)
-    header = ["row", "flag", "author", "text", "ratio", "error rate", unit, "notes"]
-    rows: list[list[object]] = [
-        [at, "look" * t.flagged, t.author, t.path, ratio_text(t.log10_lr), percent(t.error_rate), f"{t.words:,}", note]
-        for at, (t, note) in enumerate(zip(result.texts, _notes(result), strict=True), 1)
-    ]
-    for row, text in zip(rows, result.texts, strict=True):
-        row[-1] = "; ".join(filter(None, [text.assignment and f"for {text.assignment}", str(row[-1])]))
-    lists = {
-        "Copies": [f"{_copy_text(copy)} {'; '.join(copy.paths + copy.earlier_paths)}" for copy in result.copies],
-        "Not checked": [f"{text.path}: {text.reason}" for text in result.not_checked],
-        "Passages that several authors share, which were left out": [
-            f'{passage.authors} authors, {passage.words:,} {unit}: "{_opening(passage.text)}"'
-            for passage in result.shared_passages
-        ],
-        "Left out": left_out_lines(result.files),
-    }
-    tables = {"Texts, most doubtful first": (header, rows)}
-    summary = Summary("Screening report", finding, EXPLANATION, tables, result.warnings, lists)
-    reasons, roll = {at: open_row(result, at) for at in asked}, _roll(result.roll)
-    json = json_of(result, finding=finding)
-    if reasons:
-        json["opened"] = [{"row": at + 1} | asdict(row) for at, row in reasons.items()]
-
-    def text() -> str:
-        return summary.text(plain.facts(roll), *(row.text() for row in reasons.values()))
-
-    def html() -> str:
-        flagged = {at: open_row(result, at) for at, t in enumerate(result.texts) if t.flagged and at not in reasons}
-        by_student: dict[str, list[Checked]] = defaultdict(list)
-        for checked in result.texts:
-            by_student[checked.author].append(checked)
-        lines = {name: line for name, own in sorted(by_student.items()) if (line := over_time(own, result.texts))}
-        more = {"roll": roll, "texts": result.texts, "reasons": flagged | reasons, "asked": asked, "lines": lines}
-        return replace(summary, template="screen").html(result, _ranks(result), result.files, **more)
-
-    return Report(json, text, html, spreadsheet(result))
+    asked = {at: open_row(result, at) for at in rows_named(result, opened)}
+    json = json_of(result, finding=_finding(result))
+    if asked:
+        json["opened"] = [{"row": at + 1} | asdict(row) for at, row in asked.items()]
+    return Report("Screening report", json, lambda: _describe(result, asked), spreadsheet(result))
 
 
-def spreadsheet(result: Screening) -> Table:
+def _describe(result: Screening, asked: dict[int, Opened]) -> Blocks:
+    unit = length_unit(result.language)
+    yield from opening(result, _finding(result), EXPLANATION, _roll(result.roll))
+    yield Details(lambda: [_ranks(result)])
+    yield Items("Copies", [f"{_copy_text(c)} {'; '.join(c.paths + c.earlier_paths)}" for c in result.copies])
+    yield Items("Not checked", [f"{text.path}: {text.reason}" for text in result.not_checked])
+    shared = [f'{p.authors} authors, {p.words:,} {unit}: "{_first_words(p.text)}"' for p in result.shared_passages]
+    yield Items("Passages that several authors share, which were left out", shared)
+    yield left_out(result)
+    yield Brief(Section(row.title, row.describe()) for row in asked.values())
+    yield _table(result, asked)
+    yield Details(lambda: [Section("Each student over time", _students(result))])
+    yield ending(result)
+
+
+def _table(result: Screening, asked: dict[int, Opened]) -> Table:
+    def reasons(at: int) -> Blocks:
+        if at in asked or result.texts[at].flagged:
+            row = asked.get(at) or open_row(result, at)
+            yield Section(f"Reasons for row {at + 1}", row.describe(), fold="open" if at in asked else "closed")
+
+    header = ["row", "flag", "author", "text", "ratio", "error rate", length_unit(result.language), "notes"]
+    rows = []
+    for at, (text, note) in enumerate(zip(result.texts, _notes(result), strict=True), 1):
+        figures = ratio_text(text.log10_lr), percent(text.error_rate), f"{text.words:,}"
+        notes = "; ".join(filter(None, [text.assignment and f"for {text.assignment}", note]))
+        rows.append([at, "look" * text.flagged, text.author, text.path, *figures, notes])
+    flagged = [at for at, text in enumerate(result.texts) if text.flagged]
+    return Table("Texts, most doubtful first", header, rows, most=TERMINAL_ROWS, flagged=flagged, below=reasons)
+
+
+def _students(result: Screening) -> Blocks:
+    by_student: dict[str, list[Checked]] = defaultdict(list)
+    for checked in result.texts:
+        by_student[checked.author].append(checked)
+    return [Section(name, over_time(own, result.texts), fold="closed") for name, own in sorted(by_student.items())]
+
+
+def spreadsheet(result: Screening) -> Sheet:
     header, checked = columns(result.texts, "author", "path", "log10_lr", "flagged", "words", "known_words")
     copied = copied_paths(result)
     rows: list[list[object]] = [
@@ -136,15 +159,15 @@ def _notes(result: Screening) -> list[str]:
     return ["; ".join([*text.notes, *match(text)]) for text in result.texts]
 
 
-def _opening(text: str) -> str:
+def _first_words(text: str) -> str:
     return text[:_QUOTED_CHARACTERS] + "..." * (len(text) > _QUOTED_CHARACTERS)
 
 
-def _ranks(result: Screening) -> tuple[Chart, str]:
+def _ranks(result: Screening) -> Figure:
     total, ratios = len(result.texts), [text.log10_lr for text in result.texts]
     ranks = Axis("texts, most doubtful first", 0, total + 1, {1: "1", total: f"{total:,}"})
     series = [
         Series(name, style, [(at, t.log10_lr) for at, t in enumerate(result.texts, 1) if t.flagged == flagged], "dots")
         for name, style, flagged in (("flagged", "different", True), ("not flagged", "same", False))
     ]
-    return Chart("Every text's ratio", ranks, charts.ratio_axis(ratios), series), "Each dot is one text."
+    return Figure(Chart("Every text's ratio", ranks, charts.ratio_axis(ratios), series), "Each dot is one text.")

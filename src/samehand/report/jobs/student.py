@@ -2,19 +2,23 @@
 
 from dataclasses import asdict, replace
 
-from samehand.core.errors import InputError
 from samehand.jobs.screen import Screening
-from samehand.report import plain
-from samehand.report.html import render
-from samehand.report.jobs.base import Report
-from samehand.report.jobs.rows import count, open_row, over_time, percent
+from samehand.report.blocks import (
+    Blocks,
+    Details,
+    Items,
+    Paragraph,
+    Section,
+)
+from samehand.report.jobs.base import LIMITS, Report, cannot_show
+from samehand.report.jobs.rows import open_row, over_time, percent, student_named
 from samehand.report.jobs.screen import EXPLANATION, NO_FLAG_POSSIBLE, copied_paths, spreadsheet
+from samehand.report.wording import count
 
 
 def student_report(result: Screening, name: str) -> Report:
     names = {*result.roll.students, *(text.author for text in result.not_checked if text.author)}
-    if not (student := next((each for each in sorted(names) if each.casefold() == name.casefold()), None)):
-        raise InputError(f"{name}: is not in this class. Choose from: {', '.join(sorted(names)[:50])}.")
+    student = student_named(name, sorted(names))
     rows = [at for at, text in enumerate(result.texts) if text.author == student]
     texts = [replace(result.texts[at], closer_match=None, closer_match_log10_lr=None) for at in rows]
     missed = [text for text in result.not_checked if text.author == student]
@@ -32,23 +36,22 @@ def student_report(result: Screening, name: str) -> Report:
         )
     finding += f" {count(len(repeats), 'text')} largely repeated another text." * bool(repeats)
     finding += f" {count(len(missed), 'text')} could not be checked." * bool(missed and texts)
-    lists = {
-        "Largely the same as another text": repeats,
-        "Not checked": [f"{text.path}: {text.reason}" for text in missed],
-        "Notes": [f"{text.path}: {note}" for text in texts for note in text.notes],
-    }
     # Examples from a copied text would quote a classmate.
     opened = [open_row(result, at, examples=result.texts[at].path not in copied) for at in rows]
     json = {"student": student, "finding": finding, "flag_rate": result.flag_rate, "can_flag": result.can_flag}
     json |= {"texts": list(map(asdict, texts))}
     json |= {"not_checked": list(map(asdict, missed)), "opened": list(map(asdict, opened))}
 
-    def text() -> str:
-        parts = [*(plain.bullets(*each) for each in lists.items()), *(row.text() for row in opened)]
-        return plain.sections(plain.paragraph(finding), *parts, plain.paragraph(EXPLANATION))
+    def describe() -> Blocks:
+        yield Paragraph(finding, "finding")
+        yield Paragraph(EXPLANATION)
+        yield from over_time(texts, texts)
+        yield Items("Largely the same as another text", repeats)
+        yield Items("Not checked", [f"{text.path}: {text.reason}" for text in missed])
+        yield Items("Notes", [f"{text.path}: {note}" for text in texts for note in text.notes])
+        yield from (Section(row.title, row.describe()) for row in opened)
+        yield Details(lambda: [cannot_show(LIMITS, result.case.model.card.cautions)])
 
-    def html() -> str:
-        shown = {"finding": finding, "explanation": EXPLANATION, "lists": lists, "line": over_time(texts, texts)}
-        return render("student", student=student, opened=opened, cautions=result.case.model.card.cautions, **shown)
-
-    return Report(json, text, html, spreadsheet(replace(result, texts=texts, not_checked=missed)))
+    return Report(
+        f"Report for {student}", json, describe, spreadsheet(replace(result, texts=texts, not_checked=missed))
+    )

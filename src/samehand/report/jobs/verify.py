@@ -1,8 +1,9 @@
 """The report on a verification."""
 
 from samehand.jobs.verify import Verification
-from samehand.report import limits, plain, reasons, validation, wording
-from samehand.report.html.verification import verification_html
+from samehand.report import limits, reasons, validation, wording
+from samehand.report.blocks import Blocks, Brief, Details, Facts, Paragraph, Section, Warnings
+from samehand.report.jobs import verify_page as page
 from samehand.report.jobs.base import Report, json_of
 from samehand.report.spreadsheet import csv_text
 from samehand.report.statement import Particulars, statement
@@ -11,7 +12,7 @@ from samehand.text.language import length_unit
 
 def report(result: Verification, particulars: Particulars | None = None) -> Report:
     json = json_of(result, finding=wording.finding(result), caveat=wording.caveat(result))
-    views = Report(json, lambda: _text(result), lambda: verification_html(result))
+    views = Report("Authorship report", json, lambda: _describe(result))
     if case := result.case:
         views.files["statement.docx"] = lambda: statement(result, particulars or Particulars())
         if why := case.reasons:
@@ -32,13 +33,20 @@ def _figures(result: Verification) -> dict[str, str]:
     }
 
 
-def _text(result: Verification) -> str:
-    return plain.sections(
-        plain.paragraph(wording.finding(result)),
-        plain.facts(_figures(result) | wording.circumstances(result)),
-        plain.warnings(result.warnings),
-        plain.paragraph(limits.weak_validation_sentence(result)),
-        validation.text(result),
-        reasons.text(result.evidence, length_unit(result.language)),
-        plain.paragraph(f"{wording.caveat(result)} {wording.NOT_A_DETECTOR}"),
-    )
+def _describe(result: Verification) -> Blocks:
+    yield Details(lambda: page.names(result))
+    yield Paragraph(wording.finding(result), f"finding {result.supports}")
+    yield Brief([Facts(_figures(result) | wording.circumstances(result))])
+    yield Details(lambda: [Paragraph(wording.caveat(result))])
+    yield Warnings(result.warnings)
+    yield Details(lambda: page.strength(result))
+    yield Brief([Paragraph(limits.weak_validation_sentence(result))])
+    yield from validation.checks(result)
+    # In short, a model's own cases are left to "How often wrong".
+    if result.validation and result.validation["source"] == "reference":
+        yield Brief([Paragraph(validation.validation_sentence(result))])
+    yield Details(lambda: page.among_cases(result))
+    why = reasons.describe(result.evidence, length_unit(result.language))
+    yield Section("The reasons", [*why, Details(lambda: page.in_context(result))])
+    yield Brief([Paragraph(f"{wording.caveat(result)} {wording.NOT_A_DETECTOR}")])
+    yield Details(lambda: page.ending(result))

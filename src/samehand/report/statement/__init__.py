@@ -19,9 +19,12 @@ class Particulars:
 
 def statement(result: Verification, particulars: Particulars) -> bytes:
     """The bytes of a .docx file."""
+    from samehand.report.statement import word
     from samehand.report.statement.sections import Statement
 
     if result.case is None:
         raise ValueError("A statement needs the case behind the result.")
     tidy = Particulars(*(" ".join(value.split()) for value in vars(particulars).values()))
-    return Statement(result, result.case, tidy).written()
+    return word.draw(
+        "Statement on authorship", Statement(result, result.case, tidy).describe(), tidy.case, tidy.examiner
+    )

@@ -1,21 +1,27 @@
 """What the statement says. It speaks of the findings, and never in the examiner's name."""
 
-from dataclasses import dataclass, replace
-from itertools import pairwise
+from collections.abc import Iterator
+from dataclasses import dataclass
 
-from samehand.evaluation.scale import SCALE, supports
+from samehand.evaluation.scale import supports
 from samehand.jobs.verify import Verification, WeighedCase
-from samehand.reading.remarks import NOTES
-from samehand.report import limits, reasons, validation, wording
+from samehand.report import limits, reasons, record, validation, wording
+from samehand.report.blocks import (
+    Blank,
+    Blocks,
+    Break,
+    Facts,
+    Paragraph,
+    Section,
+    Strong,
+    Table,
+    Text,
+)
 from samehand.report.html import charts
-from samehand.report.html.verification import checks, repeat_facts
 from samehand.report.statement import Particulars, method
-from samehand.report.statement.picture import picture
-from samehand.report.statement.word import Blank, Break, Code, Quoted, Strong, Word
 from samehand.text.language import get_language, length_unit
 from samehand.text.tokens import count_words
 
-_TITLE = "Statement on authorship"
 _MOST_EXHIBITS_NAMED = 5
 
 
@@ -26,96 +32,87 @@ class Statement:
     given: Particulars
 
     def __post_init__(self) -> None:
-        self.word = Word(_TITLE, self.given.case, self.given.examiner)
         self.unit, self.compared = length_unit(self.result.language), limits.was_compared(self.result)
         self.several = sum(file["role"] == "questioned" for file in self.result.files) > 1
         self.texts = "the questioned text" + "s" * self.several
         self.writer = self.given.suspect or "the writer of the known texts"
-        self.citing: list[str] = []
+        self.described = method.described(self.result.model["method"], self.weighed.model.settings().get("members", ""))
         self.skipped = [notice.message for notice in self.result.warnings if notice.code == "skipped_file"]
 
-    def written(self) -> bytes:
-        self._particulars()
-        self._exhibits()
-        self._propositions()
-        if self.compared:
-            self._method()
-            self._validation()
-        self._findings()
-        self._conclusion()
-        self._limits()
-        self._declaration()
-        self._appendices()
-        return self.word.saved()
-
-    def _particulars(self) -> None:
-        rows = {
+    def describe(self) -> Blocks:
+        particulars = {
             "Case": self.given.case or Blank("Case name or number"),
             "Examiner": self.given.examiner or Blank("Examiner's name"),
             "Qualifications": Blank("Examiner's qualifications and experience"),
             "Instructions": Blank("Who asked for this examination, and what they said of the case"),
         }
-        self.word.table("", [], [[Strong(name), value] for name, value in rows.items()], (1, 4))
+        yield Facts(particulars)
+        yield Section("Exhibits", self._exhibits())
+        yield Section("Propositions", self._propositions())
+        if self.compared:
+            yield Section("Method", self._method())
+            yield Section(
+                "Validation", [*validation.errors(self.result, method.MEASURES), validation.tippett(self.result)]
+            )
+        yield Section("Findings", self._findings())
+        yield Section("Conclusion", map(Paragraph, self._conclusion()))
+        yield Section("Limits", map(Paragraph, self._limits()))
+        declaration = Blank("The declaration or statement of truth that the court or the client requires")
+        signature = Facts({"Signed": (Break(), Blank("Signature")), "Date": Blank("Date of signing")})
+        yield Section("Declaration", [Paragraph(declaration, with_next=True), signature])
+        for letter, (title, blocks) in zip("ABCD", self._appendices(), strict=False):
+            yield Section(f"Appendix {letter}. {title}", blocks, "appendix")
 
-    def _exhibits(self) -> None:
-        word, result = self.word, self.result
-        word.heading("Exhibits")
-        word.paragraph(
+    def _exhibits(self) -> Blocks:
+        result = self.result
+        question = (
             f"The known texts are said to be by {self.given.suspect or 'one person'}. The question is whether that "
-            f"person wrote {self.texts}. ",
-            Blank("When, how and from whom the exhibits were received"),
+            f"person wrote {self.texts}. "
         )
+        yield Paragraph((question, Blank("When, how and from whom the exhibits were received")))
         if self.compared:
             kind = f", and taken to be nearest in kind to {result.kind}" if result.kind else ""
             kind = f", as {result.kind}" if self.weighed.request.kind else kind
-            word.paragraph(
+            yield Paragraph(
                 f"The texts were analysed in {get_language(result.language).name}{kind}. The analysis used "
                 f"{result.words.questioned:,} questioned and {result.words.known:,} known {self.unit}."
             )
-        word.paragraph("Files that could not be used are not listed here, but under Limits." * bool(self.skipped))
-        rows: list[list[object]] = []
+        if self.skipped:
+            yield Paragraph("Files that could not be used are not listed here, but under Limits.")
+        rows = []
         for role in ("questioned", "known"):
             lengths: dict[str, int] = {}
             for document in getattr(self.weighed.case, role):
-                words = count_words([document.text], result.language)
-                lengths[document.name] = lengths.get(document.name, 0) + words
+                lengths[document.name] = lengths.get(document.name, 0) + count_words([document.text], result.language)
             for file in (file for file in result.files if file["role"] == role):
-                notes = [f"Left out: {wording.left_out_text(file['left_out'])}"] * bool(file["left_out"])
-                notes += [f"Warning: {NOTES.get(code, code)}" for code in file["flaws"]]
-                notes += ["Not used: see the warnings under Limits"] * (file["name"] not in lengths)
-                lines = [Code(file["sha256"]) if file["sha256"] else "No hash was recorded", *notes]
-                cell = (file["name"], *(part for line in lines for part in (Break(), line)))
-                rows.append([role.title(), cell, f"{lengths.get(file['name'], 0):,}"])
+                unused = ["Not used: see the warnings under Limits"] * (file["name"] not in lengths)
+                rows.append([role.title(), record.file_cell(file, *unused), f"{lengths.get(file['name'], 0):,}"])
         caption = "The exhibits. A SHA-256 hash changes if anything in the file changes."
-        word.table(caption, ["Role", "File and hash", self.unit.title()], rows, (23, 116, 21))
+        yield Table(caption, ["Role", "File and hash", self.unit.title()], rows, shares=(23, 116, 21))
 
-    def _propositions(self) -> None:
-        word, population = self.word, self.result.population
-        word.heading("Propositions")
+    def _propositions(self) -> Blocks:
+        population = self.result.population
         wrote = f"{self.texts.capitalize()} {'were' if self.several else 'was'} written by"
-        word.paragraph("The examination concerns two propositions.", with_next=True)
-        word.paragraph(Strong("First: "), f"{wrote} {self.writer}.", style="Indented", with_next=True)
-        word.paragraph(Strong("Second: "), f"{wrote} someone else, from the relevant population.", style="Indented")
-        word.paragraph(
-            "Below, “one author” means the first proposition, and “two” or “different authors” the second."
-            * self.compared
-        )
-        word.paragraph(
-            f"The relevant population is the people who could otherwise have written {self.texts}. Here it is: ",
-            self.given.population.removesuffix(".") or Blank("Describe those people"),
-            ".",
-        )
+        yield Paragraph("The examination concerns two propositions.", with_next=True)
+        yield Paragraph((Strong("First: "), f"{wrote} {self.writer}."), "indented", with_next=True)
+        yield Paragraph((Strong("Second: "), f"{wrote} someone else, from the relevant population."), "indented")
+        if self.compared:
+            yield Paragraph(
+                "Below, “one author” means the first proposition, and “two” or “different authors” the second."
+            )
+        defined = f"The relevant population is the people who could otherwise have written {self.texts}. Here it is: "
+        yield Paragraph((defined, self.given.population.removesuffix(".") or Blank("Describe those people"), "."))
         if not self.compared:
             return
         if self._used_reference():
-            word.paragraph(
+            represented = (
                 f"In the analysis, that population is represented by {population.description}. The ratio holds for "
-                "it only so far as those writers are like it. ",
-                Blank("How the reference texts were chosen"),
+                "it only so far as those writers are like it. "
             )
+            yield Paragraph((represented, Blank("How the reference texts were chosen")))
         else:
             others = "the model's training writers" if self.weighed.referenced else population.description
-            word.paragraph(
+            yield Paragraph(
                 "No sample of that population was used. In its place the analysis used "
                 f"{others}, who were not chosen for this case. People who share a workplace, a "
                 "schooling or a dialect can write more alike than these do, so the ratio for the relevant population "
@@ -129,70 +126,38 @@ class Statement:
         has_use = self.weighed.model.method.writers or population.error_rates
         return self.weighed.referenced and bool(has_use)
 
-    def _method(self) -> None:
-        word, model = self.word, self.result.model
-        word.heading("Method")
-        word.paragraph(
+    def _method(self) -> Blocks:
+        model = self.result.model
+        yield Paragraph(
             f"The texts were compared with the program samehand {model['samehand_version']} and the model "
             f"“{model['name']}”. The comparison is of style: habits of wording, spelling and punctuation."
         )
-        described = method.described(model["method"], self.weighed.model.settings().get("members", ""))
-        word.paragraph(described or Blank(f"Describe the method “{model['method']}”, which is not the program's own"))
-        word.paragraph(f"{method.CALIBRATION} {limits.bounds_sentence(self.result)}")
-        word.paragraph(method.RATIO)
-        self.citing += [described, method.CALIBRATION, method.RATIO]
-
-    def _validation(self) -> None:
-        word, result = self.word, self.result
-        word.heading("Validation")
-        word.paragraph(validation.validation_sentence(result))
-        word.paragraph(method.MEASURES)
-        self.citing.append(method.MEASURES)
-        word.paragraph(f"How often such evidence was wrong: {wording.how_often_wrong(result)}.")
-        ratio = wording.ratio_text(result.log10_lr)
-        chart = charts.tippett(self.weighed.validation, result.log10_lr)
-        word.figure(
-            f"Tippett plot. {charts.TIPPETT_READING}",
-            picture(replace(chart, height=260)),
-            f"Tippett plot with curves for {' and for '.join(series.name for series in chart.series)}. "
-            f"A vertical line marks this case's likelihood ratio of {ratio}.",
+        yield Paragraph(
+            self.described or Blank(f"Describe the method “{model['method']}”, which is not the program's own")
         )
+        yield Paragraph(f"{method.CALIBRATION} {limits.bounds_sentence(self.result)}")
+        yield Paragraph(method.RATIO)
 
-    def _findings(self) -> None:
-        word, result = self.word, self.result
-        word.heading("Findings")
+    def _findings(self) -> Blocks:
+        result = self.result
         if not self.compared:
-            word.paragraph("The texts could not be compared, for the reasons given under Limits.")
+            yield Paragraph("The texts could not be compared, for the reasons given under Limits.")
             return
         together = " for the questioned texts together" * self.several
-        word.paragraph(
-            f"The likelihood ratio{together} is ",
-            Strong(wording.ratio_text(result.log10_lr)),
-            f". {limits.bound_sentence(result)}".rstrip(),
-        )
-        if pieces := wording.circumstances(result).get("Pieces"):
-            word.paragraph(f"The {pieces}.")
-        for title, (sentence, table) in checks(result).items():
-            word.heading(title, "Heading 2")
-            word.paragraph(sentence, with_next=True)
-            word.table(title, *table)
+        ratio, bound = Strong(wording.ratio_text(result.log10_lr)), f". {limits.bound_sentence(result)}".rstrip()
+        yield Paragraph((f"The likelihood ratio{together} is ", ratio, bound))
+        if pieces := wording.pieces(result):
+            yield Paragraph(f"The {pieces}.")
+        yield from validation.checks(result)
         if result.evidence:
-            word.heading("What the score rests on", "Heading 2")
-            word.paragraph(
-                f"The ratio comes from the method's score, which is the sum of the parts below. "
-                f"{reasons.family_note(result.evidence)}",
-                with_next=True,
-            )
-            word.table("The parts of the score", *reasons.family_table(result.evidence))
-            word.paragraph(f"{reasons.summary(result.evidence)} {reasons.habit_note(result.evidence, self.unit)}")
-            for side, title in reasons.TITLES.items():
-                word.table(title, *reasons.habit_table(result.evidence, side, self.unit), (46, 15, 26, 23, 20, 30))
+            parts = "The ratio comes from the method's score, which is the sum of the parts below."
+            why = reasons.describe(result.evidence, self.unit)
+            yield Section("What the score rests on", [Paragraph(parts, with_next=True), *why])
 
-    def _conclusion(self) -> None:
-        word, result = self.word, self.result
-        word.heading("Conclusion")
+    def _conclusion(self) -> Iterator[Text]:
+        result = self.result
         if not self.compared:
-            word.paragraph(Strong("Nothing was compared, so there are no findings to support either proposition."))
+            yield Strong("Nothing was compared, so there are no findings to support either proposition.")
             return
         someone = "someone else" + " from the relevant population" * self._used_reference()
         likelier, other = (someone, self.writer) if result.supports == "different" else (self.writer, someone)
@@ -215,16 +180,14 @@ class Statement:
             verdict = f"If one person wrote all the questioned texts, t{verdict[1:]}"
         if apart := self._exhibits_apart():
             verdict += " That does not hold for each text alone."
-        word.paragraph(Strong(verdict), f" {size} {limits.bound_sentence(result)}".rstrip())
-        word.paragraph(apart)
+        yield Strong(verdict), f" {size} {limits.bound_sentence(result)}".rstrip()
+        yield apart
         if not self._used_reference():
-            word.paragraph(
-                "“Someone else” here is a writer like the model's own, not one from the relevant population."
-            )
-        word.paragraph(limits.weak_validation_sentence(result))
-        word.paragraph(limits.NOT_A_PROBABILITY, self._posterior())
+            yield "“Someone else” here is a writer like the model's own, not one from the relevant population."
+        yield limits.weak_validation_sentence(result)
+        yield limits.NOT_A_PROBABILITY + self._posterior()
         if result.warnings:
-            word.paragraph("This conclusion must be read with the warnings under Limits.")
+            yield "This conclusion must be read with the warnings under Limits."
 
     def _exhibits_apart(self) -> str:
         if not self.several:
@@ -251,75 +214,34 @@ class Statement:
             f"{wording.percent_text(self.result.probability)}."
         )
 
-    def _limits(self) -> None:
-        self.word.heading("Limits")
+    def _limits(self) -> Iterator[Text]:
         for notice in self.result.warnings:
             if notice.code != "skipped_file":
-                self.word.paragraph(Strong("Warning. "), notice.message)
+                yield Strong("Warning. "), notice.message
         if self.skipped:
-            self.word.paragraph(Strong("Files not used. "), " ".join(self.skipped))
-        for limit in limits.limits(self.result):
-            self.word.paragraph(limit)
+            yield Strong("Files not used. "), " ".join(self.skipped)
+        yield from limits.limits(self.result)
         if self.compared:
-            self.word.paragraph(
+            yield (
                 "If the propositions, the relevant population or the exhibits change, the findings must be evaluated "
                 "again."
             )
 
-    def _declaration(self) -> None:
-        self.word.heading("Declaration")
-        declaration = Blank("The declaration or statement of truth that the court or the client requires")
-        self.word.paragraph(declaration, with_next=True)
-        rows = (Strong("Signed"), (Break(), Blank("Signature"))), (Strong("Date"), Blank("Date of signing"))
-        self.word.table("", [], rows, (1, 4))
-
-    def _appendices(self) -> None:
-        word, result, letters = self.word, self.result, iter("ABCD")
-
-        def appendix(title: str) -> None:
-            word.heading(f"Appendix {next(letters)}. {title}", "Appendix Heading")
-
+    def _appendices(self) -> Iterator[tuple[str, Blocks]]:
+        result, request = self.result, self.weighed.request
         if self.compared:
-            appendix("The verbal scale")
-            word.table("The words for each likelihood ratio", *_scale())
-        habits = [habit for side in reasons.TITLES for habit in result.evidence.get(side, [])]
-        if habits:
-            appendix("The habits in context")
-            word.paragraph(
-                "Each use is in bold. The command samehand concordance lists them all.", style="Normal", with_next=True
-            )
-            for habit in habits:
-                lines = [
-                    [line["side"], Quoted((line["before"], Strong(line["match"]), line["after"])), reasons.place(line)]
-                    for line in habit["lines"]
-                ]
-                shown = f" ({len(lines)} of {len(lines) + habit['more_lines']:,})" * bool(habit["more_lines"])
-                word.table(f"Uses of {habit['habit']}{shown}", ["Side", "Use", "Place"], lines, (22, 87, 51))
-        appendix("To repeat this analysis")
-        options = [f"--prior {result.prior:g}"] * self.weighed.request.prior_given
-        facts = repeat_facts(result.model, self.weighed.request, *options)
-        word.paragraph(
+            header = ["Support", "For the first proposition", "For the second proposition"]
+            rows = [("neither", "1 to 2", "1 to 1/2"), *charts.scale_steps()]
+            yield "The verbal scale", [Table("The words for each likelihood ratio", header, rows)]
+        if uses := list(reasons.uses(result.evidence, "open")):
+            key = "Each use is in bold. The command samehand concordance lists them all."
+            yield reasons.IN_CONTEXT, [Paragraph(key, "unnumbered", with_next=True), *uses]
+        how = (
             "Run samehand verify on the exhibits, with the program, model and options below. With --json it saves a "
-            "result that samehand repeat reruns and checks against the exhibits' hashes.",
-            style="Normal",
-            with_next=True,
+            "result that samehand repeat reruns and checks against the exhibits' hashes."
         )
-        word.table("", [], [[Strong(name), value] for name, value in facts.items()], (1, 4.2))
-        if works := method.cited_in(" ".join(self.citing)):
-            appendix("Works cited")
-            for work in works:
-                word.paragraph(work, style="Bibliography")
-
-
-def _scale() -> tuple[list[str], list[list[object]]]:
-    steps = list(pairwise([*SCALE.values(), None]))
-    rows: list[list[object]] = [
-        [
-            name,
-            f"{low:,} to {high:,}" if high else f"{low:,} or more",
-            f"1/{low:,} to 1/{high:,}" if high else f"1/{low:,} or less",
-        ]
-        for name, (low, high) in zip(SCALE, steps, strict=True)
-    ]
-    rows[0] = ["neither", "1 to 2", "1 to 1/2"]
-    return ["Support", "For the first proposition", "For the second proposition"], rows
+        facts = record.facts(result.model, request, result.prior if request.prior_given else None)
+        yield record.TITLE, [Paragraph(how, "unnumbered", with_next=True), Facts(facts)]
+        if self.compared:
+            works = method.cited_in(" ".join([self.described, method.CALIBRATION, method.RATIO, method.MEASURES]))
+            yield "Works cited", [Paragraph(work, "work") for work in works]

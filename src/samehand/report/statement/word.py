@@ -1,4 +1,4 @@
-"""A Word document with real styles, numbering and fields, in which users' text stays text."""
+"""Draws blocks as a Word document with real styles, numbering and fields, in which users' text stays text."""
 
 import re
 from collections.abc import Sequence
@@ -14,11 +14,29 @@ from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.oxml import OxmlElement, parse_xml
 from docx.oxml.ns import nsdecls, qn
 from docx.shared import Mm, Pt, RGBColor
-from docx.text.paragraph import Paragraph
+from docx.text.paragraph import Paragraph as WordParagraph
 
 from samehand.core.output import STATEMENT_MARK
+from samehand.report.blocks import (
+    Blank,
+    Blocks,
+    Break,
+    Code,
+    Facts,
+    Figure,
+    Paragraph,
+    Quoted,
+    Rows,
+    Section,
+    Strong,
+    Table,
+    Text,
+    chosen,
+)
+from samehand.report.html.charts import Chart
 from samehand.report.html.drawing import shortened
 from samehand.report.plain import cell_text, harmless, isolated, numeric_columns
+from samehand.report.statement.picture import picture
 
 # In millimetres: A4 between its margins, and the room for a paragraph's number.
 _WIDTH, _INDENT = 160, 11
@@ -42,6 +60,7 @@ _STYLES = {
     "Bibliography": (10, 0, 4),
     "Footer": (9, 0, 0),
 }
+_PARAGRAPH_STYLES = {"indented": "Indented", "unnumbered": "Normal", "work": "Bibliography"}
 _RULES = "".join(f'<w:{side} w:val="single" w:sz="4" w:color="B8BFC7"/>' for side in ("top", "bottom", "insideH"))
 _LEVEL = (
     '<w:lvl w:ilvl="{}"><w:start w:val="1"/><w:numFmt w:val="decimal"/><w:pStyle w:val="{}"/><w:lvlText w:val="{}"/>'
@@ -49,24 +68,11 @@ _LEVEL = (
 )
 
 
-class Blank(str):
-    """What the examiner has still to write: highlighted, in brackets."""
-
-
-class Strong(str):
-    """In bold."""
-
-
-class Code(str):
-    """In letters of one width."""
-
-
-class Break(str):
-    """The end of a line."""
-
-
-class Quoted(tuple[str, ...]):
-    """The parts of a cell that hold a passage, which runs in its own script's direction."""
+def draw(title: str, blocks: Blocks, subject: str = "", author: str = "") -> bytes:
+    """The bytes of a .docx file."""
+    word = _Word(title, subject, author)
+    word.add(chosen(blocks, details=True))
+    return word.saved()
 
 
 def _legal(text: str) -> str:
@@ -79,7 +85,7 @@ def _element(tag: str, inside: str = "", **attributes: object) -> Any:
     return parse_xml(f"<w:{tag} {nsdecls('w')}{listed}>{inside}</w:{tag}>")
 
 
-class Word:
+class _Word:
     def __init__(self, title: str, subject: str, author: str) -> None:
         self._document: Any = docx.Document()
         self._captions = {"Table": 0, "Figure": 0}
@@ -87,21 +93,34 @@ class Word:
         self._set_numbering()
         self._set_page(subject or title)
         self._set_properties(title, subject, author)
-        self.paragraph(title, style="Title")
+        self._paragraph(title, "Title")
 
-    def heading(self, text: str, style: str = "Heading 1") -> None:
-        self.paragraph(text, style=style)
+    def add(self, blocks: Blocks, level: int = 1, within: str = "") -> None:
+        """A table with no title is captioned with that of the section that it is ``within``."""
+        for block in blocks:
+            match block:
+                case Paragraph(text, style, with_next):
+                    self._paragraph(text, _PARAGRAPH_STYLES.get(style, "Numbered"), with_next)
+                case Facts(pairs):
+                    self._table("", [], [[Strong(name), value] for name, value in pairs.items()], (1, 4))
+                case Table(title, header, rows, shares=shares):
+                    self._table(title or within, header, rows, shares)
+                case Figure(Chart() as chart, caption, description):
+                    self._caption("Figure", f"{chart.title}. {caption}")
+                    shape = self._document.add_picture(BytesIO(picture(chart)), Mm(_WIDTH))
+                    shape._inline.docPr.set("descr", _legal(description or chart.title))
+                case Section(title, inner, style, fold):
+                    if not fold:
+                        self._paragraph(title, "Appendix Heading" if style == "appendix" else f"Heading {level}")
+                    self.add(inner, level + 1, "".join(title))
+                case _:
+                    raise TypeError(f"A statement cannot show this {type(block).__name__}.")
 
-    def paragraph(self, *parts: str, style: str = "Numbered", with_next: bool = False) -> None:
-        if any(parts):
-            _fill(self._document.add_paragraph(), parts, style, with_next)
+    def _paragraph(self, text: Text, style: str, with_next: bool = False) -> None:
+        _fill(self._document.add_paragraph(), (text,) if isinstance(text, str) else text, style, with_next)
 
-    def table(
-        self, caption: str, header: Sequence[str], rows: Sequence[Sequence[object]], shares: Sequence[float] = ()
-    ) -> None:
-        """A cell is a value or a tuple of parts. With no header, the first column names the rows."""
-        if not rows:
-            return
+    def _table(self, caption: str, header: Sequence[str], rows: Rows, shares: Sequence[float]) -> None:
+        """With no header, the first column names the rows."""
         if caption:
             self._caption("Table", caption)
         numeric = numeric_columns(rows) if header else set()
@@ -111,25 +130,20 @@ class Word:
         for column, share in zip(table.columns, shares, strict=True):
             column.width = Mm(_WIDTH * share / sum(shares))
         every = [[Strong(name) for name in header], *rows] if header else rows
-        short = len(every) <= _SHORT_ROWS and sum(_length(v) for row in every for v in row) <= _SHORT_CHARACTERS
+        short = len(every) <= _SHORT_ROWS and sum(len(cell_text(v)) for row in every for v in row) <= _SHORT_CHARACTERS
         for at, values in enumerate(every):
             row, heads = table.add_row(), bool(header) and at == 0
             row._tr.get_or_add_trPr().extend(map(OxmlElement, ["w:cantSplit", *["w:tblHeader"] * heads]))
             # A long table may break, but not within its first three rows or its last two.
             held = at < len(every) - 1 and (short or at in (0, 1, len(every) - 2))
             for place, (cell, value) in enumerate(zip(row._tr.tc_lst, values, strict=True)):
-                paragraph = Paragraph(cell[-1], table)
+                paragraph = WordParagraph(cell[-1], table)
                 parts = value if isinstance(value, tuple) else (value if isinstance(value, str) else cell_text(value),)
                 _fill(paragraph, parts, "Table Text", held)
                 if place in numeric:
                     paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT
                 if heads:
                     cell.get_or_add_tcPr().append(_element("shd", val="clear", color="auto", fill="EEF1F4"))
-
-    def figure(self, caption: str, png: bytes, description: str) -> None:
-        self._caption("Figure", caption)
-        shape = self._document.add_picture(BytesIO(png), Mm(_WIDTH))
-        shape._inline.docPr.set("descr", _legal(description))
 
     def saved(self) -> bytes:
         file = BytesIO()
@@ -212,14 +226,10 @@ class Word:
 
 def _share(name: str, column: Sequence[object]) -> float:
     """Room for the heading's longest word, and for the longest cell up to a point."""
-    return 4 + max(min(max(map(_length, column)), 40), len(name) / 2.5, *map(len, name.split()))
+    return 4 + max(min(max(len(cell_text(cell)) for cell in column), 40), len(name) / 2.5, *map(len, name.split()))
 
 
-def _length(cell: object) -> int:
-    return len("".join(cell) if isinstance(cell, tuple) else cell_text(cell))
-
-
-def _fill(paragraph: Paragraph, parts: Sequence[str], style: str, with_next: bool = False) -> None:
+def _fill(paragraph: WordParagraph, parts: Sequence[str], style: str, with_next: bool = False) -> None:
     # By its id, since python-docx searches every style for a name.
     paragraph._p.style = style.replace(" ", "")
     if with_next:
@@ -248,7 +258,7 @@ def _fill(paragraph: Paragraph, parts: Sequence[str], style: str, with_next: boo
                 run.font.name, run.font.size = "Courier New", Pt(8)
 
 
-def _field(paragraph: Paragraph, instruction: str, shown: int) -> None:
+def _field(paragraph: WordParagraph, instruction: str, shown: int) -> None:
     for element in (
         _element("fldChar", fldCharType="begin"),
         _element("instrText", instruction),
