@@ -1,9 +1,11 @@
 """The cautions that bear on one case, for its report and its statement."""
 
 import math
+from collections.abc import Iterator
 
 from samehand.core.notices import cap_of
 from samehand.jobs.verify import Verification
+from samehand.models.card import Card
 from samehand.report import wording
 
 NOT_A_PROBABILITY = (
@@ -19,12 +21,9 @@ _BY_DIRECTION = {
     "different": f"{wording.INNOCENT_EXPLANATIONS} A writer can also disguise their style, or have a tool rewrite it.",
     "neither": "A ratio near 1 neither points to the writer of the known texts nor excludes them.",
 }
-# A card speaks of every use of its model. These cautions of its are made above, by a warning, or for other cases.
-_GENERAL = ("Essays on a set topic", "Across two kinds", "A writer who disguises", "It knows only old", "No model")
 # Where the models' cards draw the line.
-_WEAK_CLLR = 0.9
-_WEAK_ON = "It gives little usable evidence"
-# How a card's names for corpora show their kind, where they do not contain its name.
+_WEAK_CLLR, _FEW_WRITERS = 0.9, 30
+# How a card's names for genres show their kind, where they do not contain its name.
 _SIGNS_OF_KIND = {
     "e-mail": ("mail",),
     "fiction": ("novel", "narration", "stories"),
@@ -71,15 +70,22 @@ def limits(result: Verification) -> list[str]:
     if all(notice.code != "different_kinds" for notice in result.warnings):
         found.append(_ONE_KIND)
     if not result.population.error_rates:
-        cautions = (_for_kind(caution, result.kind) for caution in result.case.model.card.cautions)
-        found += [f"About this model: {caution}" for caution in cautions if caution]
+        found += [f"About this model: {caution}" for caution in _cautions(result.case.model.card, result.kind)]
     return list(filter(None, found))
 
 
-def _for_kind(caution: str, kind: str | None) -> str:
-    if not caution.startswith(_WEAK_ON) or kind is None:
-        return "" if caution.startswith(_GENERAL) else caution
-    opening, _, listed = caution.removesuffix(".").partition(": ")
-    signs = _SIGNS_OF_KIND.get(kind, (kind.removesuffix("s"),))
-    alike = [name for name in listed.split(", ") if any(sign in name for sign in signs)]
-    return f"{opening}: {', '.join(alike)}." if alike else ""
+def _cautions(card: Card, kind: str | None) -> Iterator[str]:
+    """From a built-in card's figures, since its own cautions speak of every use of the model."""
+    if not card.built_in or not card.breakdowns:
+        return
+    genres = next(iter(card.breakdowns.values()))
+    if len(genres) == 1:
+        yield "It was validated on one genre. On any other, expect more errors than it states."
+    if card.authors < _FEW_WRITERS:
+        yield f"Only {card.authors} writers stand behind it, so its bounds are narrow and its figures rough."
+    weak = [genre for genre, rates in genres.items() if rates.cllr > _WEAK_CLLR]
+    if kind:
+        signs = _SIGNS_OF_KIND.get(kind, (kind.removesuffix("s"),))
+        weak = [genre for genre in weak if any(sign in genre for sign in signs)]
+    if weak:
+        yield f"It gives little usable evidence (Cllr above {_WEAK_CLLR}) on: {'; '.join(weak)}."

@@ -13,12 +13,7 @@ from samehand.core.output import checksum, write_files
 from samehand.core.problems import Corpus, Document
 from samehand.reading.remarks import NOTES, flaw_codes, left_out_of, reading_notices
 from samehand.report import plain
-from samehand.report.blocks import (
-    Items,
-    Paragraph,
-    Table,
-    Warnings,
-)
+from samehand.report.blocks import Items, Paragraph, Table, Warnings
 from samehand.report.spreadsheet import csv_text
 from samehand.report.wording import left_out_lines, left_out_text
 from samehand.text.normalise import normalise

@@ -9,15 +9,7 @@ from samehand.core.results import ErrorRates
 from samehand.evaluation.measures import Measures
 from samehand.evaluation.record import Record
 from samehand.report import plain
-from samehand.report.blocks import (
-    Blocks,
-    Details,
-    Figure,
-    Paragraph,
-    Section,
-    Table,
-    Warnings,
-)
+from samehand.report.blocks import Blocks, Details, Figure, Paragraph, Section, Table, Warnings
 from samehand.report.html import charts
 from samehand.research.predict import Prediction
 from samehand.research.score import Difference, Scored

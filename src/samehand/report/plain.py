@@ -9,17 +9,7 @@ from collections.abc import Iterable, Sequence
 import regex
 
 from samehand.core.notices import Notice
-from samehand.report.blocks import (
-    Block,
-    Blocks,
-    Facts,
-    Items,
-    Paragraph,
-    Section,
-    Table,
-    Warnings,
-    chosen,
-)
+from samehand.report.blocks import Block, Blocks, Facts, Items, Paragraph, Section, Table, Warnings, chosen
 
 _CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _WIDEST, _LONGEST_BAR = 96, 10

@@ -27,10 +27,10 @@ _FAMILY_NOTES = {
     "shared avoidance": "Shared avoidance is what neither side uses, and any two texts have much of it.",
     "normalising": "Normalising allows for how alike other writers' texts are.",
 }
-_KEYS = {
+_LAYOUT_VIEW = "punctuation and capitals"
+_PLACEHOLDERS = {
     "[word]": " In a pattern, [word] is any less common word.",
     "[character]": " [character] is any character in a layout, and any less common one in a pattern.",
-    'the layout "': " A layout keeps only letter case and marks.",
 }
 
 
@@ -95,7 +95,9 @@ def _habit_note(evidence: Evidence, unit: str) -> str:
         "cohort": "counted in the model's own cohort",
         "class": "counted in the class",
     }[habits[0]["other_writers"]["source"]]
-    keys = (key for start, key in _KEYS.items() if any(start in habit["habit"] for habit in habits))
+    keys = [key for placeholder, key in _PLACEHOLDERS.items() if any(placeholder in h["habit"] for h in habits)]
+    if any(habit["view"] == _LAYOUT_VIEW for habit in habits):
+        keys.append(" A layout keeps only letter case and marks.")
     return (
         f"Other writers have a habit if they use it as often, in about as many {unit}, as both sides do or, where the "
         f"sides differ, as the side that uses it more. Their share is {source}.{''.join(keys)}"

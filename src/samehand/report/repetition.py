@@ -5,11 +5,7 @@ from typing import Any
 
 from samehand.core.outcome import Result
 from samehand.report import plain
-from samehand.report.blocks import (
-    Blocks,
-    Items,
-    Paragraph,
-)
+from samehand.report.blocks import Blocks, Items, Paragraph
 
 _MOST_LISTED = 10
 _SHOWN_CHARACTERS = 120

@@ -4,13 +4,7 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from samehand.report import plain
-from samehand.report.blocks import (
-    Blocks,
-    Details,
-    Paragraph,
-    Table,
-    Warnings,
-)
+from samehand.report.blocks import Blocks, Details, Paragraph, Table, Warnings
 from samehand.report.measures import held_out
 
 if TYPE_CHECKING:

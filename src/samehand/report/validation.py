@@ -5,14 +5,7 @@ from collections.abc import Sequence
 from samehand.evaluation.scale import strength, supports
 from samehand.jobs.verify import Verification
 from samehand.jobs.verify.exhibits import TOO_MUCH_WORK, Part, point_opposite_ways, weighed
-from samehand.report.blocks import (
-    Blocks,
-    Details,
-    Figure,
-    Paragraph,
-    Section,
-    Table,
-)
+from samehand.report.blocks import Blocks, Details, Figure, Paragraph, Section, Table
 from samehand.report.html import charts
 from samehand.report.wording import how_often_wrong, ratio_text, some
 from samehand.text.language import length_unit

@@ -6,24 +6,10 @@ from samehand.jobs.attribute import Attribution
 from samehand.jobs.attribute.held_out import HeldOut
 from samehand.jobs.style_map import style_map
 from samehand.report import wording
-from samehand.report.blocks import (
-    Blocks,
-    Details,
-    Figure,
-    Items,
-    Table,
-)
+from samehand.report.blocks import Blocks, Details, Figure, Items, Table
 from samehand.report.html import charts
 from samehand.report.html.charts import Axis, Chart, Series
-from samehand.report.jobs.base import (
-    TERMINAL_ROWS,
-    Report,
-    columns,
-    ending,
-    json_of,
-    left_out,
-    opening,
-)
+from samehand.report.jobs.base import TERMINAL_ROWS, Report, columns, ending, json_of, left_out, opening
 from samehand.text.language import length_unit
 
 _MOST_COLUMNS = 8

@@ -10,25 +10,11 @@ from samehand.core.output import MATRIX_CORNER
 from samehand.jobs.explore.groups import names_someone
 from samehand.jobs.explore.results import Exploration, Group, Loading
 from samehand.report import wording
-from samehand.report.blocks import (
-    Blocks,
-    Brief,
-    Details,
-    Figure,
-    Items,
-    Table,
-)
+from samehand.report.blocks import Blocks, Brief, Details, Figure, Items, Table
 from samehand.report.html.drawing import Drawn, Mark, shortened
 from samehand.report.html.map_figure import MOST_NAMED, feature_name, map_figure
 from samehand.report.html.tree_figure import tree_figure
-from samehand.report.jobs.base import (
-    TERMINAL_ROWS,
-    Report,
-    ending,
-    json_of,
-    left_out,
-    opening,
-)
+from samehand.report.jobs.base import TERMINAL_ROWS, Report, ending, json_of, left_out, opening
 from samehand.report.spreadsheet import csv_text
 from samehand.report.trees import Tree
 from samehand.report.wording import count, some

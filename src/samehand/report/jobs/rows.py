@@ -10,14 +10,7 @@ from samehand.core.names import natural_order
 from samehand.core.problems import Corpus
 from samehand.jobs.screen import Checked, Screening, habits_of
 from samehand.report import reasons, wording
-from samehand.report.blocks import (
-    Blocks,
-    Details,
-    Facts,
-    Figure,
-    Paragraph,
-    Section,
-)
+from samehand.report.blocks import Blocks, Details, Facts, Figure, Paragraph, Section
 from samehand.report.html import charts
 from samehand.report.html.charts import Axis, Chart, Series
 from samehand.text.language import length_unit

@@ -6,24 +6,10 @@ from samehand.jobs.scan import KNOWN_TEXTS, Scan
 from samehand.jobs.scan.candidates import Trial
 from samehand.jobs.scan.division import Stretch
 from samehand.report import wording
-from samehand.report.blocks import (
-    Bars,
-    Blocks,
-    Details,
-    Figure,
-    Items,
-    Table,
-)
+from samehand.report.blocks import Bars, Blocks, Details, Figure, Items, Table
 from samehand.report.html import charts
 from samehand.report.html.charts import Axis, Chart, Series
-from samehand.report.jobs.base import (
-    TERMINAL_ROWS,
-    Report,
-    ending,
-    json_of,
-    left_out,
-    opening,
-)
+from samehand.report.jobs.base import TERMINAL_ROWS, Report, ending, json_of, left_out, opening
 from samehand.report.jobs.scan_page import NO_ONE, band, document
 from samehand.report.spreadsheet import Sheet
 from samehand.report.wording import ratio_text

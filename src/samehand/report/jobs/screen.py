@@ -8,26 +8,10 @@ from samehand.jobs.screen import Checked, Screening
 from samehand.jobs.screen.copies import Copy
 from samehand.jobs.screen.roll import Roll
 from samehand.report import wording
-from samehand.report.blocks import (
-    Blocks,
-    Brief,
-    Details,
-    Figure,
-    Items,
-    Section,
-    Table,
-)
+from samehand.report.blocks import Blocks, Brief, Details, Figure, Items, Section, Table
 from samehand.report.html import charts
 from samehand.report.html.charts import Axis, Chart, Series
-from samehand.report.jobs.base import (
-    TERMINAL_ROWS,
-    Report,
-    columns,
-    ending,
-    json_of,
-    left_out,
-    opening,
-)
+from samehand.report.jobs.base import TERMINAL_ROWS, Report, columns, ending, json_of, left_out, opening
 from samehand.report.jobs.rows import Opened, in_words, open_row, over_time, percent, rows_named
 from samehand.report.spreadsheet import Sheet
 from samehand.report.wording import count, ratio_text

@@ -3,13 +3,7 @@
 from dataclasses import asdict, replace
 
 from samehand.jobs.screen import Screening
-from samehand.report.blocks import (
-    Blocks,
-    Details,
-    Items,
-    Paragraph,
-    Section,
-)
+from samehand.report.blocks import Blocks, Details, Items, Paragraph, Section
 from samehand.report.jobs.base import LIMITS, Report, cannot_show
 from samehand.report.jobs.rows import open_row, over_time, percent, student_named
 from samehand.report.jobs.screen import EXPLANATION, NO_FLAG_POSSIBLE, copied_paths, spreadsheet

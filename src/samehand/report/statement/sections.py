@@ -6,17 +6,7 @@ from dataclasses import dataclass
 from samehand.evaluation.scale import supports
 from samehand.jobs.verify import Verification, WeighedCase
 from samehand.report import limits, reasons, record, validation, wording
-from samehand.report.blocks import (
-    Blank,
-    Blocks,
-    Break,
-    Facts,
-    Paragraph,
-    Section,
-    Strong,
-    Table,
-    Text,
-)
+from samehand.report.blocks import Blank, Blocks, Break, Facts, Paragraph, Section, Strong, Table, Text
 from samehand.report.html import charts
 from samehand.report.statement import Particulars, method
 from samehand.text.language import get_language, length_unit
