@@ -2,8 +2,10 @@ import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
 
+from samehand.evaluation.calibrated import Calibrated
 from samehand.evaluation.calibration import Calibration, Context, elub
 from samehand.evaluation.logistic import fit_logistic
+from samehand.evaluation.record import Record
 from samehand.scoring.fusion import Fusion
 
 RNG = np.random.default_rng(0)
@@ -39,8 +41,9 @@ def test_calibration_learns_that_scores_drift_with_length():
 
 def test_texts_shorter_than_those_validated_get_less_weight():
     fitted = Calibration.fit(SCORES, lengths(6000), TRUTH, use_context=False)
-    fitted = fitted.bounded(fitted.unbounded(SCORES, lengths(6000)), TRUTH, authors=1000)
-    full, fifth = (fitted.log10_lr(np.ones(1), lengths(1, words)) for words in (500, 100))
+    record = Record(fitted.unbounded(SCORES, lengths(6000)), TRUTH, lengths(6000).words, authors=1000)
+    full, fifth = (Calibrated.bounded(fitted, record).log10_lr(np.ones(1), lengths(1, words)) for words in (500, 100))
+    assert full == pytest.approx(2 / np.log(10), abs=0.06)
     assert fifth == pytest.approx(full / 5)
 
 

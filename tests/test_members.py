@@ -87,7 +87,7 @@ def test_impostors_match_a_plain_loop(both_ways, softness):
             np.mean([reciprocal_rank(*way, half) for half in halves.T.astype(bool)]) for way in (sides, sides[::-1])
         )
         expected.append(np.sqrt(there * back) if both_ways else there)
-    assert line_up.scores(cases)[:, 0] == pytest.approx(expected, rel=1e-5)
+    assert line_up.scores(cases) == pytest.approx(expected, rel=1e-5)
 
 
 def test_leaving_an_author_out_equals_a_space_built_without_them():

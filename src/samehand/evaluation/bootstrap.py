@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from samehand.core.arrays import Array
+from samehand.evaluation.measures import costs_in_bits
 
 RESAMPLES = 1000
 
@@ -32,9 +33,8 @@ def cllr_interval(truth: Array, log10_lrs: Array, pairs: Array) -> tuple[float, 
     first, second = places.reshape(-1, 2).T
     drawn = np.random.default_rng(0).multinomial(len(writers), np.full(len(writers), 1 / len(writers)), RESAMPLES)
     weights = drawn[:, second] * np.where(first == second, 1, drawn[:, first])
-    costs = np.logaddexp2(0, np.where(truth, -1, 1) * log10_lrs * np.log2(10))
     classes = np.column_stack([truth, ~truth]).astype(float)
-    counts, sums = weights @ classes, weights @ (classes * costs[:, None])
+    counts, sums = weights @ classes, weights @ (classes * costs_in_bits(truth, log10_lrs)[:, None])
     has_both = counts.all(axis=1)
     return interval((sums[has_both] / counts[has_both]).mean(axis=1))
 
@@ -43,6 +43,5 @@ def wilson(rate: float, count: int) -> tuple[float, float]:
     """The 95% interval for a share that rests on ``count`` independent cases. Wilson (1927)."""
     pull = 1.96**2 / max(count, 1)
     half = np.sqrt(pull * rate * (1 - rate) + pull**2 / 4)
-    return max(0.0, float((rate + pull / 2 - half) / (1 + pull))), min(
-        1.0, float((rate + pull / 2 + half) / (1 + pull))
-    )
+    low, high = ((rate + pull / 2 + side) / (1 + pull) for side in (-half, half))
+    return max(0.0, float(low)), min(1.0, float(high))

@@ -53,11 +53,8 @@ class Calibrated:
 
     def kind(self, context: Context) -> str | None:
         """What the cases, taken together, seem to be. None if the method tells no kinds apart."""
-        shares = {
-            name.removeprefix(share_of("")): s.mean()
-            for name, s in context.signs.items()
-            if name.startswith(share_of(""))
-        }
+        prefix = share_of("")
+        shares = {name.removeprefix(prefix): s.mean() for name, s in context.signs.items() if name.startswith(prefix)}
         return max(shares, key=shares.__getitem__, default=None) or None
 
     def bounds(self, context: Context) -> Array:
@@ -105,7 +102,8 @@ class Calibrated:
     def bounded(cls, calibration: Calibration, record: Record, cap: float = np.inf) -> Self:
         """With the bounds that the record supports: by kind and length, if it has kinds."""
         if not record.kinds or record.groups is None:
-            within = calibration.bounded(record.log10_lrs, record.truth, record.authors, cap)
+            against, towards = (min(bound, cap) for bound in _both_ways(record, record.authors))
+            within = replace(calibration, lowest=0.0 - against, highest=towards)
             return cls(within, replace(record, log10_lrs=record.log10_lrs.clip(within.lowest, within.highest)))
         limits = np.array([_limits(record, group) for group in range(2 * len(record.kinds))]).clip(-cap, cap)
         widest = replace(calibration, lowest=float(limits.min()), highest=float(limits.max()))
@@ -117,6 +115,11 @@ def _log_length(words: Array) -> Array:
     return np.asarray(np.log2(2 / (1 / np.maximum(words, 1)).sum(axis=1)))
 
 
+def _both_ways(record: Record, writers: int) -> tuple[float, float]:
+    """The size of the largest log10 ratio that the record supports, for two authors and for one."""
+    return elub(-record.log10_lrs, ~record.truth, writers), elub(record.log10_lrs, record.truth, writers)
+
+
 def _limits(record: Record, group: int) -> Array:
     """From a group's cases near each knot. More text never narrows them.
 
@@ -126,8 +129,7 @@ def _limits(record: Record, group: int) -> Array:
     own, found = record.of_group(group), []
     for knot in np.log2(_KNOTS):
         near, writers = _near(own, knot), _near(record, knot).authors
-        ways = ((-near.log10_lrs, ~near.truth), (near.log10_lrs, near.truth))
-        found.append([elub(*way, writers) if len(set(near.truth)) == 2 else 0 for way in ways])
+        found.append(_both_ways(near, writers) if len(set(near.truth)) == 2 else (0, 0))
     most = np.log10(record.at(np.asarray(record.groups) // 2 == group // 2).authors + 1)
     return np.asarray(np.maximum.accumulate(found).clip(0, most).T * [[-1], [1]])
 
@@ -138,10 +140,14 @@ def _near(record: Record, knot: float) -> Record:
     return record.at(distance <= max(1, np.sort(distance)[:_LEAST_FOR_A_BOUND][-1]))
 
 
+def _author_splits(pairs: Array, truth: Array) -> list[Split]:
+    return deal_folds(pairs, truth).splits if min(truth.sum(), (~truth).sum()) > 1 else []
+
+
 def _strict_splits(pairs: Array, truth: Array) -> Iterator[Split]:
     """Folds by author, and then one for each pair of authors that those cannot test."""
     untested = np.ones(len(truth), bool)
-    for train, test in deal_folds(pairs, truth).splits if min(truth.sum(), (~truth).sum()) > 1 else []:
+    for train, test in _author_splits(pairs, truth):
         if not np.isin(pairs[train], pairs[test]).any():
             untested[test] = False
             yield train, test
@@ -151,7 +157,7 @@ def _strict_splits(pairs: Array, truth: Array) -> Iterator[Split]:
 
 def _covering_splits(pairs: Array, truth: Array) -> Iterator[Split]:
     """Folds by author, and then plain ones for the cases that those cannot test."""
-    splits = deal_folds(pairs, truth).splits if min(truth.sum(), (~truth).sum()) > 1 else []
+    splits = _author_splits(pairs, truth)
     yield from splits
     every = np.arange(len(truth))
     untested = np.setdiff1d(every, np.concatenate([every[:0], *(test for _, test in splits)]))

@@ -44,7 +44,7 @@ class Context(NamedTuple):
 class Calibration:
     """ln LR = slope * score + intercept, where both are linear in the context.
 
-    The context is clipped to the range seen in validation, and the result to ``lowest`` and ``highest``.
+    The context is clipped to the range seen in validation. ``lowest`` and ``highest`` are the widest log10 bounds.
     """
 
     slopes: Array
@@ -102,17 +102,9 @@ class Calibration:
             log10_lrs = self.ceiling * np.tanh(_TEMPER * log10_lrs / self.ceiling)
         return np.asarray(log10_lrs)
 
-    def log10_lr(self, scores: Array, context: Context) -> Array:
-        return np.asarray(self.unbounded(scores, context).clip(self.lowest, self.highest) * self.discount(context))
-
     def discount(self, context: Context) -> Array:
         """Nothing vouches for texts shorter than those validated, so their evidence shrinks in proportion."""
         return np.asarray(np.exp(np.minimum(context.columns(())[:, :2] - self.least[:2], 0).min(axis=1)))
-
-    def bounded(self, log10_lrs: Array, truth: Array, authors: int, cap: float = np.inf) -> Self:
-        """With the bounds that these validation results support, and none wider than ``cap``."""
-        lowest, highest = -elub(-log10_lrs, ~truth, authors), elub(log10_lrs, truth, authors)
-        return replace(self, lowest=max(lowest, -cap) + 0.0, highest=min(highest, cap))
 
     def adjusted(self, scores: Array, context: Context, truth: Array, authors: int, signs: Sequence[str] = ()) -> Self:
         """Rescaled, shifted and given these signs to fit new cases, the more so the more authors they come from."""

@@ -45,11 +45,15 @@ class AuthorGroups:
         return int(self.of_text.max()) + 1
 
 
+def numbered_texts(problems: Sequence[Problem]) -> dict[str, int]:
+    """The distinct texts, each with its place in their sorted order."""
+    return {text: at for at, text in enumerate(sorted({text for problem in problems for text in problem.texts}))}
+
+
 def author_groups(problems: Sequence[Problem], language: str) -> AuthorGroups:
     """Join texts that share a side, a same-author problem, an author's name, or most of their words."""
-    texts = sorted({text for problem in problems for text in problem.texts})
-    place = {text: number for number, text in enumerate(texts)}
-    joins = Joins()
+    place, joins = numbered_texts(problems), Joins()
+    texts = list(place)
     for first, second in repeated_pairs(texts, language):
         joins.join(first, second)
     named: dict[str, int] = {}

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -23,15 +23,8 @@ _DRAWN_PER_TEXT = 3
 _STRAY_SHARE = 0.1
 
 
-@dataclass
-class Labelled:
-    problems: list[Problem]
-    language: str
-    notices: list[Notice] = field(default_factory=list)
-
-
-def labelled_problems(corpus: Corpus, language: str | None, seed: int) -> Labelled:
-    """The corpus's own problems, or problems drawn from its authors."""
+def labelled_problems(corpus: Corpus, language: str | None, seed: int) -> tuple[list[Problem], list[Notice]]:
+    """The corpus's own problems, or problems drawn from its authors, and what was left out."""
     notices = corpus_notices(corpus)
     if corpus.documents:
         owned = [(d.author, d.text) for d in corpus.documents if d.author is not None]
@@ -39,7 +32,7 @@ def labelled_problems(corpus: Corpus, language: str | None, seed: int) -> Labell
         works: dict[str, list[str]] = {}
         for author, text in (owned[at] for at in kept):
             works.setdefault(author, []).append(text)
-        return Labelled(draw_from(works, language, seed), language, notices)
+        return draw_from(works, language, seed), notices
     problems = sample_problems(corpus.problems, seed, notices)
     answered = [problem for problem in problems if problem.same is not None]
     if not answered:
@@ -51,7 +44,7 @@ def labelled_problems(corpus: Corpus, language: str | None, seed: int) -> Labell
         notices.append(Notice("no_truth", f"{left} problems have no known answer, and were left out."))
     found = list(map(languages_of, answered))
     language, kept = choose_language(found, language, notices)
-    return Labelled([replace(answered[at], language=language) for at in kept], language, notices)
+    return [replace(answered[at], language=language) for at in kept], notices
 
 
 def draw_from(

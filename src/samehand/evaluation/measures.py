@@ -65,8 +65,13 @@ def cllr(truth: Array, log10_lrs: Array) -> float:
 
     Lower is better, and always answering LR = 1 costs 1. Brümmer and du Preez (2006).
     """
+    costs = costs_in_bits(truth, log10_lrs)
+    return float((costs[truth].mean() + costs[~truth].mean()) / 2)
+
+
+def costs_in_bits(truth: Array, log10_lrs: Array) -> Array:
     bits = log10_lrs * np.log2(10)
-    return float((np.logaddexp2(0, -bits[truth]).mean() + np.logaddexp2(0, bits[~truth]).mean()) / 2)
+    return np.asarray(np.logaddexp2(0, np.where(truth, -bits, bits)))
 
 
 def measure(truth: Array, answers: Array, log10_lrs: Array | None = None, scores: Array | None = None) -> Measures:

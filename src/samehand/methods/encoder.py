@@ -14,11 +14,12 @@ from samehand.core.parallel import batches
 from samehand.core.problems import Problem
 from samehand.core.progress import track
 from samehand.evaluation.folds import Folds
+from samehand.evaluation.groups import numbered_texts
 from samehand.methods.fused import Fused, Panel
 from samehand.methods.own_code import ENCODER_PREFIX, Code, OwnMember, name_of
-from samehand.scoring.cohort import CohortTexts, Reference, Roster
+from samehand.scoring.cohort import CohortTexts, Reference, Roster, revised_rows
 from samehand.scoring.cosines import s_norm, unit_rows
-from samehand.scoring.fusion import Fusion, Scores
+from samehand.scoring.fusion import Scores
 from samehand.scoring.training import HeldOut, Training
 from samehand.text.passages import even_pieces
 from samehand.text.tokens import count_words
@@ -64,6 +65,9 @@ class Encoder:
             self._kept[key] = vector
         return vector
 
+    def unit_vectors(self, texts: Sequence[str], words: int, language: str) -> Array:
+        return _unit(np.array([self.vector(text, words, language) for text in track(texts, "Encoding", len(texts))]))
+
     def _encode(self, passages: list[str]) -> Array:
         given = self.function(list(passages))
         wanted = f"{self.code} must give one vector of numbers for each text"
@@ -107,13 +111,6 @@ class Embedded(OwnMember):
     probed: Array
     """The vector of a fixed sentence, which shows whether the function has changed."""
 
-    @classmethod
-    def of(cls, encoder: Encoder, cohort: CohortTexts, words: int, language: str) -> Self:
-        texts = track(cohort.texts, "Encoding", len(cohort.texts))
-        vectors = _unit(np.array([encoder.vector(text, words, language) for text in texts]))
-        probed = _unit(encoder.vector(_PROBE, words, language))
-        return cls(encoder.code, words, language, vectors, cohort.roster, probed).running(encoder)
-
     def running(self, encoder: Encoder) -> Self:
         self.encoder = encoder
         return self
@@ -129,18 +126,12 @@ class Embedded(OwnMember):
         return {self.code: (questioned * known).sum(axis=1) * scale + offset}
 
     def revised(self, reference: Reference) -> "Embedded":
-        if reference.replaces:
-            cohort = CohortTexts.of_reference(reference, self.language)
-            return Embedded.of(self.encoder, cohort, self.words, self.language)
-        roster = self.roster.without(reference.excluded)
-        vectors = self.vectors[np.isin(self.roster.groups, roster.groups)]
+        new = None
         if reference.texts:
-            new = self.revised(replace(reference, blend=False))
-            vectors, roster = np.vstack([vectors, new.vectors]), roster.joined(new.roster)
+            cohort = CohortTexts.of_reference(reference, self.language)
+            new = self.encoder.unit_vectors(cohort.texts, self.words, self.language), cohort.roster
+        vectors, roster = revised_rows(self.vectors, self.roster, reference, new)
         return replace(self, vectors=vectors, roster=roster).running(self.encoder)
-
-    def stored(self) -> Self:
-        return self
 
     def attach(self, code: Any) -> None:
         found = Encoder(code.encoder.function if isinstance(code, Encoded) else code, self.code)
@@ -190,16 +181,21 @@ class Encoded(Fused[FittedEncoded]):
 
     def encode_all(self, training: Training) -> None:
         """Before the folds, so that no worker encodes a text again."""
-        texts = [_PROBE, *dict.fromkeys(text for problem in training.problems for text in problem.texts)]
+        texts = [_PROBE, *numbered_texts(training.problems)]
         for text in track(texts, "Encoding", len(texts)):
             self.encoder.vector(text, self.words, training.language)
 
-    def member_and_scores(self, training: Training) -> tuple[Embedded, Array]:
-        """It learns nothing from the answers, and a problem's own authors leave the cohort, so these are held out."""
+    def member(self, training: Training) -> Embedded:
         if self.encoder is None:
             raise InputError("A loaded encoder cannot be fitted again. Give its function to from_encoder.")
-        cohort = CohortTexts.of_training(training.groups, training.language)
-        member = Embedded.of(self.encoder, cohort, self.words, training.language)
+        encoder, cohort, language = self.encoder, training.cohort(), training.language
+        vectors = encoder.unit_vectors(cohort.texts, self.words, language)
+        probed = _unit(encoder.vector(_PROBE, self.words, language))
+        return Embedded(encoder.code, self.words, language, vectors, cohort.roster, probed).running(encoder)
+
+    def member_and_scores(self, training: Training) -> tuple[Embedded, Array]:
+        """It learns nothing from the answers, and a problem's own authors leave the cohort, so these are held out."""
+        member = self.member(training)
         return member, FittedEncoded(member).score_all(training.problems)[member.code]
 
     def cross_validate(self, training: Training, folds: Folds) -> HeldOut:
@@ -208,6 +204,4 @@ class Encoded(Fused[FittedEncoded]):
         return Fused.cross_validate(self.for_fold(), training, folds)
 
     def _fit(self, training: Training) -> FittedEncoded:
-        member, scores = self.member_and_scores(training)
-        fusion, self.held_out_ = Fusion.fit_and_validate({member.code: 1.0}, {member.code: scores}, training, self.seed)
-        return FittedEncoded(member, fusion=fusion)
+        return self._fused(FittedEncoded(self.member(training)), [self.encoder.code], training)

@@ -18,7 +18,7 @@ from samehand.methods.lambdag import Grammars
 from samehand.methods.own_code import OwnMember
 from samehand.methods.own_members import OwnMembers, read_members, ready_for_folds, spelled
 from samehand.methods.view_likeness import ViewLikeness
-from samehand.scoring.cohort import Cohort, CohortTexts
+from samehand.scoring.cohort import Cohort
 from samehand.scoring.fusion import Fusion, Member, Scores
 from samehand.scoring.steadiness import Steadiness
 from samehand.scoring.style_space import VIEWS, StyleSpace
@@ -82,7 +82,7 @@ class Ensemble(Fused[FittedEnsemble]):
         return panel
 
     def _panel(self, training: Training, names: list[str]) -> FittedEnsemble:
-        chosen, language = CohortTexts.of_training(training.groups, training.language), training.language
+        chosen, language = training.cohort(), training.language
         vocabulary = Vocabulary.choose(VIEWS, chosen.texts, language)
         for text in chosen.texts:
             # Likeness will need the halves, and the cohort can then add them up.

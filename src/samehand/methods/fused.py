@@ -14,7 +14,7 @@ from samehand.methods.base import BATCH_PROBLEMS, Method
 from samehand.scoring.cohort import Cohort, Reference, Roster
 from samehand.scoring.explanation import Explanation
 from samehand.scoring.fusion import Fusion, Member, Scores
-from samehand.scoring.training import Judgement, joined
+from samehand.scoring.training import Judgement, Training, joined
 from samehand.text.views import Vocabulary
 
 
@@ -54,6 +54,12 @@ P = TypeVar("P", bound=Panel)
 
 @dataclass(eq=False, kw_only=True)
 class Fused(Method[P]):
+    def _fused(self, panel: P, names: Sequence[str], training: Training) -> P:
+        """``panel`` with a fusion of these scores. Its members must have learned nothing from the answers."""
+        shares, scores = dict.fromkeys(names, 1.0), panel.score_all(training.problems)
+        panel.fusion, self.held_out_ = Fusion.fit_and_validate(shares, scores, training, self.seed)
+        return panel
+
     def _judge(self, problems: Sequence[Problem]) -> Judgement:
         scores = self.fitted_.score(problems)
         return self.fitted_.fusion.judge(scores)._replace(signs=scores)

@@ -12,9 +12,9 @@ from samehand.core.problems import Problem
 from samehand.methods.fused import Fused, Panel
 from samehand.scoring.cohort import Cohort, CohortTexts, Reference, Roster
 from samehand.scoring.cosines import unit_rows
-from samehand.scoring.fusion import Fusion, Member, Scores
+from samehand.scoring.fusion import Member, Scores
 from samehand.scoring.training import Training
-from samehand.text.views import View, Vocabulary
+from samehand.text.views import View
 
 VIEWS = [View("word patterns", "masked", 1, 3, 3000), View("vocabulary", "tokens", 1, 1, 2000)]
 # Whole numbers that sum to this are added exactly in float32, in any order.
@@ -55,13 +55,13 @@ class LineUp(Member):
         return profiles, unit_rows(np.sqrt(profiles)), halves, profiles @ halves, turns
 
     def score(self, problems: Sequence[Problem]) -> Scores:
-        return {"impostors": np.log(self.scores(problems))[:, 0]}
+        return {"impostors": np.log(self.scores(problems))}
 
     def revised(self, reference: Reference) -> "LineUp":
         return replace(self, cohort=self.cohort.revised(reference))
 
     def scores(self, problems: Sequence[Problem]) -> Array:
-        """The mean reciprocal rank of the known texts as the questioned text's match, shape (problems, 1).
+        """The mean reciprocal rank of the known texts as the questioned text's match.
 
         Both ways, it is the geometric mean of that and the reverse.
         """
@@ -70,7 +70,7 @@ class LineUp(Member):
         scores = self._reciprocal_ranks(questioned, known, usable)
         if self.both_ways:
             scores = np.sqrt(scores * self._reciprocal_ranks(known, questioned, usable))
-        return scores[:, None]
+        return scores
 
     def _reciprocal_ranks(self, targets: Array, suspects: Array, usable: Array) -> Array:
         profiles, directions, halves, sums, turns = self._tables
@@ -117,15 +117,11 @@ class Impostors(Fused[FittedImpostors]):
     """An impostor within about this many deviations of the known texts counts as partly ahead. 0 gives whole ranks."""
 
     def line_up(self, chosen: CohortTexts, language: str) -> LineUp:
-        cohort = Cohort.count(chosen, Vocabulary.choose(VIEWS, chosen.texts, language))
+        cohort = Cohort.on_own_features(chosen, VIEWS, language)
         return LineUp(cohort, self.iterations, self.nearest, self.impostors, self.seed, self.both_ways, self.softness)
 
     def _fit(self, training: Training) -> FittedImpostors:
-        line_up = self.line_up(CohortTexts.of_training(training.groups, training.language), training.language)
-        panel = FittedImpostors(line_up)
-        scores = panel.score_all(training.problems)
-        panel.fusion, self.held_out_ = Fusion.fit_and_validate({"impostors": 1}, scores, training, self.seed)
-        return panel
+        return self._fused(FittedImpostors(self.line_up(training.cohort(), training.language)), ["impostors"], training)
 
     @property
     def roster(self) -> Roster:

@@ -134,9 +134,7 @@ class LambdaG(Fused[FittedLambdaG]):
     samples: int = 30
 
     def _fit(self, training: Training) -> FittedLambdaG:
-        grammars = Grammars.of(
-            CohortTexts.of_training(training.groups, training.language), training.language, self.seed
-        )
+        grammars = Grammars.of(training.cohort(), training.language, self.seed)
         panel = FittedLambdaG(replace(grammars, order=self.order, discount=self.discount, samples=self.samples))
         scores = panel.score_all(training.problems)
         panel.fusion, held_out = Fusion.fit_and_validate({"lambdag": 1}, scores, training, self.seed)

@@ -31,9 +31,9 @@ class OwnMember(Member):
     def source(self) -> Code:
         """The class or function that it runs."""
 
-    @abstractmethod
     def stored(self) -> Self:
         """With all that it learned in its fields."""
+        return self
 
     @abstractmethod
     def attach(self, code: Any) -> None:

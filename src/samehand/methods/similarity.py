@@ -9,11 +9,11 @@ import numpy as np
 from samehand.core.arrays import Array, ratio
 from samehand.core.problems import Problem
 from samehand.methods.fused import Fused, Panel
-from samehand.scoring.cohort import Cohort, CohortTexts, Reference
+from samehand.scoring.cohort import Cohort, Reference
 from samehand.scoring.cosines import s_norm, unit_rows
-from samehand.scoring.fusion import Fusion, Member, Scores
+from samehand.scoring.fusion import Member, Scores
 from samehand.scoring.training import Training
-from samehand.text.views import View, Vocabulary
+from samehand.text.views import View
 
 VIEWS = [
     View("common words", "tokens", 1, 1, 300),
@@ -84,9 +84,5 @@ class Similarity(Fused[FittedSimilarity]):
     fitted_type = FittedSimilarity
 
     def _fit(self, training: Training) -> FittedSimilarity:
-        chosen = CohortTexts.of_training(training.groups, training.language)
-        space = CosineSpace(Cohort.count(chosen, Vocabulary.choose(VIEWS, chosen.texts, training.language)))
-        panel, shares = FittedSimilarity(space), {view.name: 1.0 for view in VIEWS}
-        scores = panel.score_all(training.problems)
-        panel.fusion, self.held_out_ = Fusion.fit_and_validate(shares, scores, training, self.seed)
-        return panel
+        space = CosineSpace(Cohort.on_own_features(training.cohort(), VIEWS, training.language))
+        return self._fused(FittedSimilarity(space), [view.name for view in VIEWS], training)

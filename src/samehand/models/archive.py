@@ -28,6 +28,10 @@ _DAMAGE = (
 )
 
 
+class UnsupportedModelError(InputError):
+    """A model file that may be whole, but that this samehand will not open."""
+
+
 def write_archive(path: Path, manifest: dict[str, Any], arrays: list[Array]) -> None:
     """The same model always gives the same bytes."""
     header = {"format": FORMAT, "format_version": FORMAT_VERSION, "arrays": len(arrays)}
@@ -44,9 +48,9 @@ def write_archive(path: Path, manifest: dict[str, Any], arrays: list[Array]) -> 
 def reporting_damage(path: Path) -> Iterator[None]:
     try:
         yield
+    except UnsupportedModelError:
+        raise
     except _DAMAGE as error:
-        if isinstance(error, InputError) and str(error).startswith(str(path)):
-            raise
         raise InputError(
             f"{path}: is damaged, or is not a samehand model ({error}). Copy it again, or train it again."
         ) from error
@@ -60,7 +64,9 @@ def read_archive(path: Path) -> tuple[dict[str, Any], list[Array]]:
         zipfile.ZipFile(file) as archive,
     ):
         if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-            raise InputError(f"{path}: unpacks to more than a model's limit of {MAX_UNPACKED_BYTES >> 30} GB.")
+            raise UnsupportedModelError(
+                f"{path}: unpacks to more than a model's limit of {MAX_UNPACKED_BYTES >> 30} GB."
+            )
         manifest = json.loads(archive.read(_MANIFEST))
         if manifest["format"] != FORMAT:
             raise ValueError("another format")
@@ -75,7 +81,7 @@ def read_archive(path: Path) -> tuple[dict[str, Any], list[Array]]:
 
 def require_known_version(path: Path, what: str, version: int, newest: int) -> None:
     if version > newest:
-        raise InputError(
+        raise UnsupportedModelError(
             f"{path}: was saved by a newer samehand ({what} version {version}, and this one reads up to "
             f"{newest}). Upgrade samehand to open it."
         )

@@ -7,10 +7,9 @@ from typing import Any
 import numpy as np
 
 from samehand.core.arrays import Array
-from samehand.core.errors import InputError
 from samehand.core.packing import pack, unpack
 from samehand.evaluation.calibration import Calibration
-from samehand.models.archive import require_known_version
+from samehand.models.archive import UnsupportedModelError, require_known_version
 from samehand.text.normalise import ANALYSIS_VERSION
 from samehand.text.tagger import TAGGER_VERSION
 
@@ -24,7 +23,7 @@ def require_reproducible(path: Path, manifest: dict[str, Any]) -> None:
     for what, key, own in (("text analysis", "analysis", ANALYSIS_VERSION), ("tagger", "tagger", TAGGER_VERSION)):
         require_known_version(path, what, version := manifest[f"{key}_version"], own)
         if version != own:
-            raise InputError(f"{path}: needs {what} version {version}. Use the samehand that saved it.")
+            raise UnsupportedModelError(f"{path}: needs {what} version {version}. Use the samehand that saved it.")
 
 
 def migrate(manifest: dict[str, Any], arrays: list[Array]) -> None:

@@ -63,7 +63,7 @@ class Trained:
         return judged, Context(word_counts(problems, self.language), judged.signs)
 
     def weigh(self, problems: Sequence[Problem]) -> Weighed:
-        """Each problem as it stands. `casework` cuts long texts, chooses the form and applies the warnings' limits."""
+        """Each problem as it stands. The jobs cut long texts, choose the form and apply the warnings' limits."""
         return self.weighed(*self.judge(problems))
 
     def weighed(self, judged: Judgement, context: Context) -> Weighed:

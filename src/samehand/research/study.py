@@ -11,15 +11,13 @@ from samehand.core.errors import about
 from samehand.core.notices import Notice
 from samehand.core.outcome import Result
 from samehand.core.problems import Corpus
-from samehand.evaluation.folds import leave_one_out
-from samehand.evaluation.labelled import labelled_problems
 from samehand.evaluation.measures import auc, c_at_1
 from samehand.evaluation.record import Record
 from samehand.methods.differential import Differential
 from samehand.methods.differential.fitting import Variant
-from samehand.research.train import calibrate
-from samehand.research.validate import LEAKY, read_folds
-from samehand.scoring.training import HeldOut, Training
+from samehand.research.train import calibrate, training_from
+from samehand.research.validate import folds_of, read_folds
+from samehand.scoring.training import HeldOut
 
 VARIANTS = [Variant(name, kind) for name in ("forest", "svm", "tree") for kind in ("abs", "rel")]
 SIGNIFICANCE = 0.05
@@ -68,10 +66,8 @@ def study(corpus: Corpus, method: Differential, folds: int | str, language: str 
     """Groups are fitted independently, so one table of held-out predictions serves every comparison."""
     scheme = read_folds(folds)
     with about(corpus.source):
-        labelled = labelled_problems(corpus, language, method.seed)
-        training = Training.of(labelled.problems)
-        plan = method.plan(training)
-        dealt = training.folds(method.seed, scheme) if isinstance(scheme, int) else leave_one_out(len(training.truth))
+        training, warnings = training_from(corpus, language, method.seed)
+        plan, dealt = method.plan(training), folds_of(training, scheme, method.seed)
     bagged = [variant for variant in VARIANTS if scheme == "oob" and variant.regressor == "forest"]
     table = plan.held_out([variant for variant in VARIANTS if variant not in bagged], dealt)
     table |= plan.held_out(bagged, None) if bagged else {}
@@ -100,11 +96,7 @@ def study(corpus: Corpus, method: Differential, folds: int | str, language: str 
         ablation=list(removed.values()),
         addition=[row([key]), *added.values()],
         combinations=[row(groups) for groups in ([*mixes, best] if mixes else [])],
-        warnings=[
-            *labelled.notices,
-            *method.cautions(training),
-            *(dealt.notices if isinstance(scheme, int) else [LEAKY]),
-        ],
+        warnings=[*warnings, *method.cautions(training), *dealt.notices],
         record=calibrate(training, HeldOut(tested, answers(every), answers(every))).record,
         scores=answers(every),
     )

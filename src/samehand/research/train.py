@@ -25,14 +25,18 @@ _CASES_FOR_LENGTH = 300
 _REHEARSED_A_CLASS = 6
 
 
+def training_from(corpus: Corpus, language: str | None, seed: int) -> tuple[Training, list[Notice]]:
+    problems, notices = labelled_problems(corpus, language, seed)
+    return Training.of(problems), notices
+
+
 def train(corpus: Corpus, method: Method[Any], language: str | None) -> Trained:
     with about(corpus.source):
-        labelled = labelled_problems(corpus, language, method.seed)
-        training = Training.of(labelled.problems)
+        training, notices = training_from(corpus, language, method.seed)
         method = replace(method).fit(training)
         held_out = method.held_out_ or method.cross_validate(training, training.folds(method.seed))
     calibrated = calibrate(training, held_out)
-    notices = [*labelled.notices, *method.cautions(training), *held_out.notices]
+    notices += [*method.cautions(training), *held_out.notices]
     if calibrated.calibration.lowest == calibrated.calibration.highest:
         message = "Validation found no reliable evidence in these problems, so every likelihood ratio will be 1."
         notices.append(Notice("no_evidence", message))
@@ -60,7 +64,7 @@ def rehearse_saving(corpus: Corpus, method: Method[Any], language: str | None) -
     candidates: list[Method[Any]] = [method, *read_members(getattr(method, "members", []))[1]]
     for own in (each for each in candidates if isinstance(each, Foreign)):
         try:
-            problems = labelled_problems(corpus, language and language_code(language), method.seed).problems
+            problems, _ = labelled_problems(corpus, language and language_code(language), method.seed)
             few = [[p for p in problems if p.same == same][:_REHEARSED_A_CLASS] for same in (True, False)]
             member = own.member(Training.of(few[0] + few[1]))
         except Exception:  # It may need more problems. Training reports any other fault.

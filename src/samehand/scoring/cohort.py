@@ -14,7 +14,7 @@ from samehand.core.progress import track
 from samehand.evaluation.groups import AuthorGroups, Joins
 from samehand.text.forms import Form
 from samehand.text.repeats import RepeatIndex, fingerprint, without_repeats
-from samehand.text.views import Vocabulary
+from samehand.text.views import View, Vocabulary
 
 # Past this, accuracy on the PAN training sets is flat while time and file size still grow.
 MAX_COHORT_TEXTS = 700
@@ -101,6 +101,17 @@ class Roster:
         return np.unique(self.fingerprint_groups[np.concatenate([np.zeros(0, int), *found])])
 
 
+def revised_rows(
+    rows: Array, roster: Roster, reference: Reference, new: tuple[Array, Roster] | None
+) -> tuple[Array, Roster]:
+    """A cohort's row for each text, and its roster, after a change. ``new`` has those of the reference's texts."""
+    if new and reference.replaces:
+        return new
+    kept = roster.without(reference.excluded)
+    rows = rows[np.isin(roster.groups, kept.groups)]
+    return (np.vstack([rows, new[0]]), kept.joined(new[1])) if new else (rows, kept)
+
+
 @dataclass
 class CohortTexts:
     """The texts that were chosen for a cohort."""
@@ -109,19 +120,12 @@ class CohortTexts:
     roster: Roster
 
     @classmethod
-    def choose(
-        cls,
-        texts: Sequence[str],
-        groups: Array,
-        names: dict[str, int],
-        language: str,
-        most: int = MAX_COHORT_TEXTS,
-    ) -> Self:
+    def choose(cls, texts: Sequence[str], groups: Array, names: dict[str, int], language: str) -> Self:
         """Distinct texts. Where there are too many, pairs from as many authors as possible."""
         distinct = sorted(without_repeats(texts, language), key=lambda at: (groups[at], texts[at]))
         kept = np.array(distinct, int)
         rank_in_group = np.arange(len(kept)) - np.searchsorted(groups[kept], groups[kept])
-        kept = kept[np.sort(np.argsort(rank_in_group // 2, kind="stable")[:most])]
+        kept = kept[np.sort(np.argsort(rank_in_group // 2, kind="stable")[:MAX_COHORT_TEXTS])]
         roster = Roster(groups[kept], RepeatIndex.of_fingerprints(texts, language), groups, names)
         return cls([texts[at] for at in kept], roster)
 
@@ -130,12 +134,12 @@ class CohortTexts:
         return cls.choose(groups.texts, groups.of_text, groups.names, language)
 
     @classmethod
-    def of_reference(cls, reference: Reference, language: str, most: int = MAX_COHORT_TEXTS) -> Self:
+    def of_reference(cls, reference: Reference, language: str) -> Self:
         authors = reference.authors or [None] * len(reference.texts)
         owned = sorted(zip(reference.texts, authors, strict=True), key=lambda pair: pair[0])
         groups = Joins().numbered([at if author is None else author for at, (_, author) in enumerate(owned)])
         names = {author: int(group) for (_, author), group in zip(owned, groups, strict=True) if author}
-        return cls.choose([text for text, _ in owned], groups, names, language, most)
+        return cls.choose([text for text, _ in owned], groups, names, language)
 
 
 @dataclass
@@ -155,6 +159,10 @@ class Cohort:
         return cls(vocabulary, counts.astype(np.min_scalar_type(int(counts.max(initial=0)))), members.roster)
 
     @classmethod
+    def on_own_features(cls, members: CohortTexts, views: list[View], language: str) -> Self:
+        return cls.count(members, Vocabulary.choose(views, members.texts, language))
+
+    @classmethod
     def of_reference(cls, reference: Reference, vocabulary: Vocabulary, *, split: bool = False) -> Self:
         """``split`` counts each text in halves first, for a job that will also weigh it."""
         chosen = CohortTexts.of_reference(reference, vocabulary.language)
@@ -163,14 +171,9 @@ class Cohort:
         return cls.count(chosen, vocabulary)
 
     def revised(self, reference: Reference) -> "Cohort":
-        if reference.replaces:
-            return Cohort.of_reference(reference, self.vocabulary)
-        roster = self.roster.without(reference.excluded)
-        counts = self.counts[np.isin(self.roster.groups, roster.groups)]
-        if reference.texts:
-            new = self.revised(replace(reference, blend=False))
-            counts, roster = np.vstack([counts, new.counts]), roster.joined(new.roster)
-        return Cohort(self.vocabulary, counts, roster)
+        new = Cohort.of_reference(reference, self.vocabulary) if reference.texts else None
+        rows = revised_rows(self.counts, self.roster, reference, (new.counts, new.roster) if new else None)
+        return Cohort(self.vocabulary, *rows)
 
     @property
     def language(self) -> str:

@@ -123,8 +123,10 @@ def fit_forest(inputs: Array, truth: Array, bags: Array, seed: int) -> Trees:
         return Trees.of([tree.fit(inputs, targets, sample_weight=bag, check_input=False).tree_ for bag in bags])
 
 
-def mean_where(predictions: Array, unseen: Array) -> Array:
-    """Each row's mean over the trees that ``unseen`` marks, or 0.5 if there are none."""
+def out_of_bag(inputs: Array, truth: Array, trees: int, seed: int) -> Array:
+    """Each row's mean prediction by the trees of a forest that never drew it, or 0.5 if there are none."""
+    bags = bootstrap_bags(len(truth), trees, seed)
+    predictions, unseen = fit_forest(inputs, truth, bags, seed).each(inputs), bags.T == 0
     count = unseen.sum(axis=1)
     return np.where(count > 0, ratio((predictions * unseen).sum(axis=1), count), 0.5)
 

@@ -70,12 +70,11 @@ class Embedding:
     scales: Array
     weights: Array
     emphasis: dict[str, float] = field(default_factory=dict)
-    """The views that count for more or less than 1."""
+    """The views that count for more or less than 1. Only the built-in models of format 1 set this and ``weights``."""
 
     @classmethod
-    def fit(cls, counts: Array, vocabulary: Vocabulary, shares: Array | None = None) -> Self:
-        """``shares`` says how much each text counts, and sums to 1."""
-        shares = np.full(len(counts), 1 / len(counts), np.float32) if shares is None else shares.astype(np.float32)
+    def fit(cls, counts: Array, vocabulary: Vocabulary) -> Self:
+        shares = np.full(len(counts), 1 / len(counts), np.float32)
         rates, scales = np.zeros((2, vocabulary.size), np.float32)
         for view in vocabulary.slices:
             totals = counts[:, view].sum(axis=1, dtype=np.float32) + 1

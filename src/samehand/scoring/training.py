@@ -13,6 +13,7 @@ from samehand.core.problems import Problem
 from samehand.evaluation.folds import DEFAULT_FOLDS, Folds, deal_folds, truth_of, with_truth
 from samehand.evaluation.groups import AuthorGroups, author_groups
 from samehand.evaluation.measures import require_both_classes
+from samehand.scoring.cohort import CohortTexts
 from samehand.text.language import language_of
 
 
@@ -30,9 +31,8 @@ class Judgement(NamedTuple):
 
     @classmethod
     def join(cls, parts: Sequence[Self]) -> Self:
-        scores, answers = (
-            np.concatenate([np.zeros(0), *(getattr(part, name) for part in parts)]) for name in cls._fields[:2]
-        )
+        scores = np.concatenate([np.zeros(0), *(part.scores for part in parts)])
+        answers = np.concatenate([np.zeros(0), *(part.answers for part in parts)])
         return cls(scores, answers, joined([part.signs for part in parts]))
 
 
@@ -79,6 +79,9 @@ class Training:
     @cached_property
     def groups(self) -> AuthorGroups:
         return author_groups(self.problems, self.language)
+
+    def cohort(self) -> CohortTexts:
+        return CohortTexts.of_training(self.groups, self.language)
 
     def folds(self, seed: int, count: int = DEFAULT_FOLDS) -> Folds:
         return deal_folds(self.groups.of_problem, self.truth, count, seed)

@@ -8,6 +8,7 @@ import numpy as np
 
 from samehand.core.arrays import Array, ratio
 from samehand.core.problems import Problem
+from samehand.evaluation.groups import numbered_texts
 from samehand.methods.differential.groups import SENTENCE_PERCENTILES, count_group, sentence_lengths
 
 Difference = Literal["abs", "rel"]
@@ -46,7 +47,7 @@ class Selector:
 
     def __init__(self, group: str, problems: Sequence[Problem], language: str, keep: int | None) -> None:
         self.group, self.problems, self.language, self.keep = group, problems, language, keep
-        self.row_of = {text: row for row, text in enumerate(sorted({t for p in problems for t in p.texts}))}
+        self.row_of = numbered_texts(problems)
         self.cuts: Array | None = None
 
     def select(self, training: Array, kinds: Sequence[Difference]) -> tuple[GroupFeatures, list[Array]]:
@@ -64,10 +65,8 @@ class Selector:
             candidates = np.flatnonzero(totals >= np.partition(totals[candidates], -self.keep)[-self.keep])
         columns = np.sort(candidates[np.argsort(-totals[candidates], kind="stable")[: self.keep]])
         columns = columns if len(columns) else np.zeros(1, int)
-        features, counts = (
-            GroupFeatures(self.group, self.language, self.codes[columns], cuts),
-            self.table[:, columns].toarray(),
-        )
+        features = GroupFeatures(self.group, self.language, self.codes[columns], cuts)
+        counts = self.table[:, columns].toarray()
         return features, [features.differences(self.problems, kind, lambda t: counts[self.row_of[t]]) for kind in kinds]
 
     def _count(self, cuts: Array) -> None:

@@ -18,7 +18,7 @@ from samehand.scoring.regressors import (
     fit_forest,
     fit_svm,
     fit_tree,
-    mean_where,
+    out_of_bag,
 )
 from samehand.scoring.training import Training
 
@@ -63,13 +63,12 @@ class Plan:
         """Features are selected anew in each fold. With no folds, the forest's out-of-bag predictions."""
         parts = list(batches(folds.splits, -(-len(folds.splits) // _TASKS_A_GROUP))) if folds else [[]]
         tasks = [(group, variants, part, self.trees) for group in self.groups for part in parts]
-        table: Table = {
-            v: {group: np.full(len(self.training.truth), np.nan) for group in self.groups} for v in variants
-        }
+        table: Table = {variant: {} for variant in variants}
         results = parallel_map(Plan._predict_group, self, tasks, self.jobs, "Validating groups")
         for (group, *_), found in zip(tasks, results, strict=True):
-            for variant, positions, predictions in found:
-                table[variant][group][positions] = predictions
+            for variant, predictions in found.items():
+                # Each task leaves NaN outside its own folds.
+                table[variant][group] = np.fmax(table[variant].get(group, np.nan), predictions)
         return table
 
     def _selector(self, group: str) -> Selector:
@@ -91,28 +90,21 @@ class Plan:
     def _fit_group(self, task: tuple[str, Variant, list[Split], int]) -> tuple[GroupModel, Array]:
         group, variant, splits, trees_in_folds = task
         truth = self.training.truth
-        held_out = np.full(len(truth), np.nan)
-        for _, positions, predictions in self._predict_group((group, [variant], splits, trees_in_folds)):
-            held_out[positions] = predictions
+        held_out = self._predict_group((group, [variant], splits, trees_in_folds))[variant]
         features, (inputs,) = self._selector(group).select(np.arange(len(truth)), [variant.features])
         return GroupModel(features, self._regressor(variant.regressor, inputs, truth, self.trees)), held_out
 
-    def _predict_group(
-        self, task: tuple[str, Sequence[Variant], list[Split], int]
-    ) -> list[tuple[Variant, Array, Array]]:
+    def _predict_group(self, task: tuple[str, Sequence[Variant], list[Split], int]) -> dict[Variant, Array]:
         group, variants, splits, trees = task
         truth, kinds = self.training.truth, sorted({variant.features for variant in variants})
-        found = []
+        found = {variant: np.full(len(truth), np.nan) for variant in variants}
         for train, test in splits or [(np.arange(len(truth)), np.arange(len(truth)))]:
             by_kind = dict(zip(kinds, self._selector(group).select(train, kinds)[1], strict=True))
             for variant in variants:
                 inputs = by_kind[variant.features]
                 if splits:
-                    predictions = self._regressor(variant.regressor, inputs[train], truth[train], trees).predict(
-                        inputs[test]
-                    )
+                    regressor = self._regressor(variant.regressor, inputs[train], truth[train], trees)
+                    found[variant][test] = regressor.predict(inputs[test])
                 else:
-                    bags = bootstrap_bags(len(truth), trees, self.seed)
-                    predictions = mean_where(fit_forest(inputs, truth, bags, self.seed).each(inputs), bags.T == 0)
-                found.append((variant, test, predictions))
+                    found[variant] = out_of_bag(inputs, truth, trees, self.seed)
         return found

@@ -11,9 +11,9 @@ import numpy as np
 
 from samehand.core.arrays import Array
 from samehand.core.errors import InputError, about
-from samehand.core.notices import Notice
 from samehand.core.parallel import Workers
 from samehand.core.problems import Problem
+from samehand.evaluation.groups import numbered_texts
 from samehand.methods.base import Method
 from samehand.methods.moreau.characteristics import Ranked, features, rank
 from samehand.methods.moreau.fitness import Fitness
@@ -22,7 +22,7 @@ from samehand.methods.moreau.scoring import SELECTED_ON_THESE, Scorer, says_some
 from samehand.methods.moreau.search import Budget, History, Rules, Search
 from samehand.methods.moreau.space import SPACE, Configuration, check_configuration, in_words, paper_space, space_size
 from samehand.methods.moreau.statistics import Counted, ProblemStatistics
-from samehand.methods.moreau.workbench import Observed, Workbench, rows_of
+from samehand.methods.moreau.workbench import Observed, Workbench
 from samehand.reading.files import parse_json, read_text
 from samehand.scoring.training import HeldOut, Judgement, Training
 
@@ -30,6 +30,11 @@ Fitted = TypeVar("Fitted")
 
 # The search's time and memory grow with its problems, so on a larger corpus it uses a sample.
 MOST_SEARCH_PROBLEMS = 300
+_MAYBE_SELECTED = replace(
+    SELECTED_ON_THESE,
+    message="If this configuration was found by a search on these problems, these figures are optimistic. "
+    "Ratios are limited to weak.",
+)
 
 
 @dataclass
@@ -43,21 +48,17 @@ class Finalist:
 
 
 @dataclass
-class FittedFineGrained:
+class FittedFineGrained(Finalist):
+    """The winner, with what all finalists share."""
+
     language: str
-    configuration: Configuration
     stop_words: Array
-    observed: list[Observed]
-    scorer: Scorer
     history: History
     others: list[Finalist] = field(default_factory=list)
     """Averaged with the winner."""
 
-    def __post_init__(self) -> None:
-        check_configuration(self.configuration)
-
     def judge(self, problems: Sequence[Problem]) -> Judgement:
-        finalists, row_of = [Finalist(self.configuration, self.observed, self.scorer), *self.others], rows_of(problems)
+        finalists, row_of = [self, *self.others], numbered_texts(problems)
 
         @cache
         def counted(kind: str) -> Counted:
@@ -135,19 +136,12 @@ class Searching(Method[Fitted]):
                 "no observation passes the configuration's thresholds. Use longer texts, or --method robust."
             )
         scores, answers = np.mean([(each.scores, each.answers) for each in held_out], axis=0)
-        self.held_out_ = HeldOut(held_out[0].positions, scores, answers, folds.notices + self._selection_notices())
+        selected = _MAYBE_SELECTED if self.config else SELECTED_ON_THESE
+        self.held_out_ = HeldOut(held_out[0].positions, scores, answers, [*folds.notices, selected])
         best, *others = finalists
         return FittedFineGrained(
-            training.language, best.configuration, bench.stop_words, best.observed, best.scorer, history, others
+            best.configuration, best.observed, best.scorer, training.language, bench.stop_words, history, others
         )
-
-    def _selection_notices(self) -> list[Notice]:
-        message = "If this configuration was found by a search on these problems, these figures are optimistic."
-        return [
-            replace(SELECTED_ON_THESE, message=f"{message} Ratios are limited to weak.")
-            if self.config
-            else SELECTED_ON_THESE
-        ]
 
     @staticmethod
     def _given(file: str) -> Configuration:

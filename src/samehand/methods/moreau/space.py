@@ -55,15 +55,15 @@ def space_size(space: Space = SPACE) -> int:
     return math.prod(map(len, space.values()))
 
 
-def check_configuration(configuration: object, space: Space = SPACE) -> Configuration:
+def check_configuration(configuration: object) -> Configuration:
     if not isinstance(configuration, dict):
         raise InputError("is not a configuration. Export one with `samehand info MODEL --export-config FILE`.")
-    if unknown := configuration.keys() - space.keys():
-        raise unknown_choice("gene", min(unknown), space)
-    for gene, alleles in space.items():
+    if unknown := configuration.keys() - SPACE.keys():
+        raise unknown_choice("gene", min(unknown), SPACE)
+    for gene, alleles in SPACE.items():
         if configuration.get(gene) not in alleles:
             raise unknown_choice(f"value of {gene!r}:", configuration.get(gene), alleles)
-    return {gene: alleles[alleles.index(configuration[gene])] for gene, alleles in space.items()}
+    return {gene: alleles[alleles.index(configuration[gene])] for gene, alleles in SPACE.items()}
 
 
 def in_words(genes: Configuration) -> list[str]:

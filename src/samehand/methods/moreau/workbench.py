@@ -10,6 +10,7 @@ from samehand.core.arrays import Array
 from samehand.core.problems import Problem
 from samehand.core.progress import track
 from samehand.evaluation.folds import Folds
+from samehand.evaluation.groups import numbered_texts
 from samehand.methods.moreau.characteristics import RANKING_GENES, Ranked, features, rank
 from samehand.methods.moreau.observations import OBSERVATION_TYPES, STOP_WORDS, USUAL_STOP_WORDS, needs_tags
 from samehand.methods.moreau.scoring import fitness
@@ -46,7 +47,7 @@ class Workbench:
 
     @classmethod
     def of(cls, training: Training, kinds: Sequence[str] = OBSERVATION_TYPES) -> Self:
-        language, texts = training.language, list(rows_of(training.problems))
+        language, texts = training.language, list(numbered_texts(training.problems))
         words = pool(tally((tokens := tokenise(text, language)).codes[tokens.is_word]) for text in texts)
         stop_words = commonest(words, STOP_WORDS.get(language, USUAL_STOP_WORDS))
         usable = [kind for kind in kinds if has_tagger(language) or not needs_tags(kind)]
@@ -83,9 +84,8 @@ class Workbench:
     def _statistics(self, kind: str, least_count: int) -> tuple[ProblemStatistics, ReferenceStatistics]:
         def compute() -> tuple[ProblemStatistics, ReferenceStatistics]:
             frequencies = self.counted[kind].frequencies(least_count)
-            return ProblemStatistics.of(frequencies, self.problems, rows_of(self.problems)), ReferenceStatistics.of(
-                frequencies
-            )
+            known = ProblemStatistics.of(frequencies, self.problems, numbered_texts(self.problems))
+            return known, ReferenceStatistics.of(frequencies)
 
         return self.cache.get((kind, least_count), compute, lambda both: 7 * both[0].mean.nbytes)
 
@@ -98,7 +98,3 @@ class Workbench:
         weight = genes["consistency weight"] if genes["confidence"] == "weighted product" else None
         key = (kind, weight, *(genes[gene] for gene in RANKING_GENES))
         return self.cache.get(key, compute, lambda ranked: sum(values.nbytes for values in ranked))
-
-
-def rows_of(problems: Sequence[Problem]) -> dict[str, int]:
-    return {text: row for row, text in enumerate(sorted({text for problem in problems for text in problem.texts}))}
