@@ -8,6 +8,7 @@ import pytest
 import samehand
 from samehand import Corpus, Document, InputError
 from samehand.evaluation.record import Record
+from samehand.jobs.shared.weighing import longest_pieces
 from samehand.models.builtin import builtin_languages
 from samehand.text.tokens import count_words
 from tests import writers
@@ -89,8 +90,13 @@ def test_each_language_has_a_model_and_a_card(language):
     assert card["sources"]
     assert not any("blogs-bac" in source["corpus"] or "federalist" in source["corpus"] for source in card["sources"])
     assert "questioned words" in card["breakdowns"]
-    calibration = samehand.builtin(language).trained.calibrated.calibration
-    assert calibration.lowest < 0 < calibration.highest
+    knows_modern_writing = language in ("de", "el", "en", "es", "fr", "nl", "pt")
+    assert any("only old prose" in caution for caution in card["cautions"]) != knows_modern_writing
+    model = samehand.builtin(language).trained
+    for calibrated in (model.calibrated, model.reference_calibrated):
+        # It can give weak support either way, and no ratio past the number of its writers.
+        for bound in (-calibrated.calibration.lowest, calibrated.calibration.highest):
+            assert 2 <= 10**bound <= calibrated.record.authors + 1
 
 
 def test_an_unsupported_language_is_refused_with_the_ways_forward(tmp_path):
@@ -105,10 +111,17 @@ def test_a_reference_makes_a_script_without_spaces_work(labelled, monkeypatch):
     others = reference(range(100, 114), labelled=labelled, convert=in_chinese_characters)
     same, other = (verify_writers(who, 3, in_chinese_characters, reference=others) for who in (3, 4))
     assert (same.language, same.supports) == ("zh", "same")
-    assert other.log10_lr < 0
+    assert other.supports == "different" if labelled else other.log10_lr < 0
     assert labelled or abs(same.log10_lr) < 1
     with pytest.raises(InputError, match="at least 10"):
         verify_writers(1, 1, in_chinese_characters, reference=reference([5], convert=in_chinese_characters))
+
+
+@pytest.mark.xfail(strict=True, reason="the borrowed calibration gives this stranger 1/1.6, which supports neither")
+def test_an_unlabelled_reference_tells_a_stranger_in_a_language_without_a_model(monkeypatch):
+    monkeypatch.setattr("samehand.jobs.shared.population.builtin_languages", list)
+    others = reference(range(100, 114), labelled=False, convert=in_chinese_characters)
+    assert verify_writers(4, 3, in_chinese_characters, reference=others).supports == "different"
 
 
 def test_a_labelled_reference_is_validated_and_bounded_by_its_authors():
@@ -172,7 +185,7 @@ def test_a_copied_passage_is_reported_and_left_out():
     result = samehand.verify(f"{OTHER.read_text()}\n\n{passage}", KNOWN)
     assert "copied_passage" in codes(result)
     assert result.words.questioned == count_words([OTHER.read_text()])
-    assert result.log10_lr < 0
+    assert result.supports == "different"
 
 
 def test_the_questioned_text_among_the_known_ones():
@@ -210,7 +223,8 @@ def test_texts_longer_than_those_validated_are_weighed_in_pieces(model_file):
     sides = text_by(1, 0, 500), text_by(1, 1, 30)
     assert len(samehand.verify(*sides, jobs=1).pieces) == 1
     result = samehand.verify(*sides, model=model_file, jobs=1)
-    assert len(result.pieces) > 10
+    longest, _ = longest_pieces(samehand.load(model_file).trained)
+    assert len(result.pieces) == np.ceil(result.words.questioned / longest) > 10
     assert result.log10_lr == pytest.approx(np.mean(result.pieces))
 
 
@@ -218,10 +232,16 @@ def test_the_prior_and_the_cautions():
     result = run_json("verify", ROOT / "examples/questioned/other-voice.txt", ROOT / "examples/known", "--prior", "0.9")
     odds = 9 * 10 ** result["log10_lr"]
     assert result["probability"] == pytest.approx(odds / (1 + odds))
-    assert result["misleading"]["rate"] < 0.3
+    assert result["misleading"]["rate"] < 0.2
     assert "translation" in result["caveat"]
     assert "unaided" in run("verify", SAME, KNOWN).stdout
     assert "between 0 and 1" in refusal("verify", SAME, KNOWN, "--prior", "50")
+
+
+@pytest.mark.xfail(strict=True, reason="the two voices are taken for two kinds of text, where 46% of cases mislead")
+def test_a_casual_stranger_is_told_from_a_formal_writer_with_few_errors():
+    result = samehand.verify(OTHER, KNOWN)
+    assert (result.supports, result.misleading.rate < 0.2) == ("different", True)
 
 
 def test_how_often_wrong_counts_the_opposite_cases_of_about_this_length():

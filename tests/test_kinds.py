@@ -1,6 +1,5 @@
 """The size of the built-in English evidence: kinds, lengths, shared form and references of the wrong kind."""
 
-import subprocess
 from dataclasses import replace
 from itertools import pairwise
 
@@ -19,9 +18,11 @@ from samehand.text.forms import in_form, lacks
 from tests import writers
 from tests.conftest import FIXTURES, KNOWN, OTHER, ROOT, SAME, codes, refusal, run, run_json
 
-# The scores of the two examples, and of the second in capitals, as each release gave them.
-RELEASED = {"be61007": [4.37331, -2.47155], "9b4e747": [4.37578, -2.34594, -2.71938]}
-FIRST_LOG10_LRS = [0.91, -0.66]
+# The score and log10 ratio that release 9b4e747 gave with each stored model: for SAME, OTHER, and OTHER in capitals.
+RELEASED = {
+    "format-1/general": [(7.13404, 0.1994), (4.92421, -0.1559), (3.39751, -0.34)],
+    "format-2/built-in": [(3.18782, 0.29), (2.57597, 0.2202), (2.57597, 0.2202)],
+}
 FORMS = {"capitals": str.upper, "lower case": str.lower, "bare": lambda text: in_form(text, "bare", "en")}
 
 
@@ -113,7 +114,7 @@ def test_every_command_gives_a_case_one_ratio():
     ]
     answers = samehand.builtin("en").predict([Problem(text, known_texts()) for text in questioned])
     expected = [samehand.verify(text, KNOWN, jobs=1).probability for text in questioned]
-    assert answers == pytest.approx(expected, abs=5e-4)
+    assert answers == pytest.approx(expected, abs=1e-6)
 
 
 def test_the_kind_is_named_and_can_be_given():
@@ -193,20 +194,13 @@ def test_a_record_holds_no_ratio_from_a_fit_that_saw_the_case():
     assert all(source >= 0 and case not in fits[source] for case, source in enumerate(sources))
 
 
-@pytest.mark.parametrize("release", RELEASED)
-def test_a_released_english_model_gives_its_scores(tmp_path, release):
-    shown = subprocess.run(
-        ["git", "show", f"{release}:src/samehand/models/data/en.samehand"], cwd=ROOT, capture_output=True
-    )
-    if shown.returncode:
-        pytest.skip("needs the project's history")
-    (tmp_path / "en.samehand").write_bytes(shown.stdout)
-    model, scores = samehand.load(tmp_path / "en.samehand"), RELEASED[release]
-    found = [model.verify(SAME, KNOWN), model.verify(OTHER, KNOWN), model.verify(OTHER.read_text().upper(), KNOWN)]
-    assert [result.score for result in found[: len(scores)]] == pytest.approx(scores, abs=1e-4)
-    assert found[0].log10_lr > 0.5 and -1 < found[1].log10_lr < 0
-    if release == "be61007":
-        assert [result.log10_lr for result in found[:2]] == pytest.approx(FIRST_LOG10_LRS, abs=1e-4)
+@pytest.mark.parametrize("name", RELEASED)
+def test_a_released_built_in_model_weighs_a_case_as_it_did(name):
+    model, (scores, log10_lrs) = samehand.load(FIXTURES / f"{name}.samehand"), zip(*RELEASED[name], strict=True)
+    found = [model.verify(questioned, KNOWN) for questioned in (SAME, OTHER, OTHER.read_text().upper())]
+    assert [result.score for result in found] == pytest.approx(scores, abs=1e-4)
+    # Format 2 mixed in a second calibration, for cases of two kinds, which is no longer read.
+    assert [result.log10_lr for result in found] == pytest.approx(log10_lrs, abs=3e-3 if "format-2" in name else 1e-4)
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@ import io
 import json
 import random
 import zipfile
+from copy import deepcopy
 
 import numpy as np
 import pytest
@@ -47,6 +48,18 @@ def test_a_model_of_format_2_scores_as_it_did_with_a_reference(name):
     cohort = [writers.text_by(author, 0) for author in range(700, 730)]
     found = method.decision_function([samehand.Problem(*sides) for sides in saved["problems"]], cohort)
     assert found == pytest.approx(saved[f"{name}, reference"], abs=2e-3)
+
+
+def test_the_reduced_forms_of_an_old_model_are_migrated_too(tmp_path):
+    def add_a_form(manifest, _):
+        own = deepcopy({key: manifest[key] for key in ("calibrated", "reference_calibrated", "familiarity", "fitted")})
+        own["fitted"]["fusion"]["bias"] += 1
+        manifest["reduced"] = {"caseless": own}
+
+    saved = json.loads((FIXTURES / "format-2" / "scores.json").read_text())
+    path = rewritten(FIXTURES / "format-2" / "built-in.samehand", tmp_path / "forms.samehand", add_a_form)
+    found = samehand.load(path).trained.reduced["caseless"].weigh([samehand.Problem(*s) for s in saved["problems"]])
+    assert found.scores == pytest.approx(np.array(saved["built-in"][0]) + 1, abs=2e-3)
 
 
 @pytest.mark.parametrize("change", ["reference", "blend", "excluded"])

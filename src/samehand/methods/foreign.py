@@ -113,9 +113,8 @@ class Estimated(OwnMember):
         return super().describe() + f" with {', '.join(shown)}" * bool(shown)
 
     def _restores(self, kind: type) -> bool:
-        settings, state = (
-            {key: from_plain(value, self.arrays) for key, value in part.items()} for part in (self.settings, self.state)
-        )
+        settings = {key: from_plain(value, self.arrays) for key, value in self.settings.items()}
+        state = {key: from_plain(value, self.arrays) for key, value in self.state.items()}
         if hasattr(kind, "set_state"):
             try:
                 self.running(kind(**settings)).estimator.set_state(state)

@@ -156,9 +156,8 @@ def read_model(path: Path, *, probe: bool = True) -> Trained:
             fitted = replace(method).restore(unpack(method.fitted_type, parts["fitted"], arrays))
             alone = unpack(Calibrated, parts["calibrated"], arrays)
             referenced = unpack(Calibrated | None, parts["reference_calibrated"], arrays)
-            return Trained(
-                fitted, card, alone, unpack(Familiarity, parts["familiarity"], arrays), seen, referenced, digest
-            )
+            familiarity = unpack(Familiarity, parts["familiarity"], arrays)
+            return Trained(fitted, card, alone, familiarity, seen, referenced, digest)
 
         model = in_one_form(manifest)
         model.reduced = {form: in_one_form(parts) for form, parts in manifest.get("reduced", {}).items()}

@@ -27,9 +27,8 @@ class Numbered:
     def numbers_in(self, other: "Numbered") -> Array:
         """For each of these codes, its number among ``other``'s counting from 1, or 0."""
         numbers = np.zeros(len(self.codes) + 1, np.int32)
-        numbers[look_up(self.codes, np.arange(1, len(self.codes) + 1), other.codes)] = np.arange(
-            1, len(other.codes) + 1
-        )
+        places = look_up(self.codes, np.arange(1, len(self.codes) + 1), other.codes)
+        numbers[places] = np.arange(1, len(other.codes) + 1)
         return numbers[1:]
 
 

@@ -159,9 +159,8 @@ class StyleSpace:
     def _deviations(self, values: Array) -> Array:
         """Each cohort text's value, along the last axis, less nearly all of its author's mean."""
         _, groups, sizes = np.unique(self.cohort.roster.groups, return_inverse=True, return_counts=True)
-        sums = np.add.reduceat(
-            values.take(np.argsort(groups, kind="stable"), axis=-1), np.cumsum(sizes) - sizes, axis=-1
-        )
+        by_author = values.take(np.argsort(groups, kind="stable"), axis=-1)
+        sums = np.add.reduceat(by_author, np.cumsum(sizes) - sizes, axis=-1)
         return np.asarray(values - (sums * ((1 - np.sqrt(_BETWEEN_AUTHORS)) / sizes)).take(groups, axis=-1))
 
     def place(self, counts: Array) -> Placed:

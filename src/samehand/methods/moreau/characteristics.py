@@ -85,9 +85,8 @@ def similarity(measure: str, best: Ranked, weights: Array, *, relative: bool) ->
     if measure == "normal likelihood":
         likelihood = _bell(ours - theirs, best.deviation)
         if relative:
-            other = _bell(ours - best.reference_mean, best.reference_deviation) * ratio(
-                best.deviation, best.reference_deviation
-            )
+            narrowness = ratio(best.deviation, best.reference_deviation)
+            other = _bell(ours - best.reference_mean, best.reference_deviation) * narrowness
             likelihood = ratio(likelihood, likelihood + other)
         return ratio((weights * likelihood).sum(axis=1), weights.sum(axis=1))
     if relative:
@@ -117,9 +116,8 @@ def rank(genes: Configuration, known: ProblemStatistics, reference: ReferenceSta
     steady = consistency(genes["consistency"], known) * passing
     sure = distinct
     if known.several.any():
-        sure = np.where(
-            known.several, confidence(genes["confidence"], steady, distinct, genes["consistency weight"]), distinct
-        )
+        combined = confidence(genes["confidence"], steady, distinct, genes["consistency weight"])
+        sure = np.where(known.several, combined, distinct)
     sure = (sure + np.float32(1e-12)) * passing
     usual = (np.broadcast_to(values, sure.shape) for values in (reference.mean, reference.deviation))
     everything = Ranked(steady, distinct, sure, known.questioned, known.mean, known_deviation(known, reference), *usual)

@@ -43,14 +43,8 @@ def robust_features(problem: Problem, language: str) -> list[float]:
     first, second = ours[in_ours], theirs[in_theirs]
     gaps = np.abs(first - second)
     distinctiveness = j1 * (ours.sum() - first.sum()), j2 * (theirs.sum() - second.sum())
-    return [
-        j1,
-        j2,
-        *distinctiveness,
-        (first - second).sum(),
-        gaps.sum(),
-        (gaps / (first + second)).sum() / max(1, len(gaps)),
-    ]
+    relative_gap = (gaps / (first + second)).sum() / max(1, len(gaps))
+    return [j1, j2, *distinctiveness, (first - second).sum(), gaps.sum(), relative_gap]
 
 
 def robust_inputs(problems: Sequence[Problem], language: str) -> Array:

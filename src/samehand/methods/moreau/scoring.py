@@ -72,9 +72,8 @@ def fitness(genes: Configuration, inputs: Array, truth: Array, dealings: Sequenc
     if not says_something(inputs):
         return 0.0
     results = (score_in_folds(genes, inputs, truth, folds) for folds in dealings)
-    return float(
-        np.mean([final(truth[result.positions], result.answers.round(_FITNESS_DECIMALS)) for result in results])
-    )
+    finals = [final(truth[result.positions], result.answers.round(_FITNESS_DECIMALS)) for result in results]
+    return float(np.mean(finals))
 
 
 def five_by_two(training: Training, seed: int) -> list[Folds]:

@@ -138,9 +138,8 @@ class Search:
             for _ in range(_TRIES_FOR_A_NEW_CHILD):
                 mother, father = parents[rng.choice(len(parents), 2, replace=False)]
                 genes = np.where(rng.random(len(mother)) < 0.5, mother, father)
-                child: Genome = np.where(
-                    rng.random(len(genes)) < self.rules.mutation, self._random(1, rng)[0], genes
-                ).tolist()
+                mutated = rng.random(len(genes)) < self.rules.mutation
+                child: Genome = np.where(mutated, self._random(1, rng)[0], genes).tolist()
                 if self.plain or _spelling(child) not in seen:
                     break
             seen.add(_spelling(child))
