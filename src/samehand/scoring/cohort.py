@@ -11,7 +11,7 @@ from samehand.core.errors import InputError
 from samehand.core.names import same_person
 from samehand.core.problems import Problem
 from samehand.core.progress import track
-from samehand.evaluation.groups import AuthorGroups, Joins
+from samehand.evaluation.groups import Joins
 from samehand.text.forms import Form
 from samehand.text.repeats import RepeatIndex, fingerprint, without_repeats
 from samehand.text.views import View, Vocabulary
@@ -128,10 +128,6 @@ class CohortTexts:
         kept = kept[np.sort(np.argsort(rank_in_group // 2, kind="stable")[:MAX_COHORT_TEXTS])]
         roster = Roster(groups[kept], RepeatIndex.of_fingerprints(texts, language), groups, names)
         return cls([texts[at] for at in kept], roster)
-
-    @classmethod
-    def of_training(cls, groups: AuthorGroups, language: str) -> Self:
-        return cls.choose(groups.texts, groups.of_text, groups.names, language)
 
     @classmethod
     def of_reference(cls, reference: Reference, language: str) -> Self:

@@ -81,7 +81,7 @@ class Training:
         return author_groups(self.problems, self.language)
 
     def cohort(self) -> CohortTexts:
-        return CohortTexts.of_training(self.groups, self.language)
+        return CohortTexts.choose(self.groups.texts, self.groups.of_text, self.groups.names, self.language)
 
     def folds(self, seed: int, count: int = DEFAULT_FOLDS) -> Folds:
         return deal_folds(self.groups.of_problem, self.truth, count, seed)

@@ -12,7 +12,7 @@ from samehand.methods.fused import Fused, Panel
 from samehand.methods.general.likeness import LIKENESS, Likeness
 from samehand.methods.general.scorer import AGAINST_COHORT, LONG_VECTORS, PAIRS, VECTORS, Scorer
 from samehand.scorer.features import VIEWS
-from samehand.scoring.cohort import Cohort, CohortTexts, Reference
+from samehand.scoring.cohort import Cohort, Reference
 from samehand.scoring.explanation import Explanation
 from samehand.scoring.fusion import Fusion
 from samehand.scoring.steadiness import Steadiness
@@ -63,8 +63,8 @@ class General(Fused[FittedGeneral]):
     fitted_type = FittedGeneral
 
     def _fit(self, training: Training) -> FittedGeneral:
-        chosen = CohortTexts.of_training(training.groups, training.language)
-        texts = Cohort.count(chosen, Vocabulary.choose(VIEWS, chosen.texts, training.language))
+        chosen = training.cohort()
+        texts = Cohort.on_own_features(chosen, VIEWS, training.language)
         scorer = Scorer.learned(texts.vocabulary, chosen.texts, texts.counts, texts.roster.groups, _DIRECTIONS)
         alone = FittedGeneral(scorer=scorer)
         referenced = FittedGeneral(
