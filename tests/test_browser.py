@@ -138,7 +138,7 @@ def test_an_upload_gets_the_command_lines_ratio(page, name):
     press(page, "Weigh the evidence")
     expected = run_json("verify", questioned, WALKING)
     assert ratio(page) == pytest.approx(expected["log10_lr"])
-    expect(report(page, "tr.chosen")).to_contain_text(f"{expected['score']:+.2f}")
+    expect(report(page, "tr:has-text('raw score')")).to_contain_text(f"{expected['score']:+.2f}")
 
 
 def test_a_bad_files_message_is_shown_as_text(page):

@@ -109,6 +109,12 @@ def test_a_models_weak_kinds_are_named_only_for_such_texts(plain):
     assert "on: court opinions." in limits
 
 
+def test_a_models_cautions_follow_its_figures_whatever_its_card_says(plain, monkeypatch):
+    assert "writers stand behind it" not in section(read(plain), "Limits")
+    monkeypatch.setattr(plain.case.model.card, "authors", 12)
+    assert "Only 12 writers stand behind it" in section(read(plain), "Limits")
+
+
 def test_a_warnings_limit_is_not_called_stronger_evidence(plain):
     bound = section(read(with_ratio(plain, 0.99, at_bound=True)), "Conclusion")
     capped = section(read(with_ratio(plain, 0.99, at_bound=True, warnings=[Notice("x", "Odd.", 0.99)])), "Conclusion")
