@@ -5,7 +5,8 @@ import re
 
 import pytest
 
-from samehand.web.labels import page_wording
+from samehand.core.spelling import in_terminal, option, spelled_by
+from samehand.web.labels import LABELS, field_named
 from tests.conftest import ROOT
 from tests.test_web import CASE, client  # noqa: F401
 from tests.writers import text_by
@@ -26,36 +27,45 @@ NOT_FOR_THE_PAGE = (
     *("core/parallel.py", "core/errors.py", "report/listing.py", "report/models.py", "report/plain.py"),
     *("report/repetition.py", "report/statement/", "report/record.py"),
     *("web/labels.py", "web/launch.py", "web/shortcut.py"),
+    # Its warning is stored in a model that someone trained in a terminal.
+    "methods/moreau/scoring.py",
 )
 
 
 def messages(path):
     nodes = list(ast.walk(ast.parse(path.read_text("utf-8"))))
-    docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
-    constants = (node for node in nodes if isinstance(node, ast.Constant) and node not in docstrings)
+    hidden = {node.value for node in nodes if isinstance(node, ast.Expr)}
+    hidden |= {node.args[0] for node in nodes if isinstance(node, ast.Call) and ast.unparse(node.func) == "in_terminal"}
+    constants = (node for node in nodes if isinstance(node, ast.Constant) and node not in hidden)
     return [node.value for node in constants if isinstance(node.value, str) and COMMAND_LINE.search(node.value)]
 
 
-def test_every_flag_and_command_in_the_sources_messages_has_words_for_the_page():
+def test_the_source_names_a_flag_only_as_a_value_for_which_the_page_has_a_field():
     paths = [p for p in SOURCE.rglob("*.py") if not p.relative_to(SOURCE).as_posix().startswith(NOT_FOR_THE_PAGE)]
     found = [message for path in paths for message in messages(path)]
     assert len(found) > 30
-    assert [message for message in map(page_wording(), found) if COMMAND_LINE.search(message)] == []
+    assert [message for message in found if message.strip() not in LABELS] == []
 
 
 @pytest.mark.parametrize(
-    ("message", "expected"),
+    ("arguments", "typed", "on_the_page"),
     [
-        ("Drop --since and --until.", "Clear “Messages since” and “Messages until”."),
-        ("Say which, with --language da.", "Say which, with “Language” set to Danish."),
-        ("known/a --kind b.txt: is bad. Use --keep-all.", "known/a --kind b.txt: is bad. Tick “Keep quotations”."),
-        ("--author '--since' selects no one", "“Speaker” '--since' selects no one"),
-        ('has garbled words, such as "x --words y".', 'has garbled words, such as "x --words y".'),
-        ("Ann --kind: has no text.", "Ann --kind: has no text."),
+        (["--until"], "--until", "“Messages until”"),
+        (["--since", "Drop"], "Drop --since", "Clear “Messages since”"),
+        (["--language", "give"], "give --language", "set “Language”"),
+        (["--reference", "Give"], "Give --reference", "Add “Reference texts”"),
     ],
 )
-def test_only_the_products_own_words_change(message, expected):
-    assert page_wording(["Ann --kind"])(message) == expected
+def test_each_way_in_spells_an_option_in_its_own_manner(arguments, typed, on_the_page):
+    with spelled_by(field_named):
+        assert (option(*arguments), in_terminal("type", "click")) == (on_the_page, "click")
+    assert (option(*arguments), in_terminal("type", "click")) == (typed, "type")
+
+
+def test_a_users_words_stay_as_they_are_even_if_they_are_a_flag(client):  # noqa: F811
+    error = client.post("/api/verify", json={**CASE, "author": "--since", "page": True}).json()["error"]
+    assert "“Speaker” '--since' selects no one" in error
+    assert "Clear “Speaker”" in error
 
 
 def test_errors_warnings_and_the_report_name_fields_only_for_the_page(client):  # noqa: F811

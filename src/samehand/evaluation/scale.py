@@ -3,6 +3,7 @@
 import math
 
 from samehand.core.errors import InputError
+from samehand.core.spelling import option
 
 SCALE_NAME = "adapted from the ENFSI Guideline for Evaluative Reporting in Forensic Science (2015)"
 # The smallest ratio that earns each name.
@@ -29,6 +30,6 @@ def supports(log10_lr: float) -> str:
 def posterior(log10_lr: float, prior: float) -> float:
     """Bayes's rule: the probability of one author, given the prior probability."""
     if not 0 < prior < 1:
-        raise InputError(f"--prior must lie between 0 and 1, such as 0.5, not {prior}.")
+        raise InputError(f"{option('--prior')} must lie between 0 and 1, such as 0.5, not {prior}.")
     weighted = prior * 10**log10_lr
     return weighted / (weighted + 1 - prior)

@@ -7,6 +7,7 @@ from os import PathLike, fspath
 from pathlib import Path
 
 from samehand.core.errors import InputError
+from samehand.core.spelling import in_terminal, option
 from samehand.models.trained import Trained, load_model
 from samehand.text.language import UNDETERMINED, close_relatives, get_language, is_ordinary_danish, plausible_languages
 
@@ -47,17 +48,22 @@ def settle_language(texts: Sequence[str], others: Sequence[str] = (), *, has_ref
     if set(relatives) & set(built_in) and sum(map(len, [*texts, *others])) >= _CHARACTERS_TO_ASK:
         raise InputError(
             f"the text could be in {' or '.join(get_language(code).name for code in relatives)}, which are hard "
-            f"to tell apart. Say which, with {' or '.join(f'--language {code}' for code in relatives)}."
+            f"to tell apart. Say which, with {' or '.join(map(_choosing, relatives))}."
         )
     return found[0]
+
+
+def _choosing(code: str) -> str:
+    return f"{option('--language')} {in_terminal(code, f'set to {get_language(code).name}')}"
 
 
 def builtin_path(language: str) -> Path:
     if language not in builtin_languages():
         raise InputError(
             f"the text is in {get_language(language).name}, and the built-in models cover only "
-            f"{', '.join(builtin_languages())}. Give --reference with other people's texts in that language, "
-            "or train a model with `samehand train` and give --model. If the language is wrong, give --language."
+            f"{', '.join(builtin_languages())}. {option('--reference', 'Give')} with other people's texts in that "
+            f"language{in_terminal(', or train a model with `samehand train` and give --model')}. If the language is "
+            f"wrong, {option('--language', 'give')}."
         )
     return BUILTIN_FOLDER / f"{language}.samehand"
 

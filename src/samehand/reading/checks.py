@@ -15,7 +15,7 @@ from samehand.core.notices import WEAK_AT_MOST, Notice
 from samehand.core.problems import Document, grouped
 from samehand.reading.lookalikes import restored
 from samehand.reading.mojibake import redecoded
-from samehand.reading.symptoms import DISGUISED, GARBLED, HEADERS, MESSAGES, MISREAD, STAMPS, SYMPTOMS
+from samehand.reading.symptoms import DISGUISED, GARBLED, HEADERS, MISREAD, STAMPS, SYMPTOMS, message_for
 from samehand.text.detector import likeliest
 from samehand.text.language import UNDETERMINED, detect_language, get_language
 
@@ -85,7 +85,7 @@ def _repaired(document: Document, text: str, code: str) -> Document:
     if text == document.text:
         return document
     at = next((at for at, (old, new) in enumerate(zip(document.text, text, strict=False)) if old != new), 0)
-    return _with(replace(document, text=text), Notice(code, MESSAGES[code].format(_quoted(text, at, at + 1))))
+    return _with(replace(document, text=text), Notice(code, message_for(code, _quoted(text, at, at + 1))))
 
 
 def _quoted(text: str, start: int, end: int) -> str:
@@ -112,7 +112,7 @@ def _symptoms(text: str, may_refuse: bool) -> Iterator[Notice]:
             counts[symptom.code] += len(found)
             examples.setdefault(symptom.code, _quoted(text, *found[0].span()))
     for code, count in counts.items():
-        message = MESSAGES[code].format(examples[code])
+        message = message_for(code, examples[code])
         if may_refuse and code == GARBLED and count >= max(_LEAST_GROSS, _GROSS * words):
             raise InputError(f"cannot be analysed, since it {message}")
         # One header can stand above any amount of someone else's text.

@@ -7,6 +7,7 @@ from pathlib import Path, PurePath
 from samehand.core.errors import InputError
 from samehand.core.notices import Notice
 from samehand.core.problems import Corpus, Document
+from samehand.core.spelling import in_terminal
 from samehand.reading.archives import is_archive
 from samehand.reading.authorship import UNLABELLED, Layout, assign, layout_of, receipts, reconcile
 from samehand.reading.documents import Reader
@@ -56,7 +57,10 @@ def _with_remarks(corpus: Corpus, reader: Reader) -> Corpus:
 
 def doubt_notices(documents: Sequence[Document]) -> list[Notice]:
     doubtful = sorted({document.author or "" for document in documents if document.doubt})
-    message = f"These authors may be mixed up: {', '.join(doubtful[:10])}. Check them with `samehand corpus`."
+    message = (
+        f"These authors may be mixed up: {', '.join(doubtful[:10])}. Check them "
+        f"{in_terminal('with `samehand corpus`', 'in the list of files')}."
+    )
     return [Notice("doubtful_authors", message)] * bool(doubtful)
 
 

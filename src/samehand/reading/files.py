@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from samehand.core.errors import InputError
+from samehand.core.spelling import option
 
 MAX_FILE_BYTES = 100 * 2**20
 MOST_CHARACTERS = 20_000_000
@@ -43,12 +44,13 @@ def decode(data: bytes, name: object, encoding: str | None = None) -> str:
     try:
         text = decode_as(data, encoding) if encoding else _likeliest_text(data)
     except UnicodeError as error:
-        raise InputError(f"{name}: is not valid {encoding}. Give another --encoding, or none.") from error
+        raise InputError(f"{name}: is not valid {encoding}. Give another {option('--encoding')}, or none.") from error
     except (LookupError, ValueError) as error:
         raise InputError(f"{name}: unknown encoding {encoding!r}. Try utf-8, utf-16 or cp1252.") from error
     if text is None or "\x00" in text:
         raise InputError(
-            f"{name}: is a binary file, or text in an unusual encoding. Save it as UTF-8 text, or give --encoding."
+            f"{name}: is a binary file, or text in an unusual encoding. Save it as UTF-8 text, or "
+            f"{option('--encoding', 'give')}."
         )
     return text.removeprefix("\ufeff")
 

@@ -10,6 +10,7 @@ from typing import Any
 from samehand.core.errors import InputError
 from samehand.core.names import folded, name_words, same_person
 from samehand.core.problems import Document
+from samehand.core.spelling import in_terminal, option
 from samehand.reading.dates import Days
 from samehand.reading.formats.fragments import OTHER_DATES, OTHER_PEOPLE, UNDATED
 
@@ -76,7 +77,7 @@ def by_sender(mails: Sequence[Message], wanted: str | None, source: object) -> l
 def by_speaker(documents: Sequence[Document], wanted: str | None, source: object) -> list[Document]:
     """One person's texts from a file that may hold several people's."""
     whole = isinstance(documents[0], Message) and documents[0].in_transcript
-    advice = " If one person wrote it all, as in a play, use --keep-all." * whole
+    advice = f" If one person wrote it all, as in a play, {option('--keep-all', 'use')}." * whole
     spellings: dict[str, str] = {}
     people = [spellings.setdefault(folded(document.author or ""), document.author or "") for document in documents]
     return _by_name(documents, people, wanted, source, advice)
@@ -90,7 +91,10 @@ def _by_name(
         return list(documents)
     listed = ", ".join(f"{name} ({count})" for name, count in counts.most_common(_MOST_LISTED))
     if wanted is None:
-        raise InputError(f"{source}: has messages by several people: {listed}. Choose one with --author NAME.{advice}")
+        raise InputError(
+            f"{source}: has messages by several people: {listed}. Choose one with "
+            f"{option('--author')}{in_terminal(' NAME')}.{advice}"
+        )
     matches = [name for name in counts if name.lower() == wanted.lower()] if "@" in wanted else matching(wanted, counts)
     if len(matches) != 1:
         raise InputError(
@@ -127,9 +131,11 @@ class Period:
 
     @classmethod
     def of(cls, since: date | str | None, until: date | str | None) -> "Period":
-        period = cls(_as_date(since, "--since") or date.min, _as_date(until, "--until") or date.max)
+        period = cls(_as_date(since, option("--since")) or date.min, _as_date(until, option("--until")) or date.max)
         if period.since > period.until:
-            raise InputError(f"--since {period.since} is after --until {period.until}. Swap them.")
+            raise InputError(
+                f"{option('--since')} {period.since} is after {option('--until')} {period.until}. Swap them."
+            )
         return period
 
     def chosen(self, documents: Sequence[Document]) -> list[Document]:
@@ -141,12 +147,15 @@ class Period:
         if not dated:
             if any(keep):
                 return list(documents) if all(keep) else _kept(documents, keep, UNDATED)
-            raise InputError(f"{documents[0].name}: its messages have no dates to read. Drop --since and --until.")
+            raise InputError(
+                f"{documents[0].name}: its messages have no dates to read. {option('--since', 'Drop')} and "
+                f"{option('--until')}."
+            )
         if not any(map(self._keeps, dated)):
             days = sorted(day for document in dated for day in days_of(document))
             raise InputError(
-                f"{dated[0].name}: no message is within the dates given. They run from {days[0]} to {days[-1]}. "
-                "Change --since or --until."
+                f"{dated[0].name}: no message is within the dates given. They run from {days[0]} to {days[-1]}. Change "
+                f"{option('--since')} or {option('--until')}."
             )
         return _kept(documents, keep, OTHER_DATES)
 
@@ -156,7 +165,8 @@ class Period:
         if len(inside) > 1:
             raise InputError(
                 f"{document.place}: does not show whether the day or the month comes first, so one message is of "
-                f"{days[0]} or {days[1]}. Give more of its dates, or cut the file and drop --since and --until."
+                f"{days[0]} or {days[1]}. Give more of its dates, or cut the file and {option('--since', 'drop')} and "
+                f"{option('--until')}."
             )
         if not days and isinstance(document, Message) and document.stamp:
             raise InputError(f"{document.place}: {document.stamp[:40]!r} is not a date. Write it as in 2024-03-31.")

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from samehand.core.notices import Notice, cap_of, skipped_notices
 from samehand.core.problems import Corpus, Document, grouped
+from samehand.core.spelling import in_terminal, option
 from samehand.reading.formats import fragments as f
 from samehand.text.tokens import count_words
 
@@ -89,7 +90,8 @@ def _much_left_out(parts: Sequence[Document]) -> list[Notice]:
         return []
     share = gone / (gone + count_words(part.text for part in parts))
     message = (
-        f"{min(share, 0.99):.0%} of its words were left out, as {' and '.join(kinds)}. "
-        "Check with `samehand text` that the rest is the author's. --keep-all keeps everything."
+        f"{min(share, 0.99):.0%} of its words were left out, as {' and '.join(kinds)}. Check "
+        f"{in_terminal('with `samehand text`', 'in the list of files')} that the rest is the author's. "
+        f"{option('--keep-all')} keeps everything."
     )
     return [Notice("much_left_out", message)] if share > _LARGE_SHARE else []

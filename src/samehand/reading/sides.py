@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from samehand.core.errors import InputError
 from samehand.core.problems import Corpus, Document
 from samehand.core.progress import checkpoint
+from samehand.core.spelling import option
 from samehand.reading.documents import Reader
 from samehand.reading.memory import are_rows, documents_in, is_frame, is_series, listed, refuse_file_names
 from samehand.reading.messages import Message, Period, by_sender, by_speaker, days_of, is_mailed
@@ -98,11 +99,14 @@ class Choice:
             if name and flag not in self._used:
                 place = f"{self._first}: " if self._first and flag == "--author" else ""
                 raise InputError(
-                    f"{place}{flag} {name!r} selects no one: it applies to no chat, mail or table that names its "
-                    f"writers. Drop {flag}, or, if this is a chat, write each message as 'Name: text'."
+                    f"{place}{option(flag)} {name!r} selects no one: it applies to no chat, mail or table that names "
+                    f"its writers. {option(flag, 'Drop')}, or, if this is a chat, write each message as 'Name: text'."
                 )
         if self.period != Period() and "dates" not in self._used:
-            raise InputError("--since and --until choose among dated mail and chats, and none was given. Drop them.")
+            raise InputError(
+                f"{option('--since')} and {option('--until')} choose among dated mail and chats, and none was given. "
+                "Drop them."
+            )
 
 
 def read_held(texts: object, what: str, reader: Reader) -> list[Document]:

@@ -5,19 +5,26 @@ from functools import cached_property
 
 import regex
 
+from samehand.core.spelling import in_terminal, option
+
 HEADERS, STAMPS, MARKUP, GARBLED, MIXED_SCRIPT = "mail_headers", "chat_stamps", "markup", "garbled", "mixed_script"
 MISREAD, DISGUISED = "encoding_repaired", "lookalike_letters"
 _OTHERS = "so some of it may be other people's words. Cut it down to the author's own"
-MESSAGES = {
+_MESSAGES = {
     HEADERS: f"holds mail headers or quoted mail, such as {{}}, {_OTHERS}.",
     STAMPS: f"holds chat stamps, such as {{}}, {_OTHERS}.",
     MARKUP: "holds markup or code, such as {}, which counts as if it were prose. Remove it, or use a plain copy.",
-    GARBLED: "has garbled words, such as {}. Save it again from the original as UTF-8 text, or give --encoding.",
+    GARBLED: "has garbled words, such as {}. Save it again from the original as UTF-8 text, or {give_encoding}.",
     MIXED_SCRIPT: "has words that mix alphabets, such as {}, which hides their style. Use the original text.",
     MISREAD: "was garbled by a wrong encoding or a damaged byte. Its letters were restored, as in {}. "
-    "Check them with `samehand text`.",
+    "Check them {where}.",
     DISGUISED: "has look-alike letters from another alphabet, or hidden ones, as in {}. The words were restored.",
 }
+
+
+def message_for(code: str, example: str) -> str:
+    where = in_terminal("with `samehand text`", "in the list of files")
+    return _MESSAGES[code].format(example, give_encoding=option("--encoding", "give"), where=where)
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from samehand.core.errors import InputError
 from samehand.core.names import same_person
 from samehand.core.problems import Problem
 from samehand.core.progress import track
+from samehand.core.spelling import option
 from samehand.evaluation.groups import Joins
 from samehand.text.forms import Form
 from samehand.text.repeats import RepeatIndex, fingerprint, without_repeats
@@ -67,7 +68,10 @@ class Roster:
     def without(self, names: Sequence[str]) -> "Roster":
         kept = ~np.isin(self.groups, [group for name in names for group in self.groups_named(name)])
         if kept.sum() < min(_LEAST_USABLE, len(kept)):
-            raise InputError("--exclude-author leaves the model too few other writers. Give --reference as well.")
+            raise InputError(
+                f"{option('--exclude-author')} leaves the model too few other writers. {option('--reference', 'Give')} "
+                "as well."
+            )
         return replace(self, groups=self.groups[kept])
 
     def joined(self, other: "Roster") -> "Roster":

@@ -139,7 +139,7 @@ def _answer(order: Order, model: Model | None) -> Response:
         with spelled_by(field_named if order.page else None):
             return _json(200, order.run(model))
     except InputError as error:
-        return _error(400, order.wording()(str(error)))
+        return _error(400, str(error))
     finally:
         forget_texts()
 

@@ -21,7 +21,6 @@ from samehand.report.jobs.student import student_report
 from samehand.report.jobs.verify import report as verification_report
 from samehand.report.spreadsheet import csv_text
 from samehand.report.statement import Particulars
-from samehand.web.labels import reworded
 from samehand.web.orders import OPTIONS, Order
 from samehand.web.uploads import Upload, Uploads, corrected, read_uploaded_corpus, read_uploaded_side
 
@@ -46,7 +45,7 @@ class Job(Order):
         result = function(**arguments, **self._renamed(reader), model=model, jobs=1)
         result.warnings += skipped_notices(reader.skipped)
         progress.report("Writing the report", 0, None)
-        report = self._report(reworded(result, self.wording()) if self.page else result)
+        report = self._report(result)
         answer = dict(report.json)
         if self.report:
             answer |= {"report": report.html(), "offers": list(report.files)}

@@ -1,15 +1,12 @@
 """What every request with texts may say."""
 
 from abc import abstractmethod
-from collections.abc import Iterator
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, Field, create_model
+from pydantic import ConfigDict, Field, create_model
 
 from samehand.api import Model
 from samehand.api.options import OFFERS
-from samehand.web.labels import Wording, page_wording
-from samehand.web.uploads import Upload
 
 OPTIONS: dict[str, Any] = {
     name: (offer.given_as, offer.given_as()) if offer.given_as in (bool, list[str]) else (offer.given_as | None, None)
@@ -27,19 +24,3 @@ class Order(_Options):  # type: ignore[misc, valid-type]
 
     @abstractmethod
     def run(self, model: Model | None) -> dict[str, Any]: ...
-
-    def wording(self) -> Wording:
-        return page_wording(_names(self)) if self.page else str
-
-
-def _names(value: object) -> Iterator[str]:
-    """The files' names and the short values in a request."""
-    if isinstance(value, Upload):
-        yield from _names(value.name.split("/"))
-    elif isinstance(value, str) and len(value) < 256:
-        yield value
-    elif isinstance(value, BaseModel | dict):
-        yield from _names(list(dict(value).values()))
-    elif isinstance(value, list):
-        for item in value:
-            yield from _names(item)

@@ -49,10 +49,9 @@ class Preview(Order):
         with received(self.files, _ROLE, reader, refused) as files:
             found = self._corpus(files) if self.read_as == "corpus" else self._side(files)
             sent_as = {within_upload(files.folder.shown(str(path))): name for path, name in files.sent_as.items()}
-        wording = self.wording()
 
         def say(message: str) -> str:
-            return wording(message).replace(f"{_ROLE}{os.sep}", "", 1)
+            return message.replace(f"{_ROLE}{os.sep}", "", 1)
 
         skipped = refused | {within_upload(name): reason for name, reason in reader.skipped.items()}
         texts = self._texts(found.documents)

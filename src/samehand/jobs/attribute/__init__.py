@@ -11,6 +11,7 @@ from samehand.core.notices import Notice, cap_of
 from samehand.core.outcome import Outcome
 from samehand.core.problems import Corpus, Document, Problem
 from samehand.core.results import Population, Words
+from samehand.core.spelling import option
 from samehand.evaluation.scale import strength, supports
 from samehand.jobs.attribute.closeness import Lineup, Work, cut, cut_works, piece_words, placed, stages_for
 from samehand.jobs.attribute.habits import Habit, separating_habits
@@ -126,7 +127,9 @@ def _weighs_whole_cases(request: Request) -> bool:
 
 def require_prior(prior_none: float | None) -> None:
     if not 0 <= (prior_none or 0) < 1:
-        raise InputError(f"--prior-none is {prior_none}. Give a probability from 0 to below 1, such as {PRIOR_NONE}.")
+        raise InputError(
+            f"{option('--prior-none')} is {prior_none}. Give a probability from 0 to below 1, such as {PRIOR_NONE}."
+        )
 
 
 def attribute(

@@ -11,6 +11,7 @@ from samehand.core.notices import Notice
 from samehand.core.problems import Corpus
 from samehand.core.progress import track
 from samehand.core.results import Population
+from samehand.core.spelling import option
 from samehand.jobs.explore.axes import axis, common_habits, common_words, scaling
 from samehand.jobs.explore.frequencies import commonest_words, spellings, survives
 from samehand.jobs.explore.groups import FEW_TEXTS, group, strays, trusted
@@ -63,11 +64,13 @@ class Choices:
             raise unknown_choice("measure", self.measure, MEASURES)
         object.__setattr__(self, "measure", measure)
         if self.words is not None and not 2 <= self.words <= MOST_WORDS:
-            raise InputError(f"--words must be from 2 to {MOST_WORDS:,}, not {self.words}.")
+            raise InputError(f"{option('--words')} must be from 2 to {MOST_WORDS:,}, not {self.words}.")
         if not (self.culling == 0 or 1 <= self.culling <= 100):
-            raise InputError(f"--culling is a percentage: 0, or 1 to 100, not {self.culling}. For half, give 50.")
+            raise InputError(
+                f"{option('--culling')} is a percentage: 0, or 1 to 100, not {self.culling}. For half, give 50."
+            )
         if self.sample is not None and self.sample < LEAST_WORDS:
-            raise InputError(f"--sample must be {LEAST_WORDS} words or more, not {self.sample}.")
+            raise InputError(f"{option('--sample')} must be {LEAST_WORDS} words or more, not {self.sample}.")
 
 
 def explore(corpus: Corpus, request: Request, choices: Choices) -> Exploration:
@@ -100,7 +103,7 @@ def explore(corpus: Corpus, request: Request, choices: Choices) -> Exploration:
     else:
         values, (rates, namer) = frequencies, common_words(frequencies, features)
     if values.shape[1] < 2:
-        fix = "Lower --culling" if choices.culling else "Give longer texts in one language"
+        fix = f"Lower {option('--culling')}" if choices.culling else "Give longer texts in one language"
         raise InputError(f"{corpus.source}: its texts have too few words in common to be measured. {fix}.")
     measure = MEASURES[choices.measure]
     distances = measure.distances(values.astype(float, copy=False))
@@ -178,6 +181,9 @@ def _limits(words: Array, language: str, request: Request, choices: Choices, fea
         "fewer_words": features < (choices.words or 0)
         and f"Only {features:,} of the {choices.words:,} words that were asked for could be used.",
         "options_unused": (request.reference or request.excluded or request.kind)
-        and "Exploring sets the texts against each other, so --reference, --exclude-author and --kind change nothing.",
+        and (
+            f"Exploring sets the texts against each other, so {option('--reference')}, {option('--exclude-author')} "
+            f"and {option('--kind')} change nothing."
+        ),
     }
     return [Notice(code, message) for code, message in said.items() if isinstance(message, str) and message]

@@ -9,6 +9,7 @@ from samehand.core.errors import InputError
 from samehand.core.notices import Notice, skipped_notices
 from samehand.core.problems import Corpus, Document
 from samehand.core.progress import track
+from samehand.core.spelling import option
 from samehand.jobs.shared.case import LEAST_WORDS, without_form
 from samehand.text.language import get_language, length_unit, other_language, scaled
 from samehand.text.repeats import repeated_pairs
@@ -52,7 +53,11 @@ def usable(corpus: Corpus, language: str, sample: int | None) -> tuple[list[Docu
         place, why = next(iter(skipped.items()))
         raise InputError(
             f"{corpus.source}: explore needs {LEAST_TEXTS} texts, and {len(kept)} can be used. {place} cannot: {why} "
-            + ("Give a smaller --sample." if sample else f"Add longer texts in {get_language(language).name}.")
+            + (
+                f"Give a smaller {option('--sample')}."
+                if sample
+                else f"Add longer texts in {get_language(language).name}."
+            )
         )
     return kept, skipped_notices(skipped)
 

@@ -6,6 +6,7 @@ from pathlib import PurePath
 
 from samehand.core.notices import Notice
 from samehand.core.problems import Document, Problem
+from samehand.core.spelling import option
 from samehand.jobs.shared.case import texts_of
 from samehand.models.trained import Trained
 from samehand.text.passages import even_pieces
@@ -45,7 +46,7 @@ def question(known: list[Document], model: Trained) -> Notice | None:
     names = ", ".join(list(groups)[:_MOST_COMPARED]) + ", ..." * (len(groups) > _MOST_COMPARED)
     message = (
         f"Are the known texts by several people ({names})? They were not pooled, and were not used. If so, give them "
-        "as --candidates. To pool them as one person's, begin the names of those folders or files with one word and "
-        f"an underscore: {', '.join(f'Writer_{name}' for name in list(groups)[:2])}."
+        f"as {option('--candidates')}. To pool them as one person's, begin the names of those folders or files with "
+        f"one word and an underscore: {', '.join(f'Writer_{name}' for name in list(groups)[:2])}."
     )
     return Notice("several_known_authors", message)

@@ -11,6 +11,7 @@ from samehand.core.notices import Notice, cap_of
 from samehand.core.outcome import Outcome
 from samehand.core.problems import Corpus, Document
 from samehand.core.results import Population
+from samehand.core.spelling import option
 from samehand.evaluation.scale import strength, supports
 from samehand.jobs.screen.classroom import Classroom, NotChecked
 from samehand.jobs.screen.copies import Copy
@@ -97,7 +98,9 @@ class Screening(Outcome):
 
 def require_rate(flag_rate: float) -> None:
     if not 0 < flag_rate <= _MOST_FLAG_RATE:
-        raise InputError(f"--flag-rate must be above 0 and at most {_MOST_FLAG_RATE}, such as 0.05, not {flag_rate}.")
+        raise InputError(
+            f"{option('--flag-rate')} must be above 0 and at most {_MOST_FLAG_RATE}, such as 0.05, not {flag_rate}."
+        )
 
 
 def screen(

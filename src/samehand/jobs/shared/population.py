@@ -9,6 +9,7 @@ from samehand.core.names import same_person
 from samehand.core.notices import WEAK_AT_MOST, Notice
 from samehand.core.problems import Corpus, Problem
 from samehand.core.results import Population
+from samehand.core.spelling import option
 from samehand.evaluation.calibrated import Calibrated
 from samehand.jobs.shared.doubts import old_prose_notices
 from samehand.jobs.shared.forms import form_of, in_its_form, left_aside
@@ -96,7 +97,7 @@ def kind_named(given: str, models: Iterable[Trained]) -> str:
     listed: list[str] = []
     for model in models:
         if not model.method.kinds:
-            raise InputError(f"{model.card.name}: knows no kinds of text. Leave out --kind.")
+            raise InputError(f"{model.card.name}: knows no kinds of text. {option('--kind', 'Leave out')}.")
         if kind := next((name for name in model.method.kinds if letters(name) == letters(given)), None):
             return kind
         listed = listed or model.method.kinds

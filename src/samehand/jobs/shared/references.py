@@ -10,6 +10,7 @@ from samehand.core.errors import InputError
 from samehand.core.names import same_person
 from samehand.core.notices import NEITHER_AT_MOST, Notice
 from samehand.core.problems import Corpus, Document, Problem
+from samehand.core.spelling import option
 from samehand.evaluation.calibrated import Calibrated
 from samehand.evaluation.calibration import Calibration
 from samehand.evaluation.drawing import Lengths
@@ -63,9 +64,10 @@ def cut_into_cohort(own: Corpus, language: str) -> Corpus:
     if words < LEAST_TEXTS * piece:
         unit = length_unit(language)
         raise InputError(
-            f"{own.source}: has {words:,} usable {unit} in {get_language(language).name}, which has no built-in "
-            f"model. This job then needs {LEAST_TEXTS} texts of its own, or {LEAST_TEXTS * piece:,} {unit} in all. "
-            "Add text, or give --reference with other people's texts. If the language is wrong, give --language."
+            f"{own.source}: has {words:,} usable {unit} in {get_language(language).name}, which has no built-in model. "
+            f"This job then needs {LEAST_TEXTS} texts of its own, or {LEAST_TEXTS * piece:,} {unit} in all. Add text, "
+            f"or {option('--reference', 'give')} with other people's texts. If the language is wrong, "
+            f"{option('--language', 'give')}."
         )
     pieces = [
         replace(document, text=text, author=None)

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from samehand.core.errors import InputError
 from samehand.core.problems import Document
+from samehand.core.spelling import option
 from samehand.reading.formats import fragments as f
 from samehand.reading.formats.fragments import Fragment
 from samehand.reading.formats.phrases import pattern
@@ -121,4 +122,4 @@ def trimmed(fragments: list[Fragment], source: Document, keep_all: bool) -> Docu
 
 
 def holds_only(left_out: dict[str, int]) -> str:
-    return f"holds only {' and '.join(left_out)}, which are left out. Use --keep-all to keep them."
+    return f"holds only {' and '.join(left_out)}, which are left out. {option('--keep-all', 'Use')} to keep them."
