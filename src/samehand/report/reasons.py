@@ -34,6 +34,12 @@ _PLACEHOLDERS = {
 }
 
 
+def main(evidence: Evidence, supports: str, unit: str) -> Blocks:
+    """The few reasons of a short answer."""
+    side = "against" if supports == "different" else "for"
+    yield Items(TITLES[side], [_habit_text(habit, unit) for habit in evidence.get(side, [])[:3]])
+
+
 def describe(evidence: Evidence, unit: str) -> Blocks:
     if not evidence:
         return

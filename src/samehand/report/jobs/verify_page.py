@@ -1,6 +1,7 @@
 """The details of the report on one case."""
 
 from samehand.evaluation.scale import SCALE_NAME, posterior
+from samehand.jobs.shared.reasons import SIDES
 from samehand.jobs.verify import Verification, WeighedCase
 from samehand.report import limits, reasons, record, validation, wording
 from samehand.report.blocks import Blocks, Facts, Figure, Paragraph, Quoted, Section, Table, Tagged
@@ -58,10 +59,10 @@ def ending(result: Verification) -> Blocks:
         yield Section(title, [Paragraph(limits.NOT_A_PROBABILITY), _posteriors(result)], "together")
     yield cannot_show(limits.limits(result))
     yield record.section(record.facts(result.model, weighed.request, result.prior), result.files)
-    questioned = shown(weighed.case.questioned, weighed.reasons.shading() if weighed.reasons else [])
-    sides = {"Questioned": questioned, "Known": shown(weighed.case.known)}
+    why, case = weighed.reasons, weighed.case
+    sides = {side.title(): shown(getattr(case, side), why.shading(side) if why else []) for side in SIDES}
     texts = Section("", [Section(name, _texts(side), name.lower()) for name, side in sides.items()], "columns texts")
-    yield Section("The texts", [Paragraph(_SHADING * questioned.shaded, "soft", with_next=True), texts])
+    yield Section("The texts", [Paragraph(_SHADING * sides["Questioned"].shaded, "soft", with_next=True), texts])
 
 
 def _case(result: Verification) -> WeighedCase:

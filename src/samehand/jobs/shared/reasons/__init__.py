@@ -165,13 +165,13 @@ class Reasons:
                 rows.append(["", "", "", family["name"], "", family["contribution"], *[""] * 5])
         return list(_COLUMNS), rows
 
-    def shading(self) -> list[list[tuple[str, float]]]:
-        """Each questioned text's sentences, with the mean weight of the features found in their characters."""
-        terms, vocabulary = self.explanation.terms, self.explanation.vocabulary
+    def shading(self, side: str) -> list[list[tuple[str, float]]]:
+        """Each of a side's texts as sentences, with the mean weight of the features found in their characters."""
+        terms, vocabulary, documents = self.explanation.terms, self.explanation.vocabulary, getattr(self, side)
         if terms is None or vocabulary is None:
-            return [[(tokenise(document.text).text, 0.0)] for document in self.questioned]
-        each = ratio(terms, self._counts[0])
-        return [shaded(vocabulary.as_read(document.text), each, vocabulary) for document in self.questioned]
+            return [[(tokenise(document.text).text, 0.0)] for document in documents]
+        each = ratio(terms, self.grid.totals)
+        return [shaded(vocabulary.as_read(document.text), each, vocabulary) for document in documents]
 
 
 def _spread(uses: Array) -> Array:
