@@ -1,20 +1,14 @@
-"""Write docs/cards.md from the built-in models: python -m training.card_page"""
+"""Write the notice that credits the built-in models' corpora: python -m training.card_page"""
 
 from pathlib import Path
 
 from samehand.models.builtin import builtin_languages, builtin_model
 
-PAGE = Path(__file__).parent.parent / "docs" / "cards.md"
-INTRODUCTION = """# Model cards
+PAGE = Path(__file__).parent.parent / "src" / "samehand" / "models" / "NOTICE.md"
+INTRODUCTION = """# The built-in models' corpora
 
-`samehand info CODE` prints a model's whole card: its kinds, its held-out results by genre, length and form, and
-where it is weak. [Languages](languages.md) compares the models. This page credits their corpora, and `python -m
-training.card_page` writes it from the shipped models.
-
-A card's cases have from 50 words a side to as many as the texts reach, so its figures are worse than those at usual
-lengths. Their writers are in no part of the model that scored them, though the list of features was chosen on all
-texts. References there have 15 to 200 texts and no adjustment. A Cllr of 1 is as good as knowing nothing. A dash
-marks a threshold that no case reached. PAN does not name authors, so its groups of texts are counted as authors.
+The models in `data/` learned from these corpora, and hold no readable text of theirs. `samehand info CODE` says which
+of them a model used. `python -m training.card_page` writes this page from the shipped models.
 """
 
 
