@@ -1,3 +1,7 @@
+import tomllib
+from collections import Counter
+from pathlib import Path
+
 import numpy as np
 import pytest
 from lxml import html
@@ -6,13 +10,15 @@ from scipy.stats import nbinom
 import samehand
 from benchmarks.faithfulness import moves
 from samehand import Document, Problem
+from samehand.jobs.shared.reasons import groups
+from samehand.jobs.shared.reasons.groups import Group, Run
 from samehand.jobs.shared.reasons.others import Writers, at_least
 from samehand.report import reasons
 from samehand.report.jobs import report_on
 from samehand.scorer.features import VIEWS
 from samehand.scorer.profiles import count_halves
 from samehand.text.grid import Grid
-from samehand.text.tokens import count_words
+from samehand.text.tokens import count_words, tokenise
 from samehand.text.views import Vocabulary
 from tests.conftest import FIXTURES, KNOWN, OTHER, ROOT, SAME, run
 from tests.writers import text_by
@@ -34,7 +40,7 @@ def test_contributions_add_up_to_the_score(text):
     if len(result.pieces) == 1:
         explanation = result.case.reasons.explanation
         absent = explanation.vocabulary.count(result.case.pieces.problems[0].texts) == 0
-        assert families["shared avoidance"] == pytest.approx(explanation.terms[absent].sum())
+        assert result.evidence["unused"] == pytest.approx(explanation.terms[absent].sum())
 
 
 def test_families_add_up_with_a_reference_and_for_every_stored_model():
@@ -56,26 +62,63 @@ def test_families_add_up_with_a_reference_and_for_every_stored_model():
 def test_habits_are_repeated_and_share_no_feature(questioned):
     result = samehand.verify(questioned, KNOWN)
     evidence, (header, rows) = result.evidence, result.case.reasons.features()
-    assert all(min(habit["counts"].values()) >= 2 and habit["contribution"] > 0 for habit in evidence["for"])
-    assert all(max(habit["counts"].values()) >= 3 and habit["contribution"] < 0 for habit in evidence["against"])
+    assert all(min(habit["counts"].values()) >= 1 and habit["contribution"] > 0 for habit in evidence["for"])
+    assert all(max(habit["counts"].values()) >= 2 and habit["contribution"] < 0 for habit in evidence["against"])
     rows = [dict(zip(header, row, strict=True)) for row in rows]
     assert sum(row["contribution"] for row in rows) == pytest.approx(result.score, abs=1e-4)
     # The table has one habit a feature, so a feature that counted twice would leave a habit short.
     for habit in evidence["for"] + evidence["against"]:
         own = sum(row["contribution"] for row in rows if row["listed_habit"] == habit["habit"])
         assert own == pytest.approx(habit["contribution"])
-    raising = sum(max(row["contribution"], 0) for row in rows if row["view"])
-    share = sum(habit["contribution"] for habit in evidence["for"]) / raising
-    assert f"cover {share:.0%} of the weight" in " ".join(run("verify", questioned, KNOWN).output.split())
+    for side, sign in (("for", 1), ("against", -1)):
+        families = Counter()
+        for row in rows:
+            families[row["family"]] += sign * row["contribution"] * bool(row["view"])
+        share = sum(sign * habit["contribution"] for habit in evidence[side]) / (+families).total()
+        assert evidence["coverage"][side]["share"] == pytest.approx(share)
+    assert all(len(habit["examples"]) == 2 for habit in evidence["for"])
 
 
-def test_a_word_takes_the_letters_and_patterns_that_rest_on_it():
-    grid = samehand.verify(SAME, KNOWN).case.reasons.grid
-    names = {at: grid.occurrence(at).name() for at in np.flatnonzero(grid.totals)}
-    the = next(at for at, name in names.items() if name == 'the word "the"')
-    merged = {names[at] for at in grid.resting_on(the)}
-    assert merged >= {'the letters "the"', 'the sequence "of the"', 'the pattern "the [word]"'}
-    assert not merged & {'the word "of"', 'the letters "e"', "commas"}
+def test_a_family_takes_the_letters_and_patterns_that_rest_on_its_uses():
+    header, rows = samehand.verify(
+        ROOT / "examples/questioned/same-voice.txt", ROOT / "examples/known"
+    ).case.reasons.features()
+    families = {row[header.index("feature")]: row[header.index("family")] for row in rows}
+    expected = {
+        'the pattern "the [word]"': "articles",
+        'the sequence "of the"': "prepositions",
+        'the sequence ", and"': "commas before conjunctions",
+        "full stops": "full stops",
+        'the letters "e"': "spelling and parts of words",
+    }
+    assert {name: families[name] for name in expected} == expected
+
+
+def test_a_use_does_not_look_into_another_text():
+    run = Run([tokenise(text, "en") for text in ("Well, and so,", "", "and then. And so")])
+    assert np.flatnonzero(Group("", ",", before="and").uses(run)).tolist() == [1]
+    assert np.flatnonzero(Group("", "and", opens=True).uses(run)).tolist() == [5, 8]
+
+
+@pytest.mark.parametrize("file", sorted(Path(groups.__file__).parent.glob("*.toml")), ids=lambda file: file.stem)
+def test_every_word_of_a_group_is_one_token(file):
+    for group in tomllib.loads(file.read_text("utf-8")).values():
+        for word in " ".join(group.get(key, "") for key in ("tokens", "after", "before")).split():
+            assert tokenise(word + "a" * word.endswith("'"), file.stem).forms()[0] == word
+
+
+def test_counts_of_other_writers_agree_with_the_concordance():
+    texts = [Document(text_by(w, n, 25), f"{w}-{n}", f"w{w}") for w in range(2, 18) for n in (0, 1)]
+    sides = text_by(1, 0, 30), [text_by(1, 1, 30), text_by(1, 2, 30)]
+    options = {"reference": samehand.Corpus("others", "table", documents=texts), "language": "en"}
+    evidence = samehand.verify(*sides, **options).evidence
+    assert len(evidence["for"]) > 2
+    for habit in evidence["for"][:3]:
+        found, others = samehand.concordance(habit["habit"], *sides, **options), habit["other_writers"]
+        rates, bar = np.array([tally.rate for tally in found.by_writer]), 1000 * others["uses"] / others["words"]
+        assert others["using"] == (rates > 0).sum()
+        assert others["share"] == np.mean(rates <= bar + 1e-9 if others["seldom"] else rates >= bar - 1e-9)
+        assert habit["others"] == pytest.approx(found.by_side[-1].rate)
 
 
 def test_deleting_the_listed_habits_moves_the_score_more_than_deleting_others():
@@ -89,11 +132,10 @@ def test_deleting_the_listed_habits_moves_the_score_more_than_deleting_others():
 def test_the_share_of_other_writers():
     assert at_least(3, 2.5, 0.5) == pytest.approx(nbinom.sf(2, 2, 2 / 4.5))
     vocabulary = samehand.verify(SAME, KNOWN).case.reasons.grid.vocabulary
-    texts = ["so " * uses + "be " * (100 - uses) for uses in (0, 9, 1, 2, 3, 0)]
-    counts = np.array([vocabulary.count([text]) for text in texts])
-    so = int(np.flatnonzero((counts.T == [0, 9, 1, 2, 3, 0]).all(axis=1))[0])
-    # The first writer's second text lies past the length compared.
-    assert Writers(vocabulary, counts, np.array([0, 0, 1, 2, 3, 4])).share(so, 2, 100) == (2 / 5, 5)
+    texts = ["so " * uses + "be " * (100 - uses) for uses in (0, 3, 1, 2, 3, 0)]
+    writers, so = Writers(texts, ["a", "a", None, None, "b", "c"], vocabulary), Group("", "so")
+    assert writers.share(so, 0.02, False) == {"share": 2 / 5, "writers": 5, "using": 4}
+    assert writers.share(so, 0.01, True)["share"] == 2 / 5
 
 
 def test_an_unspaced_script_has_characters_and_no_words():
@@ -126,7 +168,7 @@ def test_removing_the_top_features_moves_the_score_more_than_random_ones():
 def test_a_habits_rates_and_examples_come_from_the_texts():
     texts = SAME.read_text(), " ".join(path.read_text() for path in KNOWN.iterdir())
     habits = {habit["habit"]: habit for habit in samehand.verify(SAME, KNOWN).evidence["for"]}
-    habit = habits['the word "upon"']
+    habit = habits['prepositions ("upon")']
     for side, text in zip(("questioned", "known"), texts, strict=True):
         assert habit[side] == pytest.approx(1000 * text.lower().count("upon") / count_words([text]))
         assert "".join(habit["examples"][side].values()) in " ".join(text.split())

@@ -20,6 +20,7 @@ from samehand.core.results import Population
 from samehand.jobs.shared.case import names_of, require_words, texts_of
 from samehand.jobs.shared.lines import Line, Sources
 from samehand.jobs.shared.reasons import SIDES, Reasons
+from samehand.jobs.shared.reasons.groups import Run
 from samehand.jobs.shared.references import usable_texts
 from samehand.jobs.shared.request import Request
 from samehand.jobs.shared.summaries import corpus_summaries, file_summaries, model_summary
@@ -223,19 +224,16 @@ def _habit(pattern: str, questioned: list[Document], known: list[Document], requ
     # A name copied from a terminal may have direction marks, and one from a word processor curly quotes.
     wanted = normalise(pattern)
     found = [habit for habit in habits if normalise(habit.name) == wanted]
-    found += [habit for habit in habits if pattern in (_quoted(habit.name), f'"{_quoted(habit.name)}"')]
+    found += [habit for habit in habits if pattern in (habit.group.name, habit.word, f'"{habit.word}"')]
     if not found:
         listed = "; ".join(habit.name for habit in habits) or "none"
         raise InputError(f"{pattern}: is not a habit listed for these texts and options. Listed: {listed}.")
-    vocabulary, place = reasons.grid.vocabulary, reasons.grid.occurrence(found[0].feature)
-    view, length, code = place.view, place.length, np.concatenate(vocabulary.codes)[found[0].feature]
+    vocabulary = reasons.grid.vocabulary
 
     def spans(text: str) -> Spans:
         read = vocabulary.as_read(text)
-        places = np.flatnonzero(view.ngrams(read, case.language, vocabulary.kept)[length - view.shortest] == code)
-        if view.source == "characters":
-            return zip(places.tolist(), (places + length).tolist(), strict=True)
-        return _token_spans(read, case.language, places, length)
+        uses = found[0].form.uses(Run([tokenise(read, case.language)]))
+        return _token_spans(read, case.language, np.flatnonzero(uses), 1)
 
     used = case.questioned, case.known
     return _Search(

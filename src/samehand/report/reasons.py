@@ -4,11 +4,10 @@ from collections.abc import Mapping
 from pathlib import PurePath
 from typing import Any, Literal
 
+from samehand.jobs.shared.reasons import NORMALISING, SIDES
 from samehand.report.blocks import (
     Bars,
     Blocks,
-    Brief,
-    Details,
     Items,
     Paragraph,
     Quoted,
@@ -23,32 +22,68 @@ from samehand.text.naming import UNSPACED
 Evidence = Mapping[str, Any]
 TITLES = {"for": "Habits that point to one author", "against": "Habits that point to different authors"}
 IN_CONTEXT = "The habits in context"
-_FAMILY_NOTES = {
-    "shared avoidance": "Shared avoidance is what neither side uses, and any two texts have much of it.",
-    "normalising": "Normalising allows for how alike other writers' texts are.",
-}
-_LAYOUT_VIEW = "punctuation and capitals"
-_PLACEHOLDERS = {
-    "[word]": " In a pattern, [word] is any less common word.",
-    "[character]": " [character] is any character in a layout, and any less common one in a pattern.",
+_MAIN = 3
+_EXAMPLE_CHARACTERS = 34
+_SOURCES = {
+    "estimate": "estimated from the model's average rates, and can be well out. A reference gives a count",
+    "reference": "counted in the reference, over all of each writer's texts",
+    "class": "counted in the class, over all of each writer's texts",
 }
 
 
 def main(evidence: Evidence, supports: str, unit: str) -> Blocks:
-    """The few reasons of a short answer."""
-    side = "against" if supports == "different" else "for"
-    yield Items(TITLES[side], [_habit_text(habit, unit) for habit in evidence.get(side, [])[:3]])
+    """The few reasons of a short answer. Habits that may come from the subject are left to the details."""
+    plain = {side: [h for h in evidence.get(side, []) if not h["follows_subject"]] for side in TITLES}
+    if supports == "neither":
+        for side, title in TITLES.items():
+            yield Items(title, [sentence(habit, unit) for habit in plain[side][:1]])
+    else:
+        side = "for" if supports == "same" else "against"
+        yield Items(TITLES[side], [sentence(habit, unit) for habit in plain[side][:_MAIN]])
+
+
+def sentence(habit: Evidence, unit: str) -> str:
+    """A habit as one would say it, with how common it is and an example from each side."""
+    thing, (asked, known) = f'"{habit["word"]}"' if habit["word"] else "them", (habit[side] for side in SIDES)
+    if habit["contribution"] < 0:
+        side = "the questioned text uses" if asked > known else "the known texts use"
+        more, less = map(rate_text, sorted([asked, known], reverse=True))
+        said = f"{side} {thing} more, {more} against {less} in 1,000 {unit}"
+    elif habit["other_writers"]["seldom"]:
+        said = f"both use {thing} less than others do"
+    else:
+        said = f"both use {thing} " + (
+            "more than others do" if min(asked, known) > habit["others"] else "about as much"
+        )
+    examples = [f'{side.title()}: "{_clipped(**example)}"' for side, example in habit["examples"].items()]
+    return " ".join([f"{habit['family'].capitalize()}: {said}.", _commonness(habit), *examples])
+
+
+def _commonness(habit: Evidence) -> str:
+    others = habit["other_writers"]
+    share, how = others["share"], "as seldom" if others["seldom"] else "as often"
+    if others["source"] != "estimate":
+        return f"Of {others['writers']:,} other writers, {round(share * others['writers']):,} do so {how}."
+    if share > 0.6:
+        return f"Most writers do so {how}."
+    # The estimate cannot tell smaller shares apart.
+    return f"{f'About 1 writer in {1 / share:.0f}' if share > 0.1 else 'At most about 1 writer in 10'} does so {how}."
+
+
+def _clipped(before: str, match: str, after: str) -> str:
+    """Whole words on each side of the match, where the script has spaces."""
+    room = max(0, _EXAMPLE_CHARACTERS - len(match)) // 2
+    if len(before) > room:
+        before = before[-room:].partition(" ")[2] if " " in before[-room:] else before[len(before) - room :]
+    return before + match + (after[:room].rpartition(" ")[0] or after[:room] if len(after) > room else after)
 
 
 def describe(evidence: Evidence, unit: str) -> Blocks:
-    if not evidence:
-        return
-    yield from _families(evidence)
-    for side, title in TITLES.items():
-        yield Brief([Items(title, [_habit_text(habit, unit) for habit in evidence[side]])])
-    yield Paragraph(summary(evidence))
-    yield Details(lambda: (_habit_table(title, evidence[side], unit) for side, title in TITLES.items()))
-    yield Paragraph(_habit_note(evidence, unit), "soft")
+    if evidence:
+        yield from (_habit_table(title, evidence[side], unit) for side, title in TITLES.items())
+        yield Paragraph(summary(evidence))
+        yield Paragraph(_habit_note(evidence), "soft")
+        yield from _families(evidence)
 
 
 def uses(evidence: Evidence, fold: Literal["open", "closed"]) -> Blocks:
@@ -67,12 +102,11 @@ def summary(evidence: Evidence) -> str:
         return "This method's score does not split into single features, so no habits are listed."
     if not evidence["for"] and not evidence["against"]:
         return "No habit is used often enough to be listed. The score rests on many small features."
-    shares = [
-        f"{_percent(own['share'])} of the weight of all features that {verb} the score "
-        f"({abs(own['listed']):.2f} of {abs(own['all']):.2f})"
-        for own, verb in ((coverage["for"], "raise"), (coverage["against"], "lower"))
-    ]
-    return f"The listed habits cover {shares[0]}, and {shares[1]}. The rest is spread over many other features."
+    towards, against = (_percent(coverage[side]["share"]) for side in TITLES)
+    return (
+        f"The listed habits cover {towards} of the weight of the families that raise the score, and {against} of the "
+        "weight of those that lower it."
+    )
 
 
 def _families(evidence: Evidence) -> Blocks:
@@ -87,33 +121,30 @@ def _families(evidence: Evidence) -> Blocks:
     sizes = [0 if each["share"] is None else each["contribution"] / widest for each in listed]
     header = ["Family" if evidence["coverage"] else "Part of the method", "Adds", "Share of weight"]
     yield Table("", header, rows, bars=Bars("lowers", "raises", [*sizes, 0]))
-    notes = [_FAMILY_NOTES[each["name"]] for each in listed if each["name"] in _FAMILY_NOTES]
-    yield Paragraph(" ".join([*notes, "A share counts weight in either direction."]), "soft")
+    notes = ["A share counts weight in either direction."]
+    notes += ["Normalising allows for how alike other writers' texts are."] * any(r[0] == NORMALISING for r in rows)
+    if "unused" in evidence:
+        notes.append(
+            f"Features that neither side uses add {evidence['unused']:+.2f}. Any two texts have many, so they are "
+            "counted with the words and letters that only one side uses, which take weight away."
+        )
+    yield Paragraph(" ".join(notes), "soft")
 
 
-def _habit_note(evidence: Evidence, unit: str) -> str:
-    """What the habits' figures mean."""
+def _habit_note(evidence: Evidence) -> str:
     if not (habits := [*evidence["for"], *evidence["against"]]):
         return ""
-    source = {
-        "estimate": "an estimate from the model's average rates, and can be well out; a reference gives a count",
-        "reference": "counted in the reference",
-        "cohort": "counted in the model's own cohort",
-        "class": "counted in the class",
-    }[habits[0]["other_writers"]["source"]]
-    keys = [key for placeholder, key in _PLACEHOLDERS.items() if any(placeholder in h["habit"] for h in habits)]
-    if any(habit["view"] == _LAYOUT_VIEW for habit in habits):
-        keys.append(" A layout keeps only letter case and marks.")
     return (
-        f"Other writers have a habit if they use it as often, in about as many {unit}, as both sides do or, where the "
-        f"sides differ, as the side that uses it more. Their share is {source}.{''.join(keys)}"
+        "Where a habit names a word, the counts are of that word, and what it adds is that of its whole family. Other "
+        "writers do the same if they go as far as both sides do or, where the sides differ, as the side with more. "
+        f"Their share is {_SOURCES[habits[0]['other_writers']['source']]}."
     )
 
 
 def _share_text(habit: Evidence) -> str:
     others = habit["other_writers"]
     if others["source"] != "estimate":
-        return f"{others['share']:.0%} of {others['writers']:,}"
+        return f"{round(others['share'] * others['writers']):,} of {others['writers']:,} ({others['using']:,} use it)"
     return "an estimated " + ("5% or less" if others["share"] < 0.075 else f"{5 * round(20 * others['share'])}%")
 
 
@@ -121,7 +152,7 @@ def _habit_table(title: str, habits: list[Evidence], unit: str) -> Table:
     header = ["Habit", "Adds", f"Questioned uses (per 1,000 {unit})", "Known uses (per 1,000)", "In known texts"]
     rows = [
         [
-            habit["habit"],
+            habit["habit"] + ", seldom" * habit["other_writers"]["seldom"],
             f"{habit['contribution']:+.2f}",
             *(f"{habit['counts'][role]:,} ({rate_text(habit[role])})" for role in ("questioned", "known")),
             "{with:,} of {of:,}".format_map(habit["known_texts"]),
@@ -129,7 +160,7 @@ def _habit_table(title: str, habits: list[Evidence], unit: str) -> Table:
         ]
         for habit in habits
     ]
-    return Table(title, [*header, "Other writers who have it"], rows, shares=(46, 15, 26, 23, 20, 30))
+    return Table(title, [*header, "Others who do the same"], rows, shares=(46, 15, 26, 23, 20, 30))
 
 
 def position(line: Evidence) -> str:
@@ -154,13 +185,3 @@ def line_table(title: str, lines: list[Evidence]) -> Table:
         for line in lines
     ]
     return Table(title, ["Side", "Use", "Place"], rows, style="context", shares=(22, 87, 51))
-
-
-def _habit_text(habit: Evidence, unit: str) -> str:
-    counts, texts = habit["counts"], habit["known_texts"]
-    spread = f", in {texts['with']:,} of {texts['of']:,} texts" * (texts["of"] > 1 and texts["with"] > 0)
-    return (
-        f"{habit['habit']} ({habit['contribution']:+.2f}): {counts['questioned']:,} here and {counts['known']:,} known"
-        f"{spread} ({rate_text(habit['questioned'])} and {rate_text(habit['known'])} per 1,000 {unit}); "
-        f"other writers who have it: {_share_text(habit)}"
-    )

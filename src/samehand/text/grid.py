@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from samehand.core.arrays import Array, spans
+from samehand.core.arrays import Array
 from samehand.text.naming import Occurrence
 from samehand.text.tokens import tokenise
 from samehand.text.views import View, Vocabulary
@@ -20,12 +20,6 @@ class Layers:
     lengths: Array
     features: Array
     """One more than the number of the feature that starts there, and 0 for none."""
-
-    def overlapping(self, places: Array) -> Array:
-        """The entries of every n-gram that includes one of these sorted places."""
-        near = np.unique((places[:, None] - np.arange(self.lengths.max(initial=1))).clip(0))
-        gaps = places[np.searchsorted(places, near)] - near
-        return np.asarray(self.features[:, near][gaps < self.lengths[:, None]])
 
 
 class Grid:
@@ -91,25 +85,12 @@ class Grid:
         language, kept = self.vocabulary.language, self.vocabulary.kept
         return Occurrence(view, self.texts[text], language, kept, start, int(self.lengths[feature]))
 
-    def _spans(self, feature: int) -> tuple[Array, Array]:
-        level, length = self.levels[feature], self.lengths[feature]
-        places = np.flatnonzero(self.layers[level].features[self.rows[feature]] == feature + 1)
-        return (places, places + length) if level else (self.starts[places], self.ends[places + length - 1])
+    def place_of(self, token: int) -> tuple[int, int, int]:
+        """The number of the token's text, and its start and end in that text's line of tokens."""
+        text = int(np.searchsorted(self.first_tokens, token, side="right")) - 1
+        first = self.first_characters[text]
+        return text, int(self.starts[token] - first), int(self.ends[token] - first)
 
-    def uses(self, feature: int) -> Array:
-        """A row for each: the text's number, and the start and end in the characters of its tokens' line."""
-        starts, ends = self._spans(feature)
-        texts = np.searchsorted(self.first_characters, starts, side="right") - 1
-        return np.column_stack([texts, starts - self.first_characters[texts], ends - self.first_characters[texts]])
-
-    def tokens_under(self, feature: int) -> Array:
-        starts, ends = self._spans(feature)
-        first, end = np.searchsorted(self.ends, starts, side="right"), np.searchsorted(self.starts, ends)
-        return np.unique(spans(first, end - first))
-
-    def resting_on(self, feature: int) -> Array:
-        """The features most of whose occurrences overlap this one's, itself among them."""
-        starts, ends = self._spans(feature)
-        covered = self.tokens_under(feature), np.unique(spans(starts, ends - starts))
-        entries = np.concatenate([layers.overlapping(at) for layers, at in zip(self.layers, covered, strict=True)])
-        return np.flatnonzero(2 * np.bincount(entries, minlength=len(self.totals) + 1)[1:] > self.totals)
+    def written(self, token: int) -> str:
+        text, start, end = self.place_of(token)
+        return self.tokens[text].text[start:end]

@@ -17,10 +17,10 @@ from samehand.jobs.shared.doubts import kind_notices, limited
 from samehand.jobs.shared.forms import form_of, in_its_form
 from samehand.jobs.shared.group import models_scorer
 from samehand.jobs.shared.reasons import Reasons
-from samehand.jobs.shared.reasons.others import Writers
 from samehand.jobs.shared.weighing import in_pieces, weigh_cases
 from samehand.methods.general.scorer import Scorer
 from samehand.models.trained import Trained
+from samehand.scoring.cohort import Reference
 from samehand.text.forms import FORMS, Form, form_without, lacks
 from samehand.text.tokens import count_words
 
@@ -171,8 +171,7 @@ def _reasons(likenesses: Likenesses, document: Document, known: list[str], scale
     explanation = likenesses.explanation(document.text, known, scales, score)
     read = likenesses.documents
     others = [each for text, each in sorted(read.items()) if each.author != document.author and text != document.text]
-    counts = likenesses.group.counts[list(likenesses.places([each.text for each in others]))]
-    writers = Writers(likenesses.vocabulary, counts, np.array([each.author or "" for each in others]))
+    writers = Reference(texts_of(others), [each.author for each in others])
     # A text that a classmate handed in too must not be shown under the classmate's file.
     own = [read[t] if read[t].author == document.author else each for t, each in zip(known, _named(known), strict=True)]
     return Reasons(explanation, [document], own, writers, "class")

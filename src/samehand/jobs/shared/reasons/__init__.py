@@ -10,11 +10,9 @@ import numpy as np
 from samehand.core.arrays import Array, ratio
 from samehand.core.problems import Document, Problem
 from samehand.jobs.shared.lines import Line, Sources
-from samehand.jobs.shared.reasons.families import FAMILIES, classify, family_rows
-from samehand.jobs.shared.reasons.habits import Habit, choose
-from samehand.jobs.shared.reasons.others import Writers, estimated_share, words_in
+from samehand.jobs.shared.reasons.habits import Habit, Sorting
+from samehand.jobs.shared.reasons.others import Writers, estimated_share, usual_rate, words_in
 from samehand.jobs.shared.reasons.shading import shaded
-from samehand.methods.fused import Fused
 from samehand.models.trained import Trained
 from samehand.scoring.cohort import Reference
 from samehand.scoring.explanation import Explanation
@@ -22,6 +20,7 @@ from samehand.text.grid import Grid
 from samehand.text.tokens import tokenise
 
 SIDES = ("questioned", "known")
+STARTING_POINT, NORMALISING = "starting point", "normalising"
 _LINES_A_SIDE = 5
 _COLUMNS = ["feature_number", "feature", "view", "family", "listed_habit", "contribution"]
 _COLUMNS += ["questioned_count", "known_count", "questioned_per_1000", "known_per_1000", "others_per_1000"]
@@ -32,8 +31,8 @@ class Reasons:
     explanation: Explanation
     questioned: Sequence[Document]
     known: Sequence[Document]
-    writers: Writers | None = None
-    writers_from: str = "cohort"
+    others: Reference | None = None
+    others_from: str = "reference"
     originals: tuple[Sequence[Document], Sequence[Document]] = ((), ())
     """Each side as it was read, before duplicates and copied passages were left out."""
 
@@ -47,12 +46,8 @@ class Reasons:
         reference: Reference | None = None,
         originals: tuple[Sequence[Document], Sequence[Document]] = ((), ()),
     ) -> Self:
-        explanation, writers = Explanation.mean([model.method.explain(piece) for piece in problems]), None
-        if isinstance(model.method, Fused) and (cohort := model.method.fitted_.cohort):
-            usable = cohort.usable([Problem([d.text for d in questioned], [d.text for d in known])])[0]
-            writers = Writers(cohort.vocabulary, cohort.counts[usable], cohort.roster.groups[usable])
-        source = "reference" if reference and reference.replaces else "cohort"
-        return cls(explanation, questioned, known, writers, source, originals)
+        explanation = Explanation.mean([model.method.explain(piece) for piece in problems])
+        return cls(explanation, questioned, known, reference, originals=originals)
 
     @cached_property
     def grid(self) -> Grid:
@@ -60,31 +55,19 @@ class Reasons:
         return Grid([document.text for document in (*self.questioned, *self.known)], self.explanation.vocabulary)
 
     @cached_property
-    def _counts(self) -> Array:
-        questioned = self.grid.counts(0, len(self.questioned))
-        return np.array([questioned, self.grid.totals - questioned])
-
-    @cached_property
-    def _words(self) -> Array:
-        words = [tokens.words for tokens in self.grid.tokens]
-        return np.array([sum(words[: len(self.questioned)]), sum(words[len(self.questioned) :])])
-
-    @cached_property
-    def _rates(self) -> Array:
-        """Uses a word: questioned, known, and other writers."""
+    def sorting(self) -> Sorting:
         usual = np.asarray(self.explanation.usual, float)
-        others = ratio(usual, float(words_in(usual, self.grid.vocabulary)))
-        return np.vstack([ratio(self._counts, self._words[:, None]), others])
-
-    @cached_property
-    def _classes(self) -> tuple[Array, Array]:
-        return classify(self.grid, self._rates[2])
+        return Sorting(self.grid, ratio(usual, words_in(usual, self.grid.vocabulary)), len(self.questioned))
 
     @cached_property
     def habits(self) -> list[Habit]:
-        if (terms := self.explanation.terms) is None:
-            return []
-        return choose(self.grid, terms, self._counts, self._words, self._rates[2], self._classes[1])
+        return [] if self.explanation.terms is None else self.sorting.habits(self.explanation.terms)
+
+    @cached_property
+    def _writers(self) -> Writers | None:
+        if not (self.others and self.others.texts):
+            return None
+        return Writers(self.others.texts, self.others.authors or [None] * len(self.others.texts), self.grid.vocabulary)
 
     @cached_property
     def _sources(self) -> list[Sources]:
@@ -92,62 +75,93 @@ class Reasons:
         sides = zip(SIDES, (self.questioned, self.known), self.originals, strict=True)
         return [Sources(side, own, vocabulary.language, vocabulary.as_read, whole) for side, own, whole in sides]
 
-    def line(self, text: int, start: int, end: int) -> Line:
-        """For a row of the grid's uses."""
+    def _line(self, token: int) -> Line:
+        text, start, end = self.grid.place_of(token)
         is_known = text >= len(self.questioned)
         return self._sources[is_known].from_analysed(text - is_known * len(self.questioned), start, end)
 
     def evidence(self) -> dict[str, Any]:
         """``families`` add up to the raw score, and so do ``baseline`` and ``views``."""
-        explanation, terms = self.explanation, self.explanation.terms
+        explanation, families = self.explanation, self._families()
         found: dict[str, Any] = {
             "baseline": explanation.baseline,
             "views": [{"name": name, "contribution": part} for name, part in explanation.parts.items()],
-            "families": family_rows(explanation, None if terms is None else self._classes[0]),
-            "coverage": None if terms is None else {},
+            "families": families,
+            "coverage": None if explanation.terms is None else {},
         }
+        if explanation.terms is not None:
+            found["unused"] = float(explanation.terms[self.grid.totals == 0].sum())
         for side, sign in (("for", 1), ("against", -1)):
             found[side] = [self._described(habit) for habit in self.habits if sign * habit.contribution > 0]
-            if terms is not None:
+            if explanation.terms is not None:
                 listed = float(sum(habit["contribution"] for habit in found[side]))
-                total = float(terms[sign * terms > 0].sum())
+                total = sum(f["contribution"] for f in families if f["share"] and sign * f["contribution"] > 0)
                 found["coverage"][side] = {"listed": listed, "all": total, "share": listed / total if listed else 0.0}
         return found
 
+    def _families(self) -> list[dict[str, Any]]:
+        """A share is of all the families' weight, whichever way each points."""
+        explanation = self.explanation
+        parts, constants = explanation.parts, {STARTING_POINT: explanation.baseline}
+        if explanation.terms is not None:
+            owners = self.sorting.owners[0]
+            sums = np.bincount(owners, explanation.terms)
+            parts = {self.sorting.names[at]: float(sums[at]) for at in np.unique(owners)}
+            parts |= {f"{name} (as a whole)": part for name, part in explanation.unsplit.items() if part}
+            constants = {NORMALISING: sum(explanation.parts.values()) - sum(parts.values())} | constants
+        weight = sum(map(abs, parts.values())) or 1.0
+        ordered = sorted(parts.items(), key=lambda pair: -pair[1])
+        return [
+            *({"name": name, "contribution": part, "share": abs(part) / weight} for name, part in ordered),
+            *({"name": name, "contribution": part, "share": None} for name, part in constants.items()),
+        ]
+
+    def _by_side(self, flags: Array) -> list[Array]:
+        places = np.flatnonzero(flags)
+        return np.split(places, [np.searchsorted(places, self.sorting.first_known)])
+
     def _described(self, habit: Habit) -> dict[str, Any]:
-        feature, uses = habit.feature, self.grid.uses(habit.feature)
-        by_side = uses[uses[:, 0] < len(self.questioned)], uses[uses[:, 0] >= len(self.questioned)]
-        lines = [[asdict(self.line(*use)) for use in _spread(own).tolist()] for own in by_side]
+        run, writers = self.sorting.run, self._writers
+        uses = self._by_side(habit.form.uses(run))
+        counts = np.array(list(map(len, uses)))
+        lines = [asdict(self._line(token)) for own in uses for token in _spread(own)]
+        # A side that lacks the form shows what it uses of the group instead.
+        shown = [own if len(own) else kin for own, kin in zip(uses, self._by_side(habit.group.uses(run)), strict=True)]
+        examples = {side: self._line(own[len(own) // 2]) for side, own in zip(SIDES, shown, strict=True) if len(own)}
+        others = (
+            writers.rate(habit.form) if writers else usual_rate(habit.form, self.sorting.usual, self.grid.vocabulary)
+        )
+        rates = 1000 * np.append(ratio(counts, self.sorting.words), others)
+        with_it = np.unique(np.searchsorted(run.firsts, uses[1], side="right"))
         return {
             "habit": habit.name,
-            "view": self.grid.occurrence(feature).view.name,
-            "family": FAMILIES[self._classes[0][feature]],
-            "feature": feature,
-            "features": len(habit.members),
-            **dict(zip((*SIDES, "others"), (1000 * self._rates[:, feature]).tolist(), strict=True)),
+            "family": habit.group.name,
+            "word": habit.word or None,
+            "follows_subject": habit.group.follows_subject,
+            **dict(zip((*SIDES, "others"), rates.tolist(), strict=True)),
             "contribution": habit.contribution,
-            "counts": dict(zip(SIDES, map(len, by_side), strict=True)),
-            "known_texts": {"with": len(np.unique(by_side[1][:, 0])), "of": len(self.known)},
-            "other_writers": self._other_writers(habit),
+            "counts": dict(zip(SIDES, counts.tolist(), strict=True)),
+            "known_texts": {"with": len(with_it), "of": len(self.known)},
+            "other_writers": self._other_writers(habit, counts, others),
             "examples": {
-                side: {part: own[len(own) // 2][part] for part in ("before", "match", "after")}
-                for side, own in zip(SIDES, lines, strict=True)
-                if own
+                side: {"before": line.before, "match": line.match, "after": line.after}
+                for side, line in examples.items()
             },
-            "lines": lines[0] + lines[1],
-            "more_lines": len(uses) - sum(map(len, lines)),
+            "lines": lines,
+            "more_lines": int(counts.sum()) - len(lines),
         }
 
-    def _other_writers(self, habit: Habit) -> dict[str, Any]:
-        """To have a shared habit is to reach the lower side's rate, and to have a lone one the higher side's."""
-        rates = self._rates[:, habit.feature]
-        side = rates[:2].argmin() if habit.contribution > 0 else rates[:2].argmax()
-        uses, words = int(self._counts[side, habit.feature]), int(self._words[side])
-        if self.writers and len(self.writers.groups):
-            share, writers = self.writers.share(habit.feature, uses, words)
-            return {"share": share, "source": self.writers_from, "writers": writers, "uses": uses, "words": words}
-        share = estimated_share(uses, words, float(rates[2]))
-        return {"share": share, "source": "estimate", "writers": None, "uses": uses, "words": words}
+    def _other_writers(self, habit: Habit, counts: Array, others: float) -> dict[str, Any]:
+        """To have a shared habit is to go as far as both sides do, and a lone one as far as the side with more."""
+        rates = ratio(counts, self.sorting.words)
+        seldom = bool(habit.contribution > 0 and rates.max() < others)
+        side = rates.argmin() if habit.contribution > 0 and not seldom else rates.argmax()
+        uses, words = int(counts[side]), int(self.sorting.words[side])
+        found = {"seldom": seldom, "uses": uses, "words": words}
+        if self._writers:
+            return found | self._writers.share(habit.form, rates[side], seldom) | {"source": self.others_from}
+        share = estimated_share(uses, words, others, seldom)
+        return found | {"share": share, "writers": None, "using": None, "source": "estimate"}
 
     def features(self) -> tuple[list[str], list[list[object]]]:
         """Every term of the raw score, weightiest first. A feature that neither side shows has no name."""
@@ -155,15 +169,20 @@ class Reasons:
         rows: list[list[object]] = []
         if terms is not None and vocabulary is not None:
             views = [view.name for view, codes in zip(vocabulary.views, vocabulary.codes, strict=True) for _ in codes]
-            listed = {at: habit.name for habit in self.habits for at in habit.members.tolist()}
+            names, listed = self.sorting.names, {habit.group.name: habit.name for habit in self.habits}
+            questioned = self.grid.counts(0, len(self.questioned))
+            counts = np.array([questioned, self.grid.totals - questioned])
+            rates = 1000 * np.vstack([ratio(counts, self.sorting.words[:, None]), self.sorting.usual])
             for at in np.argsort(-np.abs(terms), kind="stable").tolist():
                 name = self.grid.occurrence(at).name() if self.grid.totals[at] else ""
-                about = [at, name, views[at], FAMILIES[self._classes[0][at]], listed.get(at, ""), float(terms[at])]
-                rows.append([*about, *self._counts[:, at].tolist(), *(1000 * self._rates[:, at]).tolist()])
-        for family in family_rows(self.explanation, self._classes[0] if rows else None):
-            if terms is None or family["name"] not in FAMILIES:
-                rows.append(["", "", "", family["name"], "", family["contribution"], *[""] * 5])
-        return list(_COLUMNS), rows
+                family = names[self.sorting.owners[0][at]]
+                about = [at, name, views[at], family, listed.get(family, ""), float(terms[at])]
+                rows.append([*about, *counts[:, at].tolist(), *rates[:, at].tolist()])
+        split = {row[3] for row in rows}
+        whole = (family for family in self._families() if family["name"] not in split)
+        return list(_COLUMNS), rows + [
+            ["", "", "", each["name"], "", each["contribution"], *[""] * 5] for each in whole
+        ]
 
     def shading(self, side: str) -> list[list[tuple[str, float]]]:
         """Each of a side's texts as sentences, with the mean weight of the features found in their characters."""
@@ -174,5 +193,5 @@ class Reasons:
         return [shaded(vocabulary.as_read(document.text), each, vocabulary) for document in documents]
 
 
-def _spread(uses: Array) -> Array:
-    return uses.take(np.linspace(0, len(uses) - 1, min(len(uses), _LINES_A_SIDE)).round().astype(int), axis=0)
+def _spread(uses: Array) -> list[int]:
+    return list(uses.take(np.linspace(0, len(uses) - 1, min(len(uses), _LINES_A_SIDE)).round().astype(int)))

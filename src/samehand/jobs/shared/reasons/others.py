@@ -1,26 +1,32 @@
-"""What share of other writers use something as often: counted where their texts are at hand, else estimated."""
+"""How common a habit is among other writers: counted where their texts are at hand, else estimated."""
 
-from dataclasses import dataclass
-from functools import cached_property
-from math import ceil
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
-from samehand.core.arrays import Array
+from samehand.core.arrays import Array, ratio
+from samehand.jobs.shared.reasons.groups import Group, Run
 from samehand.text.ngrams import ngrams_by_order
 from samehand.text.symbols import word_shapes
+from samehand.text.tokens import tokenise
 from samehand.text.views import Vocabulary
 
 # Writers' rates vary by this squared coefficient of variation at one use in 1,000 words, and by less for commoner
 # things. Chosen on other corpora than those reported by: python -m benchmarks.faithfulness --tune
 VARIATION, FALL = 1.0, 0.4
-_LEAST_WRITERS = 5
 
 
-def words_in(counts: Array, vocabulary: Vocabulary) -> Array:
+def words_in(counts: Array, vocabulary: Vocabulary) -> float:
     """The shape view counts the words."""
-    is_word = np.isin(np.concatenate(vocabulary.codes), ngrams_by_order(word_shapes(), 1, 1)[0])
-    return np.asarray(counts[..., is_word].sum(axis=-1, dtype=float))
+    return float(counts[np.isin(np.concatenate(vocabulary.codes), ngrams_by_order(word_shapes(), 1, 1)[0])].sum())
+
+
+def usual_rate(form: Group, usual: Array, vocabulary: Vocabulary) -> float:
+    """``usual`` has other writers' uses a word of each feature. Several views may count one n-gram."""
+    codes = np.concatenate(vocabulary.codes)
+    own = np.flatnonzero(np.isin(codes, form.features()))
+    return float(usual[own[np.unique(codes[own], return_index=True)[1]]].sum())
 
 
 def at_least(uses: int, mean: float, variation: float) -> float:
@@ -33,38 +39,32 @@ def at_least(uses: int, mean: float, variation: float) -> float:
     return float(np.clip(1 - np.exp(logs[:uses]).sum(), 0, 1))
 
 
-def estimated_share(uses: int, words: float, rate: float, variation: float = VARIATION, fall: float = FALL) -> float:
-    """``rate`` is other writers' uses a word."""
-    return at_least(uses, rate * words, variation * max(1000 * rate, 0.01) ** -fall)
+def estimated_share(
+    uses: int, words: float, rate: float, seldom: bool, variation: float = VARIATION, fall: float = FALL
+) -> float:
+    """Of those who use it as often or, if ``seldom``, as seldom. ``rate`` is other writers' uses a word."""
+    share = at_least(uses + seldom, rate * words, variation * max(1000 * rate, 0.01) ** -fall)
+    return 1 - share if seldom else share
 
 
-@dataclass
 class Writers:
-    """Other people's texts, as counts."""
+    """Other people's texts, counted as the concordance counts them. A text with no name counts as a writer."""
 
-    vocabulary: Vocabulary
-    counts: Array
-    groups: Array
+    def __init__(self, texts: Sequence[str], authors: Sequence[str | None], vocabulary: Vocabulary) -> None:
+        tokens = [tokenise(vocabulary.as_read(text), vocabulary.language) for text in texts]
+        numbers: dict[object, int] = {}
+        self._writers = np.array([numbers.setdefault(name or at, len(numbers)) for at, name in enumerate(authors)])
+        self._run, self._words = Run(tokens), np.bincount(self._writers, [each.words for each in tokens])
 
-    @cached_property
-    def _words(self) -> Array:
-        return words_in(self.counts, self.vocabulary)
+    def _counts(self, form: Group) -> Array:
+        texts = np.searchsorted(self._run.firsts, np.flatnonzero(form.uses(self._run)), side="right") - 1
+        return np.bincount(self._writers[texts], minlength=len(self._words))
 
-    def share(self, feature: int, uses: int, words: float) -> tuple[float, int]:
-        """The share who reach this rate in about as many words, and of how many writers."""
-        samples = []
-        for group in np.unique(self.groups):
-            own = np.flatnonzero(self.groups == group)
-            lengths = np.cumsum(self._words[own])
-            last = int(np.abs(lengths - words).argmin())
-            samples.append((int(self.counts[own[: last + 1], feature].sum()), float(lengths[last])))
-        long_enough = [sample for sample in samples if 2 * sample[1] >= words]
-        samples = long_enough if len(long_enough) >= _LEAST_WRITERS else samples
-        # A far longer text counts by the chance that a stretch of this length would reach the rate.
-        reached = [
-            at_least(uses, found * words / length, 1e-6)
-            if length > 2 * words
-            else found >= max(1, ceil(uses * length / words - 1e-9))
-            for found, length in samples
-        ]
-        return float(np.mean(reached)), len(samples)
+    def rate(self, form: Group) -> float:
+        return float(self._counts(form).sum() / self._words.sum())
+
+    def share(self, form: Group, rate: float, seldom: bool) -> dict[str, Any]:
+        counts = self._counts(form)
+        rates = ratio(counts, self._words)
+        alike = rates <= rate if seldom else rates >= rate
+        return {"share": float(alike.mean()), "writers": len(counts), "using": int((counts > 0).sum())}
