@@ -157,8 +157,8 @@ def test_whole_works_are_held_out_and_a_planted_habit_is_found():
     assert [row.closest for row in result.held_out.confusion] == [{"w1": 3}, {"w2": 3}, {"w3": 3}]
     [habit] = [habit for habit in result.habits if habit.word == "whilst"]
     assert habit.second == 0 < habit.questioned
-    printed = " ".join(report(result).text().split())
-    assert all(words in printed for words in ("points to w1", "prior of 10%", "of 9 trials", "(none of them)"))
+    printed = " ".join(report(result).text(details=True).split())
+    assert all(words in printed for words in ("points to w1", "prior of 10%", "In 9 tests", "none of them"))
 
 
 @pytest.mark.parametrize("prior", [-0.1, 1, 25, float("nan")])

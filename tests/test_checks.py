@@ -190,7 +190,7 @@ def test_every_job_reports_flaws_and_what_was_left_out(folder, monkeypatch, comm
     assert {"lookalike_letters", "much_left_out"} <= set(codes(result))
     odd = next(file for file in result["files"] if file["name"].endswith("odd.md"))
     assert (sum(odd["left_out"].values()), odd["flaws"]) == (600, ["lookalike_letters", "much_left_out"])
-    for shown in (run(*command.split()).stdout, (folder / "page.html").read_text(encoding="utf-8")):
+    for shown in (run(*command.split(), "--details").stdout, (folder / "page.html").read_text(encoding="utf-8")):
         assert "(600 words)" in (shown := " ".join(shown.split())) and "odd.md: has look-alike" in shown
 
 

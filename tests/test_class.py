@@ -111,7 +111,7 @@ def test_copies_and_unmatched_names(terms):
 def test_a_student_sees_no_classmate(terms, tmp_path):
     (terms[0] / "gray/essay.txt").write_text(text_by(100, 9, 40), encoding="utf-8")
     options = ["--name-matches", "--student", "Gray", "--report", tmp_path / "r.html", "--csv", tmp_path / "r.csv"]
-    shown = [run("screen", *terms, *options).stdout, json.dumps(run_json("screen", *terms, *options))]
+    shown = [run("screen", *terms, *options, "--details").stdout, json.dumps(run_json("screen", *terms, *options))]
     for view in [*shown, *((tmp_path / name).read_text("utf-8") for name in ("r.html", "r.csv"))]:
         assert [name for name in NAMES if name in view] == ["gray"]
 

@@ -139,7 +139,7 @@ def test_unknown_names_list_the_valid_ones(pan, tmp_path):
 def test_info():
     assert "similarity" in run("info").stdout
     assert run_json("info", "en")["built_in"]
-    assert "Where it is weak" in run("info", "en").stdout
+    assert "Where it is weak" in run("info", "en", "--details").stdout
 
 
 def test_verify_imports_no_learning_library():

@@ -140,7 +140,7 @@ def test_bad_patterns_are_refused(monkeypatch, pattern, read_as, cause):
 
 def test_users_text_stays_text():
     shown = report(samehand.concordance("so", Document("=1+1 <script>x</script> so \x1b[31m", "<i>.txt"), "so"))
-    assert "\x1b" not in shown.text() + shown.html()
+    assert "\x1b" not in shown.text(details=True) + shown.html()
     assert not html.fromstring(shown.html()).xpath("//script | //i")
     assert "\"'=1+1 <script>" in csv_text(*shown.csv)
 

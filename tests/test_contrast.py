@@ -153,7 +153,7 @@ def test_users_text_stays_text_in_every_view():
     shown = report(contrast(first, [Document(prose(2), "b.txt", "bob")], Request(language="eu")))
     assert "<script" not in shown.html()
     assert "<img" not in shown.html()
-    assert "\x1b" not in shown.text()
+    assert "\x1b" not in shown.text(details=True)
     assert '\n"\'="' in csv_text(*shown.csv)
     assert json.loads(json.dumps(shown.json, allow_nan=False))["second"]["name"] == "bob"
 

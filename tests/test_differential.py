@@ -147,4 +147,4 @@ def test_study(pan):
     assert hurt_most["name"] == f"without {found['addition'][0]['name']}"
     alone = run_json("validate", pan, "--method", "differential", "--set", "groups=all", "--folds", "oob", *options)
     assert found["variants"][0]["auc"] == alone["auc"]
-    assert "Ablation" in run("study", pan, "--folds", "2", "--set", "groups=MG+WL", *options).stdout
+    assert "Ablation" in run("study", pan, "--folds", "2", "--set", "groups=MG+WL", "--details", *options).stdout

@@ -165,7 +165,7 @@ def test_five_short_essays_in_two_voices_are_not_called_one_writers():
     paths = sorted((Path(__file__).parent.parent / "examples").glob("*/*.txt"))
     shown = report(explored([Document(path.read_text("utf-8"), path.name) for path in paths]))
     assert "too few to say" in shown.json["finding"]
-    assert "cannot say" in shown.text()
+    assert "cannot say" in shown.text(details=True)
 
 
 @pytest.mark.parametrize("header", ["author", "notes"])

@@ -133,7 +133,7 @@ def test_users_text_stays_text():
     result = three(["<script>&\x1b[2J\uffff", "b", "c"], ['"><img src=x>', "bob", None])
     shown = report(result)
     assert not any(raw in shown.html() for raw in ("<script", "<img", "\x1b", "<b>&#34;"))
-    assert "\x1b" not in shown.text()
+    assert "\x1b" not in shown.text(details=True)
     for name in FIGURES:
         assert any((text.text or "").startswith("<script>&") for text in lettering(exports(result)[name]))
 
@@ -145,7 +145,7 @@ def test_texts_in_no_group_are_not_counted_as_writers():
     assert shown.json["finding"].startswith(
         "By style, 2 of the 3 texts fall into 1 group of probable authorship. 1 text"
     )
-    assert "In no group\n  - c" in shown.text()
+    assert "In no group\n  - c" in shown.text(details=True)
     assert "group 2" not in exports(result)["dendrogram.svg"]
 
 
@@ -153,7 +153,7 @@ def test_a_stray_is_in_the_headline_the_spreadsheet_and_the_trees():
     result = three(authors=["ann", "bob", "ann"])
     result.strays = [Stray(1, "b.txt", "bob", "ann", 0.9)]
     shown = report(result)
-    assert shown.json["finding"].endswith("1 text lies with another label than its own: b.")
+    assert shown.json["finding"].endswith("1 text is grouped with another author's: b.")
     assert [row[-3:] for row in shown.csv[1]] == [["b.txt", 1, ""], ["a.txt", 1, "ann"], ["b.txt", 3, ""]]
     assert "with ann" in exports(result)["dendrogram.svg"]
     assert json.loads(json.dumps(shown.json))["distances"][0] == [0, 1, 4]

@@ -101,7 +101,7 @@ def test_evidence_grows_with_length(data):
     assert found[0].log10_lr < 1 < found[1].log10_lr
     assert found[0].model["log10_lr_bounds"][1] < found[1].model["log10_lr_bounds"][1]
     assert (found[1].kind, found[1].misleading.kind, len(found[1].pieces)) == ("fiction", "fiction", 1)
-    assert found[1].at_bound == ("bound" in report_on(found[1]).text())
+    assert found[1].at_bound == ("can back" in " ".join(report_on(found[1]).text().split()))
 
 
 def test_every_command_gives_a_case_one_ratio():
@@ -139,7 +139,7 @@ def test_no_rate_is_printed_for_texts_that_were_not_compared(tmp_path):
     (tmp_path / "nl.txt").write_text("Gisteren ben ik met mijn broer naar de markt gegaan, omdat het regende. " * 6)
     printed = run("verify", tmp_path / "nl.txt", KNOWN).stdout
     assert printed.startswith("Nothing was compared")
-    assert "How often wrong" not in printed
+    assert "How often" not in printed
 
 
 def test_a_cohort_that_must_keep_the_cases_own_author_says_so():

@@ -36,7 +36,7 @@ def test_overlapping_languages_are_no_mismatch(monkeypatch):
 
 def test_a_mismatch_names_the_files_and_claims_nothing():
     report = report_on(samehand.verify([Document(DUTCH, "markt.txt")], KNOWN))
-    for shown in (report.text(), report.html()):
+    for shown in (report.text(details=True), report.html()):
         assert all(part in shown for part in ("Nothing was compared", "markt.txt", "walking.txt"))
         assert "as likely from" not in shown
 

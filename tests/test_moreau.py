@@ -211,12 +211,12 @@ def test_the_winner_can_be_read_exported_and_trained_again(tmp_path, pan, unseen
     first, again, config = tmp_path / "first", tmp_path / "again", tmp_path / "config.json"
     train = ["train", pan, "--method", "mixed", "--jobs", "1", "-o"]
     assert "optimistic_score" in codes(run_json(*train, first, "--set", "generations=2", "--set", "population=8"))
-    assert "observations:" in run("info", first, "--export-config", config).stdout
+    assert "observations:" in run("info", first, "--export-config", config, "--details").stdout
     assert "Generation" not in run(*train, again, "--set", f"config={config}").stderr
     assert samehand.load(again).predict(unseen).tolist() == samehand.load(first).predict(unseen).tolist()
     config.write_text(json.dumps(FIRST | {"distance": "far"}))
     assert "cosine, Jaccard" in refusal(*train, again, "--set", f"config={config}")
-    assert f"{space_size():,}" in run("info").stdout
+    assert f"{space_size():,}" in run("info", "--details").stdout
 
 
 def test_mixed_is_robust_with_one_known_text():

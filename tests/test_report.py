@@ -13,9 +13,9 @@ def page_of(questioned):
     return html.fromstring(report_on(samehand.verify(questioned, KNOWN, jobs=1)).html())
 
 
-def test_each_questioned_file_is_named_at_the_top_and_over_its_text():
+def test_each_questioned_file_is_named_in_the_details_and_over_its_text():
     page = page_of([SAME, OTHER])
-    assert page.xpath("//main/*[1]/dd[1]/text()") == [f"{SAME}, {OTHER}"]
+    assert page.xpath("//main/dl[1]/dd[1]/text()") == [f"{SAME}, {OTHER}"]
     for path in (SAME, OTHER):
         (first,) = page.xpath("//section[1]/p[bdi=$name]/following-sibling::p[1]", name=str(path))
         assert first.text_content() == normalise(path.read_text()).split("\n\n")[0]

@@ -92,8 +92,8 @@ def test_the_headline_says_how_far_to_trust_the_names(model_file):
     result = samehand.scan(PARTS[0], candidates=corpus_of(works), model=model_file, jobs=1)
     assert (result.trial.wrong, result.trial.whole_works) == (0, True)
     result.trial = Trial(8, 1, False)
-    assert "1 of 8 went astray" in report(result).json["finding"]
-    assert "flatters" in report(result).json["finding"]
+    assert "Of 8 passages of these candidates' own, 1 went to the wrong one" in report(result).json["finding"]
+    assert "too easy" in report(result).json["finding"]
     twins = {"ann": works["writer3"], "bob": [text_by(3, work, 90) for work in (4, 5, 6)], "cy": works["writer4"]}
     result = samehand.scan(PARTS[0], candidates=corpus_of(twins), model=model_file, jobs=1)
     assert "hard to tell apart" in report(result).json["finding"]
@@ -131,7 +131,7 @@ def test_samples_from_the_document_are_marked_and_not_counted_as_findings():
     assert [sample.author for sample in result.samples] == list(samples)
     assert [sample.start for sample in result.samples] == pytest.approx([0, *JOINS[:2]], abs=110)
     judged = result.words - sum(sample.end - sample.start for sample in result.samples)
-    assert f"{judged:,} words outside the samples" in report(result).json["finding"]
+    assert f"{judged:,} words that you did not give" in report(result).json["finding"]
 
 
 def test_the_document_is_no_sample_of_itself_and_order_does_not_matter(model_file):
@@ -178,7 +178,7 @@ def test_headlines_do_not_deny_what_could_not_be_seen():
     result = samehand.scan(text_by(3, 0, 40), text_by(3, 1, 90), jobs=1)
     assert "too few to look" in report(result).json["finding"]
     result.can_find_changes, result.windows = True, [Window(0, 600, ratio) for ratio in (-1, -1, 1)]
-    assert report(result).json["finding"].startswith("2 of 3 windows point away")
+    assert report(result).json["finding"].startswith("2 of 3 parts point away")
     assert "No change" not in report(result).json["finding"]
     result.windows[0].log10_lr = 1
     assert report(result).json["finding"].startswith("No change")

@@ -104,9 +104,9 @@ def test_the_conclusion_and_the_cautions_follow_the_ratio(plain, log10_lr, verdi
     assert not re.search("student|essays|novels|plagiarism|unaided", limits)
 
 
-def test_a_models_weak_kinds_are_named_only_for_such_texts(plain):
-    limits = section(read(replace(plain, kind="legal writing")), "Limits")
-    assert "on: court opinions." in limits
+def test_a_models_weak_kinds_are_named_only_if_the_kind_is_unknown(plain):
+    assert "court opinions" in section(read(replace(plain, kind=None)), "Limits")
+    assert "court opinions" not in section(read(plain), "Limits")
 
 
 def test_a_models_cautions_follow_its_figures_whatever_its_card_says(plain, monkeypatch):
@@ -148,7 +148,7 @@ def test_the_conclusion_names_an_exhibit_that_disagrees(referenced):
 @pytest.mark.parametrize(("cllr", "said"), [(0.96, True), (0.4, False)])
 def test_poor_validation_reaches_the_conclusion(plain, cllr, said):
     document = read(replace(plain, validation=plain.validation | {"cllr": cllr}))
-    assert ("little usable evidence" in section(document, "Conclusion")) == said
+    assert ("hard for the method" in section(document, "Conclusion")) == said
 
 
 def test_nothing_compared_claims_no_method_or_support():

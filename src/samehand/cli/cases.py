@@ -41,6 +41,7 @@ def verify(
     examiner: Annotated[str, Option(metavar="NAME", help="Who will sign the statement.")] = "",
     suspect: Annotated[str, Option(metavar="NAME", help="The known texts' writer, to keep out of a reference.")] = "",
     population: Annotated[str, Option(metavar="TEXT", help="Who else could have written it, for the statement.")] = "",
+    details: o.Details = False,
     json: o.Json = False,
     report: o.Statement = None,
     csv: o.Features = None,
@@ -61,7 +62,7 @@ def verify(
         elif path:
             print(f"Did not write {harmless(str(path))}, since nothing was compared.", file=sys.stderr)
     write_outputs(*outputs)
-    return views.json if json else views.text()
+    return views.json if json else views.text(details=details)
 
 
 def concordance(
@@ -180,12 +181,14 @@ def repeat(
 def _delivering(job: Any) -> Command:
     """The command that runs ``job`` with a case's options, and delivers the report on its result."""
 
-    def run(json: o.Json = False, report: o.Report = None, csv: o.Csv = None, **arguments: Any) -> Output:
+    def run(
+        details: o.Details = False, json: o.Json = False, report: o.Report = None, csv: o.Csv = None, **arguments: Any
+    ) -> Output:
         views = report_on(job(**arguments))
         write_outputs((report, views.html), (views.csv and csv, lambda: csv_text(*views.csv or ())))
-        return views.json if json else views.text()
+        return views.json if json else views.text(details=details)
 
-    outputs = [signature(run).parameters[name] for name in ("json", "report", "csv")]
+    outputs = [signature(run).parameters[name] for name in ("details", "json", "report", "csv")]
     return o.with_options(outputs + o.case_options(), wraps(job)(run))
 
 

@@ -100,12 +100,13 @@ def predict(
 def score(
     answers: Annotated[list[Path], Argument(metavar="ANSWERS...", help="Several are compared with the first.")],
     truth: Annotated[Path, Argument(metavar="TRUTH", help="A truth file or a corpus folder.")],
+    details: o.Details = False,
     json: o.Json = False,
 ) -> Output:
     """Give PAN's measures for answer files, and paired bootstrap differences between them."""
     systems = [api.score(file, truth) for file in answers]
     gaps = differences(systems) if len(systems) > 1 else []
-    return scores_json(systems, gaps) if json else scores_text(systems, gaps)
+    return scores_json(systems, gaps) if json else scores_text(systems, gaps, details=details)
 
 
 def validate(
@@ -115,6 +116,7 @@ def validate(
     code: o.Code = None,
     folds: o.Folds = "5",
     export: Annotated[Path | None, Option(metavar="DIR", help="Write the problems, folds and answers.")] = None,
+    details: o.Details = False,
     json: o.Json = False,
     report: o.Report = None,
     **options: Any,
@@ -130,11 +132,16 @@ def validate(
             read, chosen, model=loaded, folds=folds, language=given.language, seed=seed, jobs=given.jobs, export=export
         )
     write_outputs((report, lambda: validation_html(result)))
-    return validation_json(result) if json else validation_text(result)
+    return validation_json(result) if json else validation_text(result, details=details)
 
 
 def study(
-    corpus: o.CorpusPath, folds: o.Folds = "oob", json: o.Json = False, report: o.Report = None, **options: Any
+    corpus: o.CorpusPath,
+    folds: o.Folds = "oob",
+    details: o.Details = False,
+    json: o.Json = False,
+    report: o.Report = None,
+    **options: Any,
 ) -> Output:
     """Compare the differential method's variants and feature groups, with significance tests."""
     given = FitOptions(**options)
@@ -143,7 +150,7 @@ def study(
     with api.on_cluster(given.scheduler):
         result = api.study(given.read(corpus), folds=folds, language=given.language, **chosen.get_params())
     write_outputs((report, lambda: study_html(result)))
-    return study_json(result) if json else study_text(result)
+    return study_json(result) if json else study_text(result, details=details)
 
 
 _fitting = partial(o.with_options, signature(FitOptions).parameters.values())

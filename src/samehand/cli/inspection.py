@@ -25,7 +25,7 @@ from samehand.report.listing import (
     texts_json,
     write_corpus_table,
 )
-from samehand.report.models import card_json, card_text, overview_json, overview_text
+from samehand.report.models import card_json, info_text, overview_json, overview_text
 from samehand.report.plain import harmless
 
 
@@ -35,17 +35,18 @@ def info(
         Path | None, Option(metavar="FILE", help="Write the searched configuration, for --set config=FILE.")
     ] = None,
     language: o.Language = None,
+    details: o.Details = False,
     json: o.Json = False,
 ) -> Output:
     """Show a model's card or, with no argument, the built-in models and the methods."""
     if model is None and language is None:
-        return overview_json() if json else overview_text(overview_json())
+        return overview_json() if json else overview_text(overview_json(), details=details)
     loaded = api.builtin(str(language)) if model is None else api.Model(model_at(model, read_model))
     if export_config:
         with about(model):
             configuration = loaded.method.configuration()
         write_files({export_config: dumps(configuration, indent=2) + "\n"})
-    return card_json(loaded.trained) if json else card_text(loaded.trained)
+    return card_json(loaded.trained) if json else info_text(loaded.trained, details=details)
 
 
 def text(

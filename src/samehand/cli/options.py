@@ -48,6 +48,7 @@ Language = Annotated[str | None, _offered("language")]
 Encoding = Annotated[str | None, _offered("encoding")]
 Jobs = Annotated[int | None, _offered("jobs")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
+Details = Annotated[bool, Option("--details", help="Print everything, and not only the short answer.")]
 Seed = Annotated[int, Option(metavar="N", min=0, help="Fixes every random choice.")]
 MethodName = Annotated[
     str | None,

@@ -121,14 +121,14 @@ class Section:
 
 @dataclass
 class Details:
-    """What a short answer leaves out. It is made only if it is drawn."""
+    """What only a page or a document has room for. It is made only if it is drawn."""
 
     make: "Callable[[], Blocks]"
 
 
 @dataclass
 class Brief:
-    """What stands in for details in a short answer."""
+    """What stands in for that in a terminal."""
 
     blocks: "Blocks"
 
@@ -138,7 +138,7 @@ Blocks = Iterable[Block]
 
 
 def chosen(blocks: Blocks, *, details: bool) -> Iterator[Block]:
-    """The blocks of the full answer or of the short one, without those that are empty."""
+    """The blocks for a page or for a terminal, without those that are empty."""
     for block in blocks:
         match block:
             case Details():

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 from samehand.core.notices import cap_of
 from samehand.jobs.verify import Verification
@@ -23,14 +24,6 @@ _BY_DIRECTION = {
 }
 # Where the models' cards draw the line.
 _WEAK_CLLR, _FEW_WRITERS = 0.9, 30
-# How a card's names for genres show their kind, where they do not contain its name.
-_SIGNS_OF_KIND = {
-    "e-mail": ("mail",),
-    "fiction": ("novel", "narration", "stories"),
-    "legal writing": ("court",),
-    "speeches": ("speech", "president"),
-    "student essays": ("essay", "reflection"),
-}
 
 
 def was_compared(result: Verification) -> bool:
@@ -54,12 +47,25 @@ def bound_sentence(result: Verification) -> str:
     return "That is the bound for such a case: the evidence may be stronger than can be shown." * result.at_bound
 
 
+def as_strong_and_right(result: Verification) -> tuple[int, int]:
+    """Of the validation cases whose truth the evidence points to, how many got as much support, and their number."""
+    assert result.case
+    record = result.case.validation
+    mirrored = replace(record, truth=~record.truth).misleading(result.log10_lr)
+    return mirrored.misleading, mirrored.cases
+
+
 def weak_validation_sentence(result: Verification) -> str:
+    """Cllr is a mean over every result, so where this one takes a side, the tests of its own strength are given."""
     if not result.validation or (cllr := result.validation["cllr"]) <= _WEAK_CLLR:
         return ""
+    if result.supports == "neither":
+        return f"On the validation cases nearest to this one the method gave little usable evidence (Cllr {cllr:.2f})."
+    right, cases = as_strong_and_right(result)
     return (
-        f"On the validation cases nearest to this one the method gave little usable evidence (Cllr {cllr:.2f}), so "
-        "the ratio deserves caution."
+        f"Such texts are hard for the method (Cllr {cllr:.2f} over all results, strong and weak). Support as strong as "
+        f"this was given in {right:,} of {cases:,} validation cases where it was right, and in "
+        f"{result.misleading.misleading:,} of {result.misleading.cases:,} where it was wrong."
     )
 
 
@@ -83,9 +89,6 @@ def _cautions(card: Card, kind: str | None) -> Iterator[str]:
         yield "It was validated on one genre. On any other, expect more errors than it states."
     if card.authors < _FEW_WRITERS:
         yield f"Only {card.authors} writers stand behind it, so its bounds are narrow and its figures rough."
-    weak = [genre for genre, rates in genres.items() if rates.cllr > _WEAK_CLLR]
-    if kind:
-        signs = _SIGNS_OF_KIND.get(kind, (kind.removesuffix("s"),))
-        weak = [genre for genre in weak if any(sign in genre for sign in signs)]
-    if weak:
-        yield f"It gives little usable evidence (Cllr above {_WEAK_CLLR}) on: {'; '.join(weak)}."
+    # Where the kind is known, the case's own validation speaks for it, at the case's own length.
+    if not kind and (weak := [genre for genre, rates in genres.items() if rates.cllr > _WEAK_CLLR]):
+        yield f"Its ratios tend to stay near 1 (Cllr above {_WEAK_CLLR}) on: {'; '.join(weak)}."

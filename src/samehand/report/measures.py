@@ -8,8 +8,9 @@ from samehand.core.arrays import Array
 from samehand.core.results import ErrorRates
 from samehand.evaluation.measures import Measures
 from samehand.evaluation.record import Record
-from samehand.report import plain
-from samehand.report.blocks import Blocks, Details, Figure, Paragraph, Section, Table, Warnings
+from samehand.report import answer, plain
+from samehand.report.answer import Answer
+from samehand.report.blocks import Block, Blocks, Figure, Items, Paragraph, Section, Table, Warnings
 from samehand.report.html import charts
 from samehand.research.predict import Prediction
 from samehand.research.score import Difference, Scored
@@ -78,18 +79,27 @@ def scores_json(systems: Sequence[Scored], gaps: Sequence[Difference]) -> dict[s
 
 
 def describe_scores(systems: Sequence[Scored], gaps: Sequence[Difference]) -> Blocks:
-    if not gaps:
-        return [measures_table("", systems[0].measures), Warnings(systems[0].warnings)]
-    rows = [[g.name, MEASURE_NAMES[g.measure], f"{g.difference:+.3f}", f"{g.low:+.3f} to {g.high:+.3f}"] for g in gaps]
-    return [
-        Table("", ["answers", *MEASURE_NAMES.values()], [[s.name, *measures_row(s.measures)] for s in systems]),
-        Table("", ["against the first", "measure", "difference", "95% paired bootstrap interval"], rows),
-        Warnings([replace(n, message=f"{s.name}: {n.message}") for s in systems for n in s.warnings]),
-    ]
+    tables, warnings = [measures_table("", systems[0].measures)], systems[0].warnings
+    if gaps:
+        rows = [
+            [g.name, MEASURE_NAMES[g.measure], f"{g.difference:+.3f}", f"{g.low:+.3f} to {g.high:+.3f}"] for g in gaps
+        ]
+        tables = [
+            Table("", ["answers", *MEASURE_NAMES.values()], [[s.name, *measures_row(s.measures)] for s in systems]),
+            Table("", ["against the first", "measure", "difference", "95% paired bootstrap interval"], rows),
+        ]
+        warnings = [replace(n, message=f"{s.name}: {n.message}") for s in systems for n in s.warnings]
+    blocks: list[Block] = [*tables, Warnings(warnings)]
+    if answer.fits(blocks):
+        return [Section("", blocks)]
+    ranked = sorted(systems, key=lambda system: -system.measures.overall)
+    listed = Items("Highest first", [f"{system.name}: {system.measures.overall:.3f}" for system in ranked])
+    finding = "These are PAN's overall scores, where 1 is perfect. A small difference may be chance."
+    return [*Answer(finding, reasons=[listed], warnings=warnings).opening(), *tables]
 
 
-def scores_text(systems: Sequence[Scored], gaps: Sequence[Difference]) -> str:
-    return plain.draw(describe_scores(systems, gaps))
+def scores_text(systems: Sequence[Scored], gaps: Sequence[Difference], *, details: bool = False) -> str:
+    return answer.text(describe_scores(systems, gaps), details=details)
 
 
 def describe_prediction(result: Prediction) -> Blocks:
@@ -111,11 +121,16 @@ def validation_json(result: Validation) -> dict[str, Any]:
 
 
 def describe_validation(result: Validation) -> Blocks:
-    yield Paragraph(result.title, "finding line")
-    yield measures_table("", result.measures)
-    yield Warnings(result.warnings)
-    yield Details(lambda: held_out(result.record, result.held_out.scores))
+    rates = result.record.error_rates()
+    wrong = (
+        f"It leaned towards one writer in {rates.false_support:.0%} of the cases with two, and towards two writers in "
+        f"{rates.false_opposition:.0%} of the cases with one."
+    )
+    # These measures are what the command is run for.
+    measures = measures_table("", result.measures)
+    yield from Answer(result.title, how_often_wrong=wrong, reasons=[measures], warnings=result.warnings).opening()
+    yield from held_out(result.record, result.held_out.scores)
 
 
-def validation_text(result: Validation) -> str:
-    return plain.draw(describe_validation(result))
+def validation_text(result: Validation, *, details: bool = False) -> str:
+    return answer.text(describe_validation(result), details=details)

@@ -1,10 +1,12 @@
 """Draws blocks as plain text for a terminal, in which users' text stays text."""
 
+import math
 import re
 import shutil
 import textwrap
 import unicodedata
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 import regex
 
@@ -12,7 +14,7 @@ from samehand.core.notices import Notice
 from samehand.report.blocks import Block, Blocks, Facts, Items, Paragraph, Section, Table, Warnings, chosen
 
 _CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_WIDEST, _LONGEST_BAR = 96, 10
+_WIDEST, _LONGEST_BAR = 80, 10
 _RTL = r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]"
 # A quotation with its punctuation, or else words up to whatever separates names, folders or another script.
 _RIGHT_TO_LEFT = (
@@ -20,26 +22,34 @@ _RIGHT_TO_LEFT = (
     rf'|{_RTL}(?:[^"“”\n\p{{L}},/\\]*?{_RTL})*\p{{M}}*'
 )
 _NUMBER = re.compile(r"(under |over )?[-+]?[\d.,/]+%?( \(.*\))?")
+MORE = Paragraph("Add --details for the rest: all the reasons, figures and warnings.")
 
 
-def draw(blocks: Blocks) -> str:
-    """The short answer."""
-    return sections(*map(_block, chosen(blocks, details=False)))
+def draw(blocks: Blocks, columns: int | None = None) -> str:
+    """As wide as the terminal, unless ``columns`` are given."""
+    return sections(*(_block(block, columns) for block in chosen(blocks, details=False)))
 
 
-def _block(block: Block) -> str:
+def height(blocks: Blocks) -> int:
+    """In rows of a terminal of the usual width, which folds any line that is too long."""
+    return sum(math.ceil(width(line) / _WIDEST) or 1 for line in draw(blocks, _WIDEST).splitlines())
+
+
+def _block(block: Block, columns: int | None) -> str:
+    wrapped = partial(paragraph, columns=columns)
     match block:
         case Paragraph(text, style):
             # A program may read a "line", so that is never wrapped.
-            return harmless("".join(text)) if "line" in style.split() else paragraph("".join(text))
+            return harmless("".join(text)) if "line" in style.split() else wrapped("".join(text))
         case Items(title, items, aligned):
-            lines = (isolated(f"  {cell_text(item)}") if aligned else paragraph(item, "  - ") for item in items)
+            lines = (isolated(f"  {cell_text(item)}") if aligned else wrapped(item, "  - ") for item in items)
             return _titled(title, *lines)
         case Warnings(notices):
-            return _block(Items("Warnings", [f"{notice.message} [{notice.code}]" for notice in notices]))
+            said = [notice.message + f" [{notice.code}]" * bool(notice.code) for notice in notices]
+            return _block(Items("Warnings", said), columns)
         case Facts(pairs):
             room = max(map(len, pairs)) + 2
-            return "\n".join(paragraph("".join(value), name.ljust(room)) for name, value in pairs.items())
+            return "\n".join(wrapped("".join(value), name.ljust(room)) for name, value in pairs.items())
         case Table(title, header, rows, bars=bars, most=most):
             if bars:
                 header = [*header, f"{bars.low:>{_LONGEST_BAR + 1}} | {bars.high}"]
@@ -48,7 +58,7 @@ def _block(block: Block) -> str:
             rest = f"... and {more:,} more. --json and --report give them all." if more else ""
             return _titled(title, table(header, rows[:most]), rest)
         case Section(title, blocks):
-            return _titled("".join(title), draw(blocks))
+            return _titled("".join(title), draw(blocks, columns))
     raise TypeError(f"A terminal cannot show a {type(block).__name__}.")
 
 
@@ -77,8 +87,8 @@ def width(text: str) -> int:
     return len(text) if text.isascii() else sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in shown)
 
 
-def paragraph(text: str, indent: str = "") -> str:
-    width = min(_WIDEST, max(40, shutil.get_terminal_size((_WIDEST, 24)).columns))
+def paragraph(text: str, indent: str = "", columns: int | None = None) -> str:
+    width = columns or min(_WIDEST, max(40, shutil.get_terminal_size((_WIDEST, 24)).columns))
     lines = textwrap.fill(
         harmless(text),
         width,

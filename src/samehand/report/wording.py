@@ -16,11 +16,17 @@ NOT_UNAIDED = "Support for one author does not mean that the text was written un
 NO_EVIDENCE = "That is not a finding either way. More text, or a reference of similar texts, may help."
 NOT_COMPARED = "The warnings say why, and more of the same texts would not help."
 NOT_A_DETECTOR = "samehand does not detect plagiarism or machine-written text, and its evidence is never proof."
-_MOST_FILES_LISTED = 5
+_MOST_FILES_LISTED, _LONGEST_NAME = 5, 32
 
 
 def count(number: int, thing: str) -> str:
     return f"{number:,} {thing}{'s' * (number != 1)}"
+
+
+def brief(name: str) -> str:
+    """A name for a sentence. Names that differ often do so at the end, so the middle goes."""
+    half = _LONGEST_NAME // 2
+    return name if len(name) <= _LONGEST_NAME else f"{name[: half - 1]}…{name[-half:]}"
 
 
 def some(names: Sequence[str], most: int) -> str:
@@ -66,12 +72,8 @@ def how_often_wrong(result: Verification) -> str:
     if found.rate is None or found.words is None:
         return "no rate applies, since the texts were not compared"
     truth, view = ("different-author", "one author") if result.log10_lr >= 0 else ("same-author", "two authors")
-    own = (result.words.questioned, result.words.known)
-    near = len(result.pieces) > 1 or all(
-        0.5 <= theirs / ours <= 2 for theirs, ours in zip(found.words, own, strict=True)
-    )
-    nearest = "the nearest lengths (about {:,} and {:,} {})".format(*found.words, length_unit(result.language))
-    length = "about this length" if near else nearest
+    length = other_lengths(result)
+    length = f"the nearest lengths ({length})" if length else "about this length"
     source = "the reference" if result.population.error_rates else found.kind
     cases = f"{found.cases:,} {truth} validation cases of {length}{f', from {source},' if source else ''}"
     doubt = f"With {found.authors:,} writers behind them, the true rate could be"
@@ -81,6 +83,15 @@ def how_often_wrong(result: Verification) -> str:
         f"{found.misleading:,} of {cases} got this much support for {view}, or more: {found.rate:.1%}. "
         f"{doubt} {found.low:.1%} to {found.high:.1%}"
     )
+
+
+def other_lengths(result: Verification) -> str:
+    """Those of the tests behind the error rate, if they are far from this case's."""
+    tested, own = result.misleading.words, (result.words.questioned, result.words.known)
+    if not tested or len(result.pieces) > 1:
+        return ""
+    near = all(0.5 <= theirs / ours <= 2 for theirs, ours in zip(tested, own, strict=True))
+    return "" if near else "about {:,} and {:,} {}".format(*tested, length_unit(result.language))
 
 
 def percent_text(chance: float) -> str:

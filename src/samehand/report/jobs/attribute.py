@@ -5,14 +5,15 @@ import numpy as np
 from samehand.jobs.attribute import Attribution
 from samehand.jobs.attribute.held_out import HeldOut
 from samehand.jobs.style_map import style_map
-from samehand.report import wording
-from samehand.report.blocks import Blocks, Details, Figure, Items, Table
+from samehand.report.answer import Answer
+from samehand.report.blocks import Blocks, Details, Figure, Items, Paragraph, Table
 from samehand.report.html import charts
 from samehand.report.html.charts import Axis, Chart, Series
-from samehand.report.jobs.base import TERMINAL_ROWS, Report, columns, ending, json_of, left_out, opening
+from samehand.report.jobs.base import TERMINAL_ROWS, Report, columns, ending, json_of, left_out
+from samehand.report.wording import brief
 from samehand.text.language import length_unit
 
-_MOST_COLUMNS = 8
+_MOST_COLUMNS, _MOST_IN_THE_ANSWER = 8, 4
 
 
 def report(result: Attribution) -> Report:
@@ -22,24 +23,55 @@ def report(result: Attribution) -> Report:
     return Report("Attribution report", json_of(result, finding=_finding(result)), lambda: _describe(result), csv)
 
 
+def _answer(result: Attribution) -> Answer:
+    first, second = (brief(candidate.author) for candidate in result.candidates[:2])
+    ranking = [[brief(name), chance] for name, chance, _ in _ranking(result, _MOST_IN_THE_ANSWER)]
+    habits = [
+        f"“{h.word}”: {h.questioned:.1f} in this text, {h.first:.1f} for {first}, {h.second:.1f} for {second}"
+        for h in result.habits[:3]
+    ]
+    title = f"What most separates the closest two, in uses per 1,000 {length_unit(result.language)}"
+    advice = (
+        "Check that everyone who could have written it is a candidate: a missing writer can be taken for a similar "
+        "one. This is not proof."
+        if result.best
+        else "Name no one on this evidence. Add any missing candidates, and more texts of the same kind by each."
+    )
+    return Answer(
+        _finding(result),
+        how_often_wrong=_in_tests(result),
+        reasons=[Table("", ["Who wrote it", "probability"], ranking), Items(title, habits)],
+        advice=advice,
+        warnings=result.warnings,
+    )
+
+
+def _ranking(result: Attribution, most: int | None = None) -> list[list[str]]:
+    """Likeliest first, with none of them in its place, and then those past ``most`` together."""
+    shown = result.candidates[:most]
+    rows = [[c.author, _percent(c.probability), f"{c.words:,}"] for c in shown]
+    above = sum(c.probability >= result.probability_none for c in shown)
+    rows.insert(above, ["none of them", _percent(result.probability_none), ""])
+    if rest := result.candidates[len(shown) :]:
+        rows.append([f"{len(rest):,} more, together", _percent(sum(c.probability for c in rest)), ""])
+    return rows
+
+
 def _describe(result: Attribution) -> Blocks:
-    unit = length_unit(result.language)
-    rows: list[list[object]] = [[c.author, _percent(c.probability), f"{c.words:,}"] for c in result.candidates]
-    above = sum(c.probability >= result.probability_none for c in result.candidates)
-    rows.insert(above, ["(none of them)", _percent(result.probability_none), ""])
+    unit, rows = length_unit(result.language), _ranking(result)
     explanation = (
         f"The probabilities start from a prior of {100 * result.prior_none:.3g}% that the author is none of these, "
         "with the rest shared equally. That prior can be changed. They hold for texts of one kind. An absent author "
-        f"who writes much like a candidate can be mistaken for them. {wording.NOT_A_DETECTOR}"
+        f"who writes much like a candidate can be mistaken for them."
     )
-    yield from opening(result, _finding(result), explanation)
+    yield from _answer(result).opening()
+    yield Paragraph(explanation)
     yield Details(lambda: [_map(result)])
     yield Table("Candidates, closest first", ["author", "probability", unit], rows, most=TERMINAL_ROWS)
     yield _confusion(result.held_out)
     yield _habits(result)
-    yield Items("How far to trust this line-up", _trust(result.held_out, len(result.candidates)))
     yield left_out(result)
-    yield ending(result)
+    yield from ending(result)
 
 
 def _percent(probability: float) -> str:
@@ -48,20 +80,15 @@ def _percent(probability: float) -> str:
 
 
 def _finding(result: Attribution) -> str:
-    first, second = result.candidates[:2]
-    own, other, none = map(_percent, (first.probability, second.probability, result.probability_none))
+    closest = result.candidates[0]
+    name, own, none = brief(closest.author), _percent(closest.probability), _percent(result.probability_none)
     if result.best:
-        return (
-            f"The style points to {first.author}, with a probability of {own}. Next is {second.author} ({other}), "
-            f"and the probability of none of the candidates is {none}."
-        )
+        return f"The style points to {name}, with a probability of {own}. That of none of the candidates is {none}."
     if result.probability_none >= result.named_from:
-        return f"The author is probably none of the candidates ({none}). The closest is {first.author} ({own})."
-    among = _percent(first.probability / (1 - result.probability_none))
+        return f"The author is probably none of the candidates ({none}). The closest is {name} ({own})."
     return (
-        f"The closest is {first.author}, at {own}, but naming someone takes {result.named_from:.0%}. Next is "
-        f"{second.author} ({other}), and the probability of none of them is {none}. If the author must be one of "
-        f"these, {first.author} has {among}."
+        f"The style names no one. The closest is {name}, at {own}, but naming someone takes {result.named_from:.0%}. "
+        f"The probability of none of them is {none}."
     )
 
 
@@ -80,22 +107,25 @@ def _confusion(held_out: HeldOut) -> Table:
     )
 
 
-def _trust(held_out: HeldOut, candidates: int) -> list[str]:
-    rows = held_out.confusion
+def _in_tests(result: Attribution) -> str:
+    held_out, rows = result.held_out, result.held_out.confusion
     right, wrong = sum(row.right for row in rows), sum(row.wrong for row in rows)
     tried = right + wrong + sum(row.no_one for row in rows)
-    lines = [
-        f"In {tried} trials on held-out known text, the right author was named in {right} and a wrong one in {wrong}."
-        if tried
-        else "No known text was held out, so this line-up was not tested.",
-        f"With the author taken out, someone was named in {held_out.absent_named} of {held_out.absent_trials} trials."
+    if not tried:
+        return "That is not known, since it could not be tested on these candidates' own texts."
+    absent = (
+        f"With the true writer taken off the list, it named someone in {held_out.absent_named} of "
+        f"{held_out.absent_trials}."
         if held_out.absent_trials
-        else "How often an absent author is named was not tested."
-        + " That takes a third candidate." * (candidates == 2),
-    ]
-    if any(row.in_parts for row in rows):
-        lines.append("Where a candidate has one work, parts of it were held out. That flatters the result.")
-    return lines
+        else "How often it names someone when the writer is missing was not tested."
+        + " That takes a third candidate." * (len(result.candidates) == 2)
+    )
+    return (
+        f"In {tried} tests on the candidates' own texts, samehand named the right writer in {right} and a wrong one in "
+        f"{wrong}. {absent}"
+        + " These tests are too easy where a candidate has only one text."
+        * any(row.in_parts for row in rows)
+    )
 
 
 def _habits(result: Attribution) -> Table:

@@ -1,12 +1,12 @@
 """What every job's report offers, and the parts that their descriptions share."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from samehand.jobs.shared.request import Run
-from samehand.report import html, plain, record, wording
-from samehand.report.blocks import Block, Blocks, Details, Facts, Items, Paragraph, Warnings
+from samehand.report import answer, html, record, wording
+from samehand.report.blocks import Blocks, Details, Items
 from samehand.report.spreadsheet import Sheet
 
 TERMINAL_ROWS = 40
@@ -22,19 +22,16 @@ class Report:
     title: str
     json: dict[str, Any]
     describe: Callable[[], Blocks]
+    """The short answer, and then the details."""
     csv: Sheet | None = None
     files: dict[str, Callable[[], str | bytes]] = field(default_factory=dict)
     """What else can be saved, by file name. Each is made only when asked for."""
 
-    def text(self) -> str:
-        return plain.draw(self.describe())
+    def text(self, *, details: bool = False) -> str:
+        return answer.text(self.describe(), details=details)
 
     def html(self) -> str:
         return html.draw(self.title, self.describe())
-
-
-def opening(result: Any, finding: str, explanation: str, facts: Mapping[str, str] | None = None) -> list[Block]:
-    return [Paragraph(finding, "finding"), Paragraph(explanation), Facts(facts or {}), Warnings(result.warnings)]
 
 
 def left_out(result: Any) -> Items:
@@ -46,16 +43,16 @@ def cannot_show(limits: Sequence[str], cautions: Sequence[str] = ()) -> Items:
     return Items("What this cannot show", [wording.NOT_A_DETECTOR, *limits, *about_model])
 
 
-def ending(result: Any, limits: Sequence[str] = LIMITS) -> Details:
+def ending(result: Any, limits: Sequence[str] = LIMITS) -> Blocks:
     """For a job that ran a model."""
+    run: Run = result.case
 
-    def make() -> Blocks:
-        run: Run = result.case
+    def to_repeat() -> Blocks:
         facts = record.facts(result.model, run.request) | {"Compared with": result.population.description}
         facts |= {role: f"{c.source}; SHA-256 of its texts: {c.digest()}" for role, c in run.corpora.items()}
-        return [cannot_show(limits, run.model.card.cautions), record.section(facts, result.files)]
+        return [record.section(facts, result.files)]
 
-    return Details(make)
+    return [cannot_show(limits, run.model.card.cautions), Details(to_repeat)]
 
 
 def json_of(result: Any, **sentences: str) -> dict[str, Any]:

@@ -5,11 +5,13 @@ from dataclasses import fields
 from samehand.jobs.concordance import MOST_LINES_A_SIDE, Concordance, Tally
 from samehand.jobs.shared.lines import Line
 from samehand.report import plain, reasons, record
-from samehand.report.blocks import Blocks, Brief, Details, Items, Table
-from samehand.report.jobs.base import TERMINAL_ROWS, Report, columns, json_of, left_out, opening
-from samehand.report.wording import rate_text
+from samehand.report.answer import Answer
+from samehand.report.blocks import Blocks, Brief, Details, Items, Paragraph, Table
+from samehand.report.jobs.base import TERMINAL_ROWS, Report, columns, json_of, left_out
+from samehand.report.wording import brief, rate_text
 from samehand.text.language import length_unit
 
+_CONTEXT_CHARACTERS = 28
 _HOW_READ = {
     "habit": "a listed habit, in the texts as they are weighed",
     "phrase": "a word or phrase: whole words, in any letter case, with any kind of quote or dash",
@@ -24,6 +26,23 @@ def report(result: Concordance) -> Report:
     return Report("Concordance", json, lambda: _describe(result), csv)
 
 
+def _answer(result: Concordance, unit: str) -> Answer:
+    def uses(side: str) -> list[str]:
+        return [
+            f"...{line.before[-_CONTEXT_CHARACTERS:]}[{brief(line.match)}]{line.after[:_CONTEXT_CHARACTERS]}..."
+            for line in result.lines
+            if line.side == side
+        ]
+
+    return Answer(
+        _finding(result, unit),
+        reasons=[Items("In the questioned text", uses("questioned")), Items("In the known texts", uses("known"))],
+        advice="Read the uses in context, and check how many other writers do the same. These are counts, and one "
+        "habit does not show who wrote a text.",
+        warnings=result.warnings,
+    )
+
+
 def _describe(result: Concordance) -> Blocks:
     unit = length_unit(result.language)
     explanation = f"The pattern was read as {_HOW_READ[result.read_as]}. Positions are in the text that was read "
@@ -32,7 +51,8 @@ def _describe(result: Concordance) -> Blocks:
         explanation += (
             f" Lines stop at {MOST_LINES_A_SIDE:,} a side, so {result.more_lines:,} uses are counted but not shown."
         )
-    yield from opening(result, _finding(result, unit), explanation)
+    yield from _answer(result, unit).opening()
+    yield Paragraph(explanation)
     yield Brief(_lines(result))
     yield _table("By side", "Side", result.by_side, unit)
     yield _table("By file", "File", result.by_file, unit, sides=True)
@@ -45,7 +65,7 @@ def _describe(result: Concordance) -> Blocks:
 def _finding(result: Concordance, unit: str) -> str:
     questioned, known = result.by_side[:2]
     kind = "regular expression" if result.read_as == "regex" else "word or phrase"
-    subject = f"the habit: {result.habit}" if result.habit else f'the {kind} "{result.pattern}"'
+    subject = f"the habit: {result.habit}" if result.habit else f'the {kind} "{brief(result.pattern)}"'
     finding = (
         f"Uses of {subject}. The questioned text has {questioned.count:,} ({rate_text(questioned.rate)} per 1,000 "
         f"{unit}), and the known texts have {known.count:,} ({rate_text(known.rate)})."

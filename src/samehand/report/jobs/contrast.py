@@ -5,11 +5,12 @@ from pathlib import PurePath
 
 from samehand.jobs.contrast import LEAST_USES, SIGNIFICANCE, Contrast, Marker
 from samehand.report import reasons, record
-from samehand.report.blocks import Blocks, Brief, Details, Figure, Items, Section, Table
+from samehand.report.answer import Answer
+from samehand.report.blocks import Blocks, Brief, Details, Facts, Figure, Items, Paragraph, Section, Table
 from samehand.report.html.bars import opposed_bars
-from samehand.report.jobs.base import Report, cannot_show, json_of, left_out, opening
+from samehand.report.jobs.base import Report, cannot_show, json_of, left_out
 from samehand.report.spreadsheet import Sheet
-from samehand.report.wording import count
+from samehand.report.wording import brief, count, rate_text
 from samehand.text.language import length_unit
 
 _ROWS_IN_A_TERMINAL, _ROWS_ON_A_PAGE, _BARS, _NAMED = 8, 15, 15, 4
@@ -32,6 +33,37 @@ def report(result: Contrast) -> Report:
     return Report("Contrast report", json, lambda: _describe(result), _spreadsheet(result))
 
 
+def _answer(result: Contrast) -> Answer:
+    if _in_two_languages(result):
+        return Answer(_finding(result), advice="Give two sets in one language.", warnings=result.warnings)
+    if not result.significant:
+        return Answer(_finding(result), advice="Add more text: small differences need it.", warnings=result.warnings)
+    return Answer(
+        _finding(result),
+        how_often_wrong="If the sets did not really differ, chance would give such a list about one time in "
+        f"{1 / SIGNIFICANCE:.0f}. It happens more often when a few texts supply most of the uses.",
+        reasons=[_preferred(result, *roles) for roles in (_ROLES, _ROLES[::-1])],
+        advice="Read these words in context. Subject, genre, date and edition make differences too, so none of this "
+        "shows who wrote a text.",
+        warnings=result.warnings,
+    )
+
+
+def _preferred(result: Contrast, role: str, other: str) -> Items:
+    own, theirs = (brief(getattr(result, each).name) for each in (role, other))
+    lines = [
+        f"“{brief(m.text)}”: {rate_text(getattr(m, role).per_10000)} in {own}, against "
+        f"{rate_text(getattr(m, other).per_10000)} in {theirs}"
+        for m in _leading(result)
+        if m.preferred_by == role
+    ]
+    return Items(f"{own} prefers (uses per 10,000 {length_unit(result.language)})", lines)
+
+
+def _in_two_languages(result: Contrast) -> bool:
+    return any(notice.code == "language_mismatch" for notice in result.warnings)
+
+
 def _describe(result: Contrast) -> Blocks:
     unit = length_unit(result.language)
     explanation = (
@@ -49,12 +81,15 @@ def _describe(result: Contrast) -> Blocks:
         f"{e.before}[{e.match}]{e.after} ({PurePath(e.path).name})" for m in _leading(result) for e in m.examples[:1]
     ]
     facts = {"Language": result.language, "Options": " ".join(result.case.options) or "none"}
-    yield from opening(result, _finding(result), explanation, sets)
+    yield from _answer(result).opening()
+    yield Paragraph(explanation)
+    yield Facts(sets)
     yield Brief(_table(result, *each) for each in _lists(result, _ROWS_IN_A_TERMINAL).items())
     yield Brief([Items("In context", quoted)])
     yield Details(lambda: _in_full(result))
     yield left_out(result)
-    yield Details(lambda: [cannot_show([_LIMIT]), record.section(facts, result.files)])
+    yield cannot_show([_LIMIT])
+    yield Details(lambda: [record.section(facts, result.files)])
 
 
 def _in_full(result: Contrast) -> Blocks:
@@ -96,8 +131,8 @@ def _leading(result: Contrast) -> list[Marker]:
 
 
 def _finding(result: Contrast) -> str:
-    first, second = result.first.name, result.second.name
-    if any(notice.code == "language_mismatch" for notice in result.warnings):
+    first, second = brief(result.first.name), brief(result.second.name)
+    if _in_two_languages(result):
         return f"{first} and {second} are in different languages, so their habits cannot be compared."
     if not result.tested:
         return f"No word or pattern is used {LEAST_USES} times, so there is too little text to compare."
@@ -110,7 +145,7 @@ def _finding(result: Contrast) -> str:
     habits = [
         f"{more} uses {', '.join(f'“{text}”' for text in texts)} more than {less} does."
         for role, (more, less) in zip(_ROLES, ((first, second), (second, first)), strict=True)
-        if (texts := [m.text for m in leading if m.preferred_by == role])
+        if (texts := [brief(m.text) for m in leading if m.preferred_by == role])
     ]
     return (
         f"{' '.join(habits)} In these texts, {result.significant:,} of "

@@ -5,19 +5,20 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from decimal import Decimal
 from functools import cache
+from math import comb
 
 from samehand.core.output import MATRIX_CORNER
 from samehand.jobs.explore.groups import names_someone
 from samehand.jobs.explore.results import Exploration, Group, Loading
-from samehand.report import wording
-from samehand.report.blocks import Blocks, Brief, Details, Figure, Items, Table
+from samehand.report.answer import Answer
+from samehand.report.blocks import Blocks, Brief, Details, Facts, Figure, Items, Paragraph, Table
 from samehand.report.html.drawing import Drawn, Mark, shortened
 from samehand.report.html.map_figure import MOST_NAMED, feature_name, map_figure
 from samehand.report.html.tree_figure import tree_figure
-from samehand.report.jobs.base import TERMINAL_ROWS, Report, ending, json_of, left_out, opening
+from samehand.report.jobs.base import TERMINAL_ROWS, Report, ending, json_of, left_out
 from samehand.report.spreadsheet import csv_text
 from samehand.report.trees import Tree
-from samehand.report.wording import count, some
+from samehand.report.wording import brief, count, some
 from samehand.text.language import length_unit
 
 EXPORTS = [
@@ -49,11 +50,39 @@ def report(result: Exploration) -> Report:
     return Report("Corpus report", json, lambda: _describe(result), (header, rows), _files(result))
 
 
+def _answer(result: Exploration) -> Answer:
+    groups = [group for group in result.groups if len(group.texts) > 1]
+    listed = [f"group {group.number}, {len(group.texts):,} texts: {_members(result, group)}" for group in groups]
+    return Answer(
+        _finding(result),
+        how_often_wrong=_how_often_wrong(groups),
+        reasons=[Items("Groups, largest first", listed)],
+        advice="Take a group as a lead, and verify the texts that matter. Do not count writers from the groups: "
+        "subject, genre and date can split one writer or join two.",
+        warnings=result.warnings,
+    )
+
+
+def _how_often_wrong(groups: list[Group]) -> str:
+    """By the texts' labels where they can tell, and otherwise by the groups' own probabilities."""
+    labelled = [[texts for name, texts in group.authors.items() if names_someone(name)] for group in groups]
+    if pairs := sum(comb(sum(counts), 2) for counts in labelled):
+        mixed = pairs - sum(comb(texts, 2) for counts in labelled for texts in counts)
+        return (
+            f"Of {count(pairs, 'pair')} of labelled texts that share a group, {mixed:,} had different authors' names."
+        )
+    chances = [(comb(len(group.texts), 2), group.probability) for group in groups if group.probability is not None]
+    if not chances:
+        return "That cannot be told from these texts."
+    wrong = sum(pairs * (1 - chance) for pairs, chance in chances) / sum(pairs for pairs, _ in chances)
+    return f"By samehand's own estimate, {_chance(wrong)} of the pairs of texts that share a group have two writers."
+
+
 def _describe(result: Exploration) -> Blocks:
     explanation = (
         f"Texts are grouped by style alone, while their mean probability of sharing an author is above "
         f"{result.threshold:.0%}. Genre, date and narrator can split one writer or join two, so a group is a lead "
-        f"and not a finding. {wording.NOT_A_DETECTOR}"
+        "and not a finding."
     )
     strays = [
         f"{result.texts[s.text].label} is labelled {s.author}, but lies with {s.lies_with} ({_chance(s.probability)} "
@@ -61,14 +90,16 @@ def _describe(result: Exploration) -> Blocks:
         for s in result.strays
     ]
     alone = [text.label for text, group in zip(result.texts, _group_names(result), strict=True) if not group]
-    yield from opening(result, _finding(result), explanation, _settings(result))
+    yield from _answer(result).opening()
+    yield Paragraph(explanation)
+    yield Facts(_settings(result))
     yield Details(lambda: [*(Figure(*each) for each in _figures(result).values()), _axes(result), _groups(result)])
     yield Brief([_groups(result, in_full=False)])
     yield Items("Texts that lie with another label", strays)
     yield Items("In no group", [some(alone, _MOST_ALONE)])
     yield left_out(result)
     yield Details(lambda: [_texts(result)])
-    yield ending(result, _LIMITS)
+    yield from ending(result, _LIMITS)
 
 
 def exports(result: Exploration) -> dict[str, str]:
@@ -116,9 +147,9 @@ def _finding(result: Exploration) -> str:
             finding += f" {count(alone, 'text')} could not be grouped, which need not mean another writer."
     if authors:
         finding += f" The labels name {count(len(authors), 'author')}."
-    if strays := [result.texts[stray.text].label for stray in result.strays]:
-        lie = "lies with another label than its own" if len(strays) == 1 else "lie with another label than their own"
-        finding += f" {count(len(strays), 'text')} {lie}: {some(strays, _MOST_NAMES)}."
+    if strays := [brief(result.texts[stray.text].label) for stray in result.strays]:
+        verb = "is" if len(strays) == 1 else "are"
+        finding += f" {count(len(strays), 'text')} {verb} grouped with another author's: {some(strays, _MOST_NAMES)}."
     return finding
 
 
@@ -147,14 +178,15 @@ def _lies_with(result: Exploration) -> list[str]:
     return [strays.get(at, "") for at in range(len(result.texts))]
 
 
+def _members(result: Exploration, group: Group) -> str:
+    named = [f"{brief(name)} ({texts})" for name, texts in group.authors.items() if names_someone(name)]
+    unnamed = [result.texts[at].label for at in group.texts if not names_someone(result.texts[at].author)]
+    return some([*named, *map(brief, unnamed)], _MOST_NAMES)
+
+
 def _groups(result: Exploration, *, in_full: bool = True) -> Table:
     def members(group: Group) -> str:
-        labels = [result.texts[at].label for at in group.texts]
-        if in_full:
-            return ", ".join(labels)
-        named = [f"{name} ({texts})" for name, texts in group.authors.items() if names_someone(name)]
-        unnamed = [result.texts[at].label for at in group.texts if not names_someone(result.texts[at].author)]
-        return some([*named, *(shortened(label, 40) for label in unnamed)], _MOST_NAMES)
+        return ", ".join(result.texts[at].label for at in group.texts) if in_full else _members(result, group)
 
     rows: list[list[object]] = [
         [g.number, len(g.texts), "cannot say" if g.probability is None else _chance(g.probability), members(g)]
@@ -166,8 +198,8 @@ def _groups(result: Exploration, *, in_full: bool = True) -> Table:
 
 def _texts(result: Exploration) -> Table:
     rows: list[list[object]] = [
-        [at, t.label, t.author or "", t.group, f"{t.words:,}", result.texts[t.nearest].label, row[t.nearest]]
-        for at, (t, row) in enumerate(zip(result.texts, result.distances, strict=True), 1)
+        [at, t.label, t.author or "", group, f"{t.words:,}", result.texts[t.nearest].label, row[t.nearest]]
+        for at, (t, group, row) in enumerate(zip(result.texts, _group_names(result), result.distances, strict=True), 1)
     ]
     header = ["no.", "text", "author", "group", length_unit(result.language), "nearest text", "distance"]
     return Table("Texts", header, rows)

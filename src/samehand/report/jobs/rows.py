@@ -27,6 +27,9 @@ class Opened:
     unit: str
     evidence: dict[str, Any]
 
+    def main_reasons(self, text: Checked) -> Blocks:
+        return reasons.main(self.evidence, "different" if text.flagged else text.supports, self.unit)
+
     def describe(self) -> Blocks:
         yield Facts(self.facts)
         yield from reasons.describe(self.evidence, self.unit)
@@ -64,6 +67,13 @@ def in_words(result: Screening, text: Checked) -> str:
     if text.flagged:
         return "worth a look"
     return "not flagged" if result.can_flag else "no flag was possible"
+
+
+def in_a_sentence(result: Screening, text: Checked, notes: str) -> str:
+    said = f"{wording.brief(PurePath(text.path).name)}: {in_words(result, text)}"
+    if text.flagged:
+        said += f". Of honest texts, {percent(text.error_rate)} stand out this much"
+    return f"{said}." + f" Note: {notes}." * bool(notes)
 
 
 def percent(share: float) -> str:

@@ -5,14 +5,14 @@ import math
 from samehand.jobs.scan import KNOWN_TEXTS, Scan
 from samehand.jobs.scan.candidates import Trial
 from samehand.jobs.scan.division import Stretch
-from samehand.report import wording
-from samehand.report.blocks import Bars, Blocks, Details, Figure, Items, Table
+from samehand.report.answer import Answer
+from samehand.report.blocks import Bars, Blocks, Details, Figure, Items, Paragraph, Table
 from samehand.report.html import charts
 from samehand.report.html.charts import Axis, Chart, Series
-from samehand.report.jobs.base import TERMINAL_ROWS, Report, ending, json_of, left_out, opening
+from samehand.report.jobs.base import TERMINAL_ROWS, Report, ending, json_of, left_out
 from samehand.report.jobs.scan_page import NO_ONE, band, document
 from samehand.report.spreadsheet import Sheet
-from samehand.report.wording import ratio_text
+from samehand.report.wording import brief, ratio_text
 from samehand.text.language import length_unit
 
 _MOST_IN_A_HEADLINE = 5
@@ -22,12 +22,61 @@ _ERRORS = (
     "taken for one."
 )
 # python -m benchmarks.scanning changes
-_MISSES = "In tests on novels, about one join in eight was missed."
+_MISSES = "In tests on novels, about one change of writer in eight was missed."
+_FALSE_CHANGES = (
+    "In tests on novels, a change was found in about one in eleven passages of 3,000 to 6,000 words that had one "
+    "writer. A longer text has more room for such errors."
+)
 _CAVEAT = "A change of style can also be a change of subject, speaker or genre, or a long quotation."
 
 
 def report(result: Scan) -> Report:
-    return Report("Scan report", json_of(result, finding=_finding(result)), lambda: _describe(result), _csv(result))
+    json = json_of(result, finding=f"{_finding(result)} {_in_tests(result)}".rstrip())
+    return Report("Scan report", json, lambda: _describe(result), _csv(result))
+
+
+def _answer(result: Scan) -> Answer:
+    unit = length_unit(result.language)
+    if result.candidates:
+        title = "Who wrote what"
+        places = [
+            f"{unit} {s.start:,} to {s.end:,}: {brief(s.author or NO_ONE)}"
+            + ("" if s.probability is None else f" (probability {s.probability:.0%})")
+            for s in result.stretches
+        ]
+    else:
+        title = "Where the style changes (at the ||)"
+        places = [f'near {unit[:-1]} {p.offset:,}: "...{p.before} || {p.after}..."' for p in result.points]
+    if result.changes:
+        advice = f"Read the text around each change. {_CAVEAT}"
+    elif result.candidates or result.against == KNOWN_TEXTS:
+        advice = "Weigh this with what else you know. It is not proof, and a short passage by another would not show."
+    else:
+        advice = "If you doubt one passage, compare it with the writer's other texts. A short one would not show here."
+    return Answer(
+        _finding(result),
+        how_often_wrong=_in_tests(result),
+        reasons=[Items(title, places)],
+        advice=advice,
+        warnings=result.warnings,
+    )
+
+
+def _in_tests(result: Scan) -> str:
+    if result.candidates:
+        judged = any(share.words > share.sample_words for share in result.candidates)
+        return (_ERRORS + (f" {_trust(result.trial)}" if result.trial else "")) * judged
+    if result.changes:
+        return _FALSE_CHANGES
+    if _parts_unlike_the_known(result):
+        return "That was not measured for a scan. Verify the text against the known texts to get an error rate."
+    return _MISSES * result.can_find_changes
+
+
+def _parts_unlike_the_known(result: Scan) -> int:
+    """Their number, if they are most of the document."""
+    away = sum(window.log10_lr < 0 for window in result.windows)
+    return away if result.against == KNOWN_TEXTS and 2 * away > len(result.windows) else 0
 
 
 def _describe(result: Scan) -> Blocks:
@@ -44,7 +93,8 @@ def _describe(result: Scan) -> Blocks:
         f'"...{point.before} || {point.after}..."'
         for point in result.points
     ]
-    yield from opening(result, _finding(result), f"{explanation} {wording.NOT_A_DETECTOR}")
+    yield from _answer(result).opening()
+    yield Paragraph(explanation)
     if result.candidates:
         yield Details(lambda: [band(result)])
         yield from _stretch_tables(result)
@@ -54,23 +104,19 @@ def _describe(result: Scan) -> Blocks:
         yield _windows(result)
     yield left_out(result)
     yield Details(lambda: [document(result)])
-    yield ending(result)
+    yield from ending(result)
 
 
 def _finding(result: Scan) -> str:
     unit = length_unit(result.language)
     whole = f"{result.words:,} {unit}"
     said = [_shares(result, whole)] if result.candidates else []
-    if result.trial and any(share.words > share.sample_words for share in result.candidates):
-        said.append(_trust(result.trial))
     if any(notice.code == "candidates_alike" for notice in result.warnings):
         said.append("These candidates are hard to tell apart, so much of the text may go to the wrong one.")
-    away = sum(window.log10_lr < 0 for window in result.windows)
-    points_away = result.against == KNOWN_TEXTS and 2 * away > len(result.windows)
     if any(notice.code == "several_known_authors" for notice in result.warnings):
         said.append("The known texts may be by several people, so they were not used.")
-    if points_away:
-        count = f"{away} of {len(result.windows)} windows point" if len(result.windows) > 1 else "The text points"
+    if away := _parts_unlike_the_known(result):
+        count = f"{away} of {len(result.windows)} parts point" if len(result.windows) > 1 else "The text points"
         said.append(f"{count} away from the known writer.")
     if result.candidates:
         return " ".join(said)
@@ -80,11 +126,11 @@ def _finding(result: Scan) -> str:
         where = where if len(result.changes) <= _MOST_IN_A_HEADLINE else f"at {len(result.changes)} places in {whole}"
         said.append(f"The style changes {where}, by more than is usual within one writer's text.")
     elif not result.can_find_changes:
-        said.append(f"These {whole} are too few to look for a change of hand.")
-    elif points_away:
+        said.append(f"These {whole} are too few to look for a change of writer.")
+    elif away:
         said.append(f"That may hold for all {whole}, since no one place stands out as a join.")
     else:
-        said.append(f"No change of hand was found in these {whole}. {_MISSES}")
+        said.append(f"No change of writer was found in these {whole}.")
     return " ".join(said)
 
 
@@ -94,8 +140,12 @@ def _shares(result: Scan, whole: str) -> str:
     judged = result.words - sampled
     if not judged:
         return f"All {whole} are among the candidates' own texts, so nothing was left to judge."
-    whole = f"the {judged:,} {length_unit(result.language)} outside the samples" if sampled else f"these {whole}"
-    given = sorted(((s.words - s.sample_words, s.author) for s in result.candidates), key=lambda pair: -pair[0])
+    whole = (
+        f"the {judged:,} {length_unit(result.language)} that you did not give as a candidate's"
+        if sampled
+        else f"these {whole}"
+    )
+    given = sorted(((s.words - s.sample_words, brief(s.author)) for s in result.candidates), key=lambda pair: -pair[0])
     if not (named := [(words, author) for words, author in given if words]):
         return f"No stretch of {whole} could be given to any of the {len(given)} candidates."
     if len(named) > _MOST_IN_A_HEADLINE:
@@ -109,8 +159,8 @@ def _shares(result: Scan, whole: str) -> str:
 
 
 def _trust(trial: Trial) -> str:
-    doubt = "a new text can do much worse" if trial.whole_works else "that flatters them, as some have too few works"
-    return f"Of these candidates' own held-out stretches, {trial.wrong} of {trial.stretches} went astray, but {doubt}."
+    doubt = "a new text can do much worse" if trial.whole_works else "that test is too easy, as some have too few texts"
+    return f"Of {trial.stretches} passages of these candidates' own, {trial.wrong} went to the wrong one, but {doubt}."
 
 
 def _percent(part: int, whole: int) -> str:

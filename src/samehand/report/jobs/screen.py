@@ -7,21 +7,20 @@ from dataclasses import asdict
 from samehand.jobs.screen import Checked, Screening
 from samehand.jobs.screen.copies import Copy
 from samehand.jobs.screen.roll import Roll
-from samehand.report import wording
-from samehand.report.blocks import Blocks, Brief, Details, Figure, Items, Section, Table
+from samehand.report.answer import Answer
+from samehand.report.blocks import Block, Blocks, Brief, Details, Facts, Figure, Items, Section, Table
 from samehand.report.html import charts
 from samehand.report.html.charts import Axis, Chart, Series
-from samehand.report.jobs.base import TERMINAL_ROWS, Report, columns, ending, json_of, left_out, opening
-from samehand.report.jobs.rows import Opened, in_words, open_row, over_time, percent, rows_named
+from samehand.report.jobs.base import TERMINAL_ROWS, Report, columns, ending, json_of, left_out
+from samehand.report.jobs.rows import Opened, in_a_sentence, in_words, open_row, over_time, percent, rows_named
 from samehand.report.spreadsheet import Sheet
-from samehand.report.wording import count, ratio_text
+from samehand.report.wording import brief, count, ratio_text
 from samehand.text.language import length_unit
 
-EXPLANATION = f"A flag is a reason to look and not a finding. {wording.INNOCENT_EXPLANATIONS} {wording.NOT_A_DETECTOR}"
 NO_FLAG_POSSIBLE = "None of {} could have been flagged for style, whoever wrote them, so this clears nobody."
 _QUOTED_CHARACTERS = 90
-_MOST_COPIES_IN_THE_HEADLINE = 5
-_MOST_NAMES = 40
+_MOST_COPIES_IN_THE_HEADLINE = 2
+_MOST_NAMES, _MOST_NAMES_IN_THE_HEADLINE = 40, 3
 
 
 def report(result: Screening, opened: Sequence[str] = ()) -> Report:
@@ -33,9 +32,48 @@ def report(result: Screening, opened: Sequence[str] = ()) -> Report:
     return Report("Screening report", json, lambda: _describe(result, asked), spreadsheet(result))
 
 
+def advice(*, flagged: bool, copied: bool, can_flag: bool) -> str:
+    copies = "Read the repeated texts side by side. " * copied
+    if flagged:
+        return (
+            f"{copies}Talk with the writer, and ask for drafts. A flag is a reason to look and never proof: another "
+            "kind of task, an editor or a writing aid can change a style."
+        )
+    if can_flag:
+        return f"{copies}The style calls for no action. That does not show that the work was written unaided."
+    return f"{copies}Check again with more or longer texts by each student."
+
+
+def _answer(result: Screening, asked: dict[int, Opened]) -> Answer:
+    rows = list(asked) or [at for at, text in enumerate(result.texts) if text.flagged]
+    notes = _notes(result)
+    listed = [
+        f"row {at + 1}, {brief(result.texts[at].author)}, {in_a_sentence(result, result.texts[at], notes[at])}"
+        for at in rows
+    ]
+    reasons: list[Block] = [Items("The rows that you opened" if asked else "Most doubtful first", listed)]
+    if asked:
+        first = rows[0]
+        reasons.append(Section(f"The reasons for row {first + 1}", asked[first].main_reasons(result.texts[first])))
+    by_chance = (
+        f"If every student wrote their own work, about {result.expected_flags:.1f} of these texts would still be "
+        f"flagged, and the chance of at least one flag would be {percent(result.chance_of_any_flag)}."
+        + " A text by someone else can also pass unflagged."
+        * (not result.flags)
+    )
+    return Answer(
+        _finding(result),
+        how_often_wrong=by_chance * result.can_flag,
+        reasons=reasons,
+        advice=advice(flagged=result.flags > 0, copied=bool(result.copies), can_flag=result.can_flag),
+        warnings=result.warnings,
+    )
+
+
 def _describe(result: Screening, asked: dict[int, Opened]) -> Blocks:
     unit = length_unit(result.language)
-    yield from opening(result, _finding(result), EXPLANATION, _roll(result.roll))
+    yield from _answer(result, asked).opening()
+    yield Facts(_roll(result.roll))
     yield Details(lambda: [_ranks(result)])
     yield Items("Copies", [f"{_copy_text(c)} {'; '.join(c.paths + c.earlier_paths)}" for c in result.copies])
     yield Items("Not checked", [f"{text.path}: {text.reason}" for text in result.not_checked])
@@ -45,7 +83,7 @@ def _describe(result: Screening, asked: dict[int, Opened]) -> Blocks:
     yield Brief(Section(row.title, row.describe()) for row in asked.values())
     yield _table(result, asked)
     yield Details(lambda: [Section("Each student over time", _students(result))])
-    yield ending(result)
+    yield from ending(result)
 
 
 def _table(result: Screening, asked: dict[int, Opened]) -> Table:
@@ -89,7 +127,7 @@ def copied_paths(result: Screening) -> set[str]:
 
 
 def _finding(result: Screening) -> str:
-    sentences = list(map(_copy_text, result.copies[:_MOST_COPIES_IN_THE_HEADLINE]))
+    sentences = [_copy_text(c, _MOST_NAMES_IN_THE_HEADLINE) for c in result.copies[:_MOST_COPIES_IN_THE_HEADLINE]]
     if more := len(result.copies) - len(sentences):
         sentences.append(f"The list of copies has {more:,} more.")
     if not result.texts:
@@ -97,9 +135,7 @@ def _finding(result: Screening) -> str:
     if result.can_flag:
         sentences.append(
             f"{result.flags:,} of {count(len(result.texts), 'text')} {'is' if result.flags == 1 else 'are'} worth a "
-            f"look{' for style' * bool(sentences)}. If every text were by its stated author, about "
-            f"{result.expected_flags:.1f} would be flagged by chance, and the chance of at least one flag would be "
-            f"{percent(result.chance_of_any_flag)}."
+            f"look{' for style' * bool(sentences)}."
         )
     else:
         sentences.append(NO_FLAG_POSSIBLE.format(count(len(result.texts), "text")))
@@ -108,13 +144,13 @@ def _finding(result: Screening) -> str:
     return " ".join(sentences)
 
 
-def _copy_text(copy: Copy) -> str:
-    who = _listed(copy.authors)
+def _copy_text(copy: Copy, most: int = _MOST_NAMES) -> str:
+    who, earlier = (_listed(list(map(brief, names)), most) for names in (copy.authors, copy.earlier_authors))
     if copy.kind == "same_hand_in":
         return f"{who} handed in largely the same text."
     if copy.kind == "own_earlier":
         return f"{who} handed in largely the same text as for another assignment."
-    return f"{who} handed in a text that largely repeats earlier work by {_listed(copy.earlier_authors)}."
+    return f"{who} handed in a text that largely repeats earlier work by {earlier}."
 
 
 def _roll(roll: Roll) -> dict[str, str]:
@@ -127,9 +163,9 @@ def _roll(roll: Roll) -> dict[str, str]:
     return {name: value for name, value in facts.items() if value}
 
 
-def _listed(names: list[str]) -> str:
-    if len(names) > _MOST_NAMES:
-        names = [*names[:_MOST_NAMES], f"{len(names) - _MOST_NAMES:,} more"]
+def _listed(names: list[str], most: int = _MOST_NAMES) -> str:
+    if len(names) > most:
+        names = [*names[:most], f"{len(names) - most:,} more"]
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 

@@ -2,12 +2,18 @@
 
 from dataclasses import asdict, replace
 
+from samehand.core.notices import Notice
 from samehand.jobs.screen import Screening
-from samehand.report.blocks import Blocks, Details, Items, Paragraph, Section
+from samehand.report.answer import Answer
+from samehand.report.blocks import Block, Blocks, Items, Section
+from samehand.report.cautions import GISTS
 from samehand.report.jobs.base import LIMITS, Report, cannot_show
-from samehand.report.jobs.rows import open_row, over_time, percent, student_named
-from samehand.report.jobs.screen import EXPLANATION, NO_FLAG_POSSIBLE, copied_paths, spreadsheet
-from samehand.report.wording import count
+from samehand.report.jobs.rows import in_a_sentence, open_row, over_time, percent, student_named
+from samehand.report.jobs.screen import NO_FLAG_POSSIBLE, advice, copied_paths, spreadsheet
+from samehand.report.wording import brief, count
+
+# Other warnings are about single files, which may be a classmate's.
+_ABOUT_THE_WHOLE_CLASS = {"rates_from_model", "only_old_prose", "borrowed_calibration", "unfamiliar_kind"}
 
 
 def student_report(result: Screening, name: str) -> Report:
@@ -20,14 +26,12 @@ def student_report(result: Screening, name: str) -> Report:
     repeats = [text.path for text in texts if text.path in copied] + [t.path for t in missed if t.path in copied]
     flags = sum(text.flagged for text in texts)
     if not texts:
-        finding = f"No text by {student} could be checked."
+        finding = f"No text by {brief(student)} could be checked."
     elif not result.can_flag:
         finding = NO_FLAG_POSSIBLE.format(count(len(texts), "text"))
     else:
-        finding = (
-            f"{flags} of {count(len(texts), 'text')} by {student} {'is' if flags == 1 else 'are'} worth a look. "
-            f"The check is set to flag up to about {percent(result.flag_rate)} of honest texts."
-        )
+        verb = "is" if flags == 1 else "are"
+        finding = f"{flags} of {count(len(texts), 'text')} by {brief(student)} {verb} worth a look."
     finding += f" {count(len(repeats), 'text')} largely repeated another text." * bool(repeats)
     finding += f" {count(len(missed), 'text')} could not be checked." * bool(missed and texts)
     # Examples from a copied text would quote a classmate.
@@ -36,15 +40,29 @@ def student_report(result: Screening, name: str) -> Report:
     json |= {"texts": list(map(asdict, texts))}
     json |= {"not_checked": list(map(asdict, missed)), "opened": list(map(asdict, opened))}
 
+    def answer() -> Answer:
+        listed = [in_a_sentence(result, text, "; ".join(text.notes)) for text in texts]
+        reasons: list[Block] = [Items("Most doubtful first", listed)]
+        if texts:
+            reasons.append(Section("The reasons for the first", opened[0].main_reasons(texts[0])))
+        can_flag = result.can_flag and bool(texts)
+        return Answer(
+            finding,
+            how_often_wrong=f"The check is set to flag up to about {percent(result.flag_rate)} of honest texts."
+            * can_flag,
+            reasons=reasons,
+            advice=advice(flagged=flags > 0, copied=bool(repeats), can_flag=can_flag),
+            warnings=[Notice(n.code, GISTS[n.code]) for n in result.warnings if n.code in _ABOUT_THE_WHOLE_CLASS],
+        )
+
     def describe() -> Blocks:
-        yield Paragraph(finding, "finding")
-        yield Paragraph(EXPLANATION)
+        yield from answer().opening()
         yield from over_time(texts, texts)
         yield Items("Largely the same as another text", repeats)
         yield Items("Not checked", [f"{text.path}: {text.reason}" for text in missed])
         yield Items("Notes", [f"{text.path}: {note}" for text in texts for note in text.notes])
         yield from (Section(row.title, row.describe()) for row in opened)
-        yield Details(lambda: [cannot_show(LIMITS, result.case.model.card.cautions)])
+        yield cannot_show(LIMITS, result.case.model.card.cautions)
 
     return Report(
         f"Report for {student}", json, describe, spreadsheet(replace(result, texts=texts, not_checked=missed))

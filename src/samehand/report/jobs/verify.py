@@ -1,13 +1,25 @@
 """The report on a verification."""
 
+import math
+
+from samehand.core.notices import cap_of
+from samehand.evaluation.scale import supports
 from samehand.jobs.verify import Verification
 from samehand.report import limits, reasons, validation, wording
-from samehand.report.blocks import Blocks, Brief, Details, Facts, Paragraph, Section, Warnings
+from samehand.report.answer import Answer
+from samehand.report.blocks import Blocks, Brief, Details, Facts, Paragraph, Section
 from samehand.report.jobs import verify_page as page
-from samehand.report.jobs.base import Report, json_of
+from samehand.report.jobs.base import Report, cannot_show, json_of
 from samehand.report.spreadsheet import csv_text
 from samehand.report.statement import Particulars, statement
 from samehand.text.language import length_unit
+
+_ADVICE = {
+    "same": "Weigh this with what else you know. It is not proof, and does not show that the text was written unaided.",
+    "different": "Ask how the text was written, and look at drafts. This is not proof: another kind of text, "
+    "an editor, a writing aid or the years can change one person's style.",
+    "neither": "Draw no conclusion. More text, or other people's texts of the same kind as a reference, may help.",
+}
 
 
 def report(result: Verification, particulars: Particulars | None = None) -> Report:
@@ -33,20 +45,56 @@ def _figures(result: Verification) -> dict[str, str]:
     }
 
 
+def _answer(result: Verification) -> Answer:
+    finding = wording.finding(result)
+    if not limits.was_compared(result):
+        advice = "Put right what the warnings name. More of the same texts would not help."
+        return Answer(finding, advice=advice, warnings=result.warnings, style=result.supports)
+    if result.supports != "neither":
+        likelier, rarer = ("one writer", "two") if result.supports == "same" else ("two writers", "one")
+        times = wording.ratio_text(abs(result.log10_lr))
+        finding += f" Such a result is {times} times as likely from {likelier} as from {rarer}."
+        if result.at_bound and not limits.limited_by_warning(result):
+            finding += " That is the most that its tests can back."
+    if result.case and result.case.request.prior_given:
+        after = wording.percent_text(result.probability)
+        finding += f" Your {result.prior * 100:g}% chance of one writer becomes {after}."
+    return Answer(
+        finding,
+        how_often_wrong=_in_tests(result),
+        reasons=reasons.main(result.evidence, result.supports, length_unit(result.language)),
+        advice=_ADVICE[result.supports],
+        warnings=result.warnings,
+        style=result.supports,
+    )
+
+
+def _in_tests(result: Verification) -> str:
+    assert result.case
+    found, lengths = result.misleading, wording.other_lengths(result)
+    source = "your reference" if result.population.error_rates else found.kind or "other people's writing"
+    tests = f"In tests on {source}" + f" of other lengths ({lengths})" * bool(lengths)
+    if result.supports == "neither":
+        answers = list(map(supports, result.case.validation.log10_lrs))
+        return f"It takes no side. {tests}, {answers.count('neither'):,} of {len(answers):,} cases ended this way."
+    truth = "two different people were taken for one" if result.supports == "same" else "one person was taken for two"
+    return (
+        f"{tests}, {truth} at least this strongly in {found.misleading:,} of {found.cases:,} cases. "
+        f"With {found.authors:,} writers tested, the true rate could be up to {found.high:.0%}."
+        + " The warnings mean that it may be higher here."
+        * (cap_of(result.warnings) < math.inf)
+    )
+
+
 def _describe(result: Verification) -> Blocks:
+    yield from _answer(result).opening()
     yield Details(lambda: page.names(result))
-    yield Paragraph(wording.finding(result), f"finding {result.supports}")
     yield Brief([Facts(_figures(result) | wording.circumstances(result))])
-    yield Details(lambda: [Paragraph(wording.caveat(result))])
-    yield Warnings(result.warnings)
     yield Details(lambda: page.strength(result))
-    yield Brief([Paragraph(limits.weak_validation_sentence(result))])
     yield from validation.checks(result)
-    # In short, a model's own cases are left to "How often wrong".
-    if result.validation and result.validation["source"] == "reference":
-        yield Brief([Paragraph(validation.validation_sentence(result))])
+    yield Brief([Paragraph(validation.validation_sentence(result))])
     yield Details(lambda: page.among_cases(result))
     why = reasons.describe(result.evidence, length_unit(result.language))
     yield Section("The reasons", [*why, Details(lambda: page.in_context(result))])
-    yield Brief([Paragraph(f"{wording.caveat(result)} {wording.NOT_A_DETECTOR}")])
+    yield Brief([cannot_show(limits.limits(result))])
     yield Details(lambda: page.ending(result))
