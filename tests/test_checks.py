@@ -122,6 +122,18 @@ def test_flaws_are_named(extra, code):
     assert check(f"{ENGLISH}\n{extra}{ENGLISH}")[1] == {code}
 
 
+@pytest.mark.parametrize(
+    "damage", ["s0rry n0t t0day, c0me t0m0rrow", "where?when?why?tell me", "tmrrw thnks pssbl wknds"]
+)
+def test_text_speak_is_not_damage(damage):
+    assert check(f"{damage} and so it was, as we had all been told.\n" * 8)[1] == {"garbled"}
+    assert check(f"{damage} lol, and so it was, c u l8r :)\n" * 8)[1] == set()
+
+
+def test_real_damage_in_text_speak_is_still_named():
+    assert check("lol, c u l8r at the caf\ufffd :)\n" * 8)[1] == {"garbled"}
+
+
 def test_a_large_part_in_another_language():
     assert check(ENGLISH * 10 + FRENCH * 5)[1] == {"mixed_languages"}
     assert check(ENGLISH * 30 + FRENCH)[1] == set()

@@ -15,7 +15,7 @@ from samehand.core.notices import WEAK_AT_MOST, Notice
 from samehand.core.problems import Document, grouped
 from samehand.reading.lookalikes import restored
 from samehand.reading.mojibake import redecoded
-from samehand.reading.symptoms import DISGUISED, GARBLED, HEADERS, MISREAD, STAMPS, SYMPTOMS, message_for
+from samehand.reading.symptoms import DISGUISED, GARBLED, HEADERS, MISREAD, STAMPS, SYMPTOMS, TEXT_SPEAK, message_for
 from samehand.text.detector import likeliest
 from samehand.text.language import UNDETERMINED, detect_language, get_language
 
@@ -108,7 +108,8 @@ def _symptoms(text: str, may_refuse: bool) -> Iterator[Notice]:
     counts: Counter[str] = Counter()
     examples: dict[str, str] = {}
     for symptom in SYMPTOMS:
-        if len(found := symptom.find(text)) >= max(symptom.least, symptom.share * words):
+        found = symptom.shown_in(text, words)
+        if found and not (symptom.in_text_speak and TEXT_SPEAK.shown_in(text, words)):
             counts[symptom.code] += len(found)
             examples.setdefault(symptom.code, _quoted(text, *found[0].span()))
     for code, count in counts.items():

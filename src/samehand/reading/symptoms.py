@@ -36,8 +36,15 @@ class Symptom:
     """Matches for each word. Set so that honest texts seldom reach it: python -m benchmarks.false_alarms"""
     needs: str = ""
     """Characters of which a match has one. Looking for those first is far quicker."""
+    in_text_speak: bool = False
+    """Whether people who write text-speak also type this on purpose."""
 
-    def find(self, text: str) -> list[regex.Match[str]]:
+    def shown_in(self, text: str, words: float) -> list[regex.Match[str]]:
+        """The matches, if they are common enough."""
+        found = self._find(text)
+        return found if len(found) >= max(self.least, self.share * words) else []
+
+    def _find(self, text: str) -> list[regex.Match[str]]:
         if self.needs and not any(mark in text for mark in self.needs):
             return []
         return list(self._compiled.finditer(text))
@@ -58,6 +65,12 @@ _TIME = r"\d{1,2}[:.]\d\d(?:[:.]\d\d)?(?:\s?[AaPp]\.?[Mm]\.?)?"
 _DATE = r"\d{1,4}[./-] ?\d{1,2}[./-] ?\d{1,4}"
 _NAME = r"[\p{L}+~@][^\s:]{0,25}(?: [^\s:]{1,25}){0,3}"
 _LINE = r"^[\u200e\u200f ]{0,4}"
+
+_SHORT_FORMS = "u|ur|lol|omg|btw|idk|thx|pl[sz]|wat|wid|dun|tmr|b?c[ou][sz]|haha+|hehe+|[a-z]{1,4}8r?|[24][a-z]{3,5}"
+TEXT_SPEAK = Symptom(
+    "text_speak", rf"(?i:\b(?:{_SHORT_FORMS})\b(?! \w \w ))|[:;]-?[()DPp](?!\w)|[a-z]\.{{2,}}[a-zA-Z]", 3, 0.01
+)
+"""Short forms, smileys and dots for spaces. It is no flaw, but it explains what would otherwise look like one."""
 
 SYMPTOMS = (
     Symptom(HEADERS, rf"^(?!A:|An:){_FIELD}.{{1,300}}\n\n?(?!A:){_FIELD}", 1, 0.0002, ":"),
@@ -89,11 +102,13 @@ SYMPTOMS = (
     ),
     Symptom(GARBLED, r"=[C-F][0-9A-F](?![0-9A-Za-z]{12})|=20$|=3D|\p{Ll}=\n\p{Ll}", 4, 0.003, "="),
     # A wrong encoding puts symbols and capitals inside words.
-    Symptom(GARBLED, r"[À-ÖØ-ÞŽŠŒ¢-¬¯±³¶¸¼-¿×÷‚ƒ†‡ˆ‰˜√≈∂─-▓?](?<=\p{Ll}.)(?=[a-z])", 4, 0.008),
-    Symptom(GARBLED, r"(?<=[a-z])[01](?=[a-z]{1,8}\b)(?<=\b[a-zA-Z]{1,8}.)", 8, 0.03, "01"),
+    Symptom(GARBLED, r"[À-ÖØ-ÞŽŠŒ¢-¬¯±³¶¸¼-¿×÷‚ƒ†‡ˆ‰˜√≈∂─-▓](?<=\p{Ll}.)(?=[a-z])", 4, 0.008),
+    Symptom(GARBLED, r"\?(?<=\p{Ll}.)(?=[a-z])", 4, 0.008, "?", in_text_speak=True),
+    # A scanner reads letters as digits.
+    Symptom(GARBLED, r"(?<=[a-z])[01](?=[a-z]{1,8}\b)(?<=\b[a-zA-Z]{1,8}.)", 8, 0.03, "01", in_text_speak=True),
     # Spaces lost or added between letters, and a font's private codes or base64 for letters.
     Symptom(GARBLED, r" (?:[a-zA-Z] ){5}", 6, 0.02),
     Symptom(GARBLED, r"[A-Za-z]{28}", 6, 0.02),
-    Symptom(GARBLED, r"\b[b-df-hj-np-tv-xzB-DF-HJ-NP-TV-XZ]{5,30}\b", 12, 0.08),
+    Symptom(GARBLED, r"\b[b-df-hj-np-tv-xzB-DF-HJ-NP-TV-XZ]{5,30}\b", 12, 0.08, in_text_speak=True),
     Symptom(MIXED_SCRIPT, r"[\p{Cyrillic}\p{Greek}\p{Armenian}\p{Cherokee}](?:(?=[a-z])|(?<=[a-z].))", 4, 0.005),
 )
