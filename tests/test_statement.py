@@ -50,6 +50,15 @@ def plain():
     return samehand.verify(SAME, KNOWN, jobs=1)
 
 
+def test_it_names_the_speaker_whose_words_were_used(tmp_path, plain):
+    turns = (f"13/06/2024, 10:{at:02} - {('Ann Lee', 'Bob')[at % 2]}: {text_by(at % 2, at, 2)}" for at in range(40))
+    (chat := tmp_path / "chat.txt").write_text("\n".join(turns))
+    exhibits = section(read(samehand.verify(chat, KNOWN, author="ann", jobs=1)), "Exhibits")
+    assert "Of the questioned messages, only those under the name “Ann Lee” were used." in exhibits
+    assert "Bob" not in exhibits and "known messages" not in exhibits
+    assert "under the name" not in text_of(read(plain))
+
+
 @pytest.fixture(scope="module")
 def referenced():
     others = [Document(text_by(a, w), f"{a}-{w}", author=f"w{a}") for a in range(10, 20) for w in range(3)]

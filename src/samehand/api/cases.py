@@ -8,7 +8,9 @@ from typing import Any, TypeGuard, Unpack
 from samehand.api.inputs import CorpusLike
 from samehand.api.job import Job
 from samehand.api.options import NO_PRIOR, CaseOptions, Unstated
+from samehand.core.errors import InputError, unknown_choice
 from samehand.core.problems import Corpus
+from samehand.core.spelling import option
 from samehand.evaluation.scale import posterior
 from samehand.jobs import attribute as attributing
 from samehand.jobs import concordance as searching
@@ -20,7 +22,10 @@ from samehand.jobs import verify as verifying
 from samehand.jobs.explore.results import Exploration
 from samehand.jobs.explore.selection import LEAST_TEXTS, require_count
 from samehand.jobs.shared.case import require_authors
+from samehand.jobs.shared.fitting import LEAST_WRITERS
 from samehand.jobs.verify import Verification
+from samehand.methods import METHODS, make_method
+from samehand.methods.base import Method
 from samehand.reading.corpus import OpenReader, merged
 from samehand.reading.documents import count_texts
 from samehand.reading.memory import are_rows, is_frame, is_series, listed
@@ -33,6 +38,8 @@ def verify(
     *,
     prior: float = NO_PRIOR,
     suspect: str | None = None,
+    method: str | None = None,
+    mask_content: bool = False,
     **options: Unpack[CaseOptions],
 ) -> Verification:
     """Weigh the evidence that the author of ``known`` wrote ``questioned``.
@@ -47,6 +54,10 @@ def verify(
         The probability of one author before this evidence. It moves ``probability``, never the ratio.
     suspect : str, optional
         Who wrote ``known``, so that their texts are left out of a reference. Default: what the files call them.
+    method : str, optional
+        A method, such as "lambdag" or "impostors", to fit and validate on ``reference`` in place of a model.
+    mask_content : bool, default False
+        Mask the words that carry the subject. The ratio is then calibrated on ``reference``, which is needed.
     **options
         See `CaseOptions`.
 
@@ -64,9 +75,44 @@ def verify(
     posterior(0, prior)
     job, given = Job("verify", options), not isinstance(prior, Unstated)
     job.named += filter(None, [suspect])
+    fitted = None if method is None else _method_to_fit(method, job)
+    if mask_content:
+        _require_maskable(job)
     sides = job.side(questioned, "questioned"), job.side(known, "known")
-    result = verifying.verify(*sides, job.request(prior_given=given), float(prior))
-    return job.finished(result, prior=float(prior) if given else None, **{"suspect": suspect} if suspect else {})
+    request = job.request(prior_given=given, method=fitted, mask_content=bool(mask_content))
+    result = verifying.verify(*sides, request, float(prior))
+    result.model["content_masked"] = request.content_masked
+    stated = {"suspect": suspect, "method": fitted and fitted.name, "mask_content": bool(mask_content)}
+    return job.finished(result, prior=float(prior) if given else None, **{k: v for k, v in stated.items() if v})
+
+
+def _require_reference(flag: str, job: Job) -> None:
+    if job.options.get("reference") is None:
+        raise InputError(
+            f"{flag} needs other people's texts on which to validate its ratio. {option('--reference', 'Give')} with "
+            f"two or more texts by each of at least {LEAST_WRITERS} named writers."
+        )
+
+
+def _require_maskable(job: Job) -> None:
+    _require_reference(option("--mask-content"), job)
+    if job.model and not job.model.card.built_in:
+        raise InputError(
+            f"{job.model.card.name}: was trained on unmasked text, so it cannot go with {option('--mask-content')}. "
+            "Leave out the model, to use the built-in one or a method that is fitted on the reference."
+        )
+
+
+def _method_to_fit(name: str, job: Job) -> Method[Any]:
+    """Only samehand's own methods, since a saved result records the name and must never choose code to import."""
+    if not isinstance(name, str) or name.strip().lower() not in METHODS:
+        raise unknown_choice("method", name, METHODS)
+    if job.model:
+        raise InputError(f"{option('--method')} makes its own model from the reference. Give a method or a model.")
+    if job.options.get("kind"):
+        raise InputError(f"{option('--method')} takes the kind of text from the reference. {option('--kind', 'Drop')}.")
+    _require_reference(option("--method"), job)
+    return make_method(name, job.options.get("jobs"), {})
 
 
 def attribute(

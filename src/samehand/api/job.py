@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 from samehand.api.inputs import CorpusLike, as_corpus, as_language, as_trained
-from samehand.api.options import OFFERS, CaseOptions, spelled
+from samehand.api.options import OFFERS, CaseOptions, spelled, spelled_analysis
 from samehand.core.notices import Notice, skipped_notices
 from samehand.core.outcome import Inputs
 from samehand.core.problems import Corpus, Document
 from samehand.jobs.shared.population import kind_named
 from samehand.jobs.shared.request import Request
+from samehand.methods.base import Method
 from samehand.models.builtin import builtin_languages, builtin_model
 from samehand.reading.authorship import names_in
 from samehand.reading.checks import checked_if_built
@@ -68,7 +69,9 @@ class Job:
         self.inputs.sha256.setdefault(read.source, read.digest())
         return replace(read, documents=checked_if_built(read.documents))
 
-    def request(self, *, prior_given: bool = False) -> Request:
+    def request(
+        self, *, prior_given: bool = False, method: Method[Any] | None = None, mask_content: bool = False
+    ) -> Request:
         """Call it after the texts are read."""
         self.choice.check()
         model, reference = self.options.get("model"), self.options.get("reference")
@@ -80,10 +83,12 @@ class Job:
             None if reference is None else self.corpus(reference, "reference", dated=False),
             self.excluded,
             self.options.get("jobs"),
-            spelled(self.options),
+            [*spelled_analysis(method.name if method else None, mask_content), *spelled(self.options)],
             self.options.get("kind") or "",
             prior_given,
             self.named,
+            method,
+            mask_content,
         )
 
     def finished(self, result: R, **own_options: object) -> R:

@@ -118,3 +118,8 @@ def spelled(options: CaseOptions) -> list[str]:
             for each in value if several else [value]:
                 words.append(flag if offer.given_as is bool else f"{flag} {shlex.quote(str(each))}")
     return words
+
+
+def spelled_analysis(method: str | None, mask_content: bool) -> list[str]:
+    """The same for the options that only `verify` takes."""
+    return [f"--method {method}"] * bool(method) + ["--mask-content"] * mask_content

@@ -84,6 +84,8 @@ class Verify(Job):
     questioned: Uploads
     known: Uploads
     prior: float = 0.5
+    method: str | None = None
+    mask_content: bool = False
     case: str = ""
     examiner: str = ""
     suspect: str = ""

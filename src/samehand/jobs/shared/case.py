@@ -31,13 +31,18 @@ _LEAST_LEFT = 0.1
 
 @dataclass(frozen=True, kw_only=True)
 class Cut(Document):
-    """A document with spaces in place of the words that it shares with others."""
+    """A document with spaces in place of the words that it shares with others, or with masks on its content words."""
 
     whole: Document
 
 
 def whole_of(document: Document) -> Document:
     return document.whole if isinstance(document, Cut) else document
+
+
+def as_cut(document: Document, text: str) -> Cut:
+    stated = {each.name: getattr(document, each.name) for each in fields(Document)}
+    return replace(Cut(**stated, whole=whole_of(document)), text=text)
 
 
 @dataclass
@@ -193,8 +198,7 @@ def without(shared: Shared, documents: Sequence[Document], language: str) -> tup
     own, passages = [], []
     for document in documents:
         text, found = shared.cut_from(document.text, language)
-        stated = {each.name: getattr(document, each.name) for each in fields(Document)}
-        own.append(replace(Cut(**stated, whole=whole_of(document)), text=text) if found else document)
+        own.append(as_cut(document, text) if found else document)
         passages += found
     return own, passages
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from samehand.core.errors import InputError, unknown_choice
 from samehand.core.names import same_person
@@ -12,9 +13,12 @@ from samehand.core.results import Population
 from samehand.core.spelling import option
 from samehand.evaluation.calibrated import Calibrated
 from samehand.jobs.shared.doubts import old_prose_notices
+from samehand.jobs.shared.fitting import fitted_on, require_writers
 from samehand.jobs.shared.forms import form_of, in_its_form, left_aside
+from samehand.jobs.shared.masking import masked_reference
 from samehand.jobs.shared.references import ENOUGH_AUTHORS, LEAST_TEXTS, is_like, usable_texts, validated_on
 from samehand.jobs.shared.validation import Trials
+from samehand.methods.base import Method
 from samehand.models.builtin import any_language_model, builtin_languages, builtin_model
 from samehand.models.familiarity import Familiarity
 from samehand.models.trained import Trained
@@ -24,6 +28,12 @@ from samehand.text.language import get_language
 # The built-in calibration was validated on references from 15 texts, and holds well from here.
 ENOUGH_TEXTS = 30
 LEAST_AS_COHORT = 15
+_ONLY_UNLIKE = Notice(
+    "reference_unlike",
+    "The reference seems to be of another kind than these texts, and beside it they would look alike anyway. "
+    "With nothing else to compare them with, the ratio is 1. Give other people's texts of the case's own kind.",
+    0,
+)
 
 
 @dataclass
@@ -50,19 +60,24 @@ def prepare(
     case: Problem | None = None,
     kind: str = "",
     named: Sequence[str] = (),
+    masked: bool = False,
     validate: bool = True,
     whole_case: bool = False,
 ) -> Prepared:
     """``own_texts`` and their authors, and anyone whom the case has ``named``, are taken out of the reference.
 
-    ``case`` decides the form, and tests the reference.
+    ``case`` decides the form, and tests the reference. If it is ``masked``, the reference is masked too, and must be
+    used: a model's own calibration takes masked texts for one writer's (python -m benchmarks.second_opinions).
     """
     borrowed = model is None and reference is not None and language not in builtin_languages()
     model = (model or (any_language_model() if borrowed else builtin_model(language))).with_jobs(jobs)
     notices = [] if borrowed else old_prose_notices(model)
-    notices += _exclusion_notices(model, reference, excluded)
+    notices += exclusion_notices(model, reference, excluded)
     texts = usable_texts(reference, language, excluded, own_texts, notices, named) if reference else Reference([])
     texts = replace(texts, excluded=excluded)
+    if masked and reference:
+        require_writers(texts, language, reference.source, "an analysis with masked content")
+        texts = masked_reference(texts, language)
     sides = {"questioned text": case.questioned, "known text": case.known} if case else {}
     if kind:
         kind = kind_named(kind, [model])
@@ -85,7 +100,28 @@ def prepare(
             "It was not used. Give other people's texts of the case's own kind."
         )
         notices.append(Notice("reference_unlike", message))
+    if masked:
+        raise InputError(
+            "The reference seems to be of another kind than these texts, so it cannot calibrate their masked analysis. "
+            "Give other people's texts of the case's own kind."
+        )
     return Prepared(alone, Population(own), notices + remarks + _own_author_notices(alone, own_texts))
+
+
+def prepare_fitted(
+    method: Method[Any], language: str, texts: Reference, source: str, case: Problem, notices: list[Notice]
+) -> Prepared:
+    """With a model made from the reference's usable ``texts`` alone."""
+    model, trials = fitted_on(method, texts, language, source, case, notices)
+    notices += in_its_form(model, {"questioned text": case.questioned, "known text": case.known})[1]
+    if not is_like(model, texts, case):
+        notices.append(_ONLY_UNLIKE)
+    population = Population(_described(texts, source), model.calibrated.record.error_rates())
+    return Prepared(model, population, notices, texts, trials)
+
+
+def _described(texts: Reference, source: str) -> str:
+    return f"{len(texts.texts)} texts of the reference {Path(source).name}"
 
 
 def kind_named(given: str, models: Iterable[Trained]) -> str:
@@ -149,7 +185,7 @@ def _referenced(
     whole_case: bool,
     own: str,
 ) -> Prepared:
-    source = f"{len(texts.texts)} texts of the reference {Path(corpus.source).name}"
+    source = _described(texts, corpus.source)
     if not model.method.writers:
         message = f"The {model.method.name} method has no cohort, so a reference can only adjust its calibration."
         notices.append(Notice("reference_not_cohort", message))
@@ -189,11 +225,7 @@ def _in_new_language(
         familiarity=Familiarity.without_limits(texts.texts, language, form),
     )
     if sides and not is_like(model, texts, Problem(sides["questioned text"], sides["known text"])):
-        message = (
-            "The reference seems to be of another kind than these texts, and beside it they would look alike anyway. "
-            "With nothing else to compare them with, the ratio is 1. Give other people's texts of the case's own kind."
-        )
-        notices.append(Notice("reference_unlike", message, 0))
+        notices.append(_ONLY_UNLIKE)
     return model
 
 
@@ -207,11 +239,11 @@ def _own_author_notices(model: Trained, texts: Sequence[str]) -> list[Notice]:
     return [Notice("own_author_in_cohort", message, WEAK_AT_MOST)] * kept
 
 
-def _exclusion_notices(model: Trained, reference: Corpus | None, excluded: Sequence[str]) -> list[Notice]:
-    roster, notices = model.method.roster, []
+def exclusion_notices(model: Trained | None, reference: Corpus | None, excluded: Sequence[str]) -> list[Notice]:
+    roster, notices = model.method.roster if model else None, []
     names = [*(roster.names if roster else ()), *(reference.by_author() if reference else ())]
     for name in excluded:
-        if any(same_person(name, known) for known in model.card.writers):
+        if model and any(same_person(name, known) for known in model.card.writers):
             message = (
                 f"{name!r} is one of {model.method.writers:,} writers behind the model's averages. It keeps no texts "
                 "of theirs apart, so there were none to leave out."

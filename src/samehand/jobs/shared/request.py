@@ -2,12 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from samehand.core.errors import about
 from samehand.core.problems import Corpus, Document, Problem
 from samehand.jobs.shared.case import Case, build_case, names_of, shared_by_many, texts_of
-from samehand.jobs.shared.population import Prepared, prepare
-from samehand.jobs.shared.references import OWN_COHORT, cut_into_cohort
+from samehand.jobs.shared.fitting import require_writers
+from samehand.jobs.shared.masking import masked, masked_reference, require_maskable
+from samehand.jobs.shared.population import Prepared, exclusion_notices, prepare, prepare_fitted
+from samehand.jobs.shared.references import OWN_COHORT, cut_into_cohort, usable_texts
+from samehand.methods.base import Method
 from samehand.models.builtin import builtin_languages, builtin_model, builtin_path, settle_language
 from samehand.models.trained import Trained
 from samehand.text.shared import Shared
@@ -28,13 +32,29 @@ class Request:
     prior_given: bool = False
     named: Sequence[str] = ()
     """What the case's files and options call its writers."""
+    method: Method[Any] | None = None
+    """To fit on the reference, in place of a model."""
+    mask_content: bool = False
     _shared: dict[str, Shared] = field(default_factory=dict, init=False, repr=False)
 
     def case(self, questioned: list[Document], known: list[Document], language: str) -> Case:
         """Also without what the reference's writers share, such as the task's wording."""
         if self.reference and language not in self._shared:
             self._shared[language] = shared_by_many(self.reference.documents, language)
-        return build_case(questioned, known, language, self._shared.get(language))
+        case = build_case(questioned, known, language, self._shared.get(language))
+        if self.masks_texts:
+            require_maskable(language)
+            case.questioned = [masked(document, language) for document in case.questioned]
+            case.known = [masked(document, language) for document in case.known]
+        return case
+
+    @property
+    def content_masked(self) -> bool:
+        return self.mask_content or _masks_by_itself(self.model.method if self.model else self.method)
+
+    @property
+    def masks_texts(self) -> bool:
+        return self.mask_content and not _masks_by_itself(self.method)
 
     def language_for(
         self, documents: Sequence[Document], others: Sequence[Document] = (), *, has_reference: bool = False
@@ -69,6 +89,8 @@ class Request:
     def prepare(
         self, language: str, own_texts: Sequence[str] = (), case: Problem | None = None, **choices: bool
     ) -> Prepared:
+        if self.method and case:
+            return self._fitted(self.method, language, own_texts, case)
         return prepare(
             self.model,
             language,
@@ -79,8 +101,23 @@ class Request:
             case=case,
             kind=self.kind,
             named=self.named,
+            masked=self.mask_content,
             **choices,
         )
+
+    def _fitted(self, method: Method[Any], language: str, own_texts: Sequence[str], case: Problem) -> Prepared:
+        assert self.reference
+        notices = exclusion_notices(None, self.reference, self.excluded)
+        texts = usable_texts(self.reference, language, self.excluded, own_texts, notices, self.named)
+        require_writers(texts, language, self.reference.source, f"the {method.name} method")
+        if self.masks_texts:
+            texts = masked_reference(texts, language)
+        return prepare_fitted(method, language, texts, self.reference.source, case, notices)
+
+
+def _masks_by_itself(method: Method[Any] | None) -> bool:
+    """LambdaG reads word classes, so it must be given the real words."""
+    return method is not None and method.name == "lambdag"
 
 
 @dataclass

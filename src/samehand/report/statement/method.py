@@ -21,6 +21,8 @@ WORKS = {
     "verification based on the likelihood ratio of grammar models. arXiv:2403.08462v1.",
     "Potha and Stamatatos 2017": "Potha, N. and Stamatatos, E. (2017). An improved impostors method for authorship "
     "verification. In Experimental IR Meets Multilinguality, Multimodality, and Interaction (CLEF 2017).",
+    "Stamatatos 2017": "Stamatatos, E. (2017). Authorship attribution using text distortion. Proceedings of the 15th "
+    "Conference of the European Chapter of the Association for Computational Linguistics, 1138–1149.",
     "Vergeer et al. 2016": "Vergeer, P., van Es, A., de Jongh, A., Alberink, I. and Stoel, R. (2016). Numerical "
     "likelihood ratios outputted by LR systems are often based on extrapolation: when to stop extrapolating? "
     "Science and Justice 56(6), 482–491.",
@@ -60,6 +62,16 @@ _MEMBERS = {
     "lambdag": _DOES["lambdag"],
 }
 
+FITTED = (
+    "The method was fitted for this case on the reference alone. The exhibits took no part in that, nor did any "
+    "reference writer who was named in the case or had one of its texts."
+)
+UNMASKED = "Content words were not masked, so the subject of the texts may have some effect on the ratio."
+MASKS = "Content words were masked, as this method always does."
+MASKED = (
+    "Content words were masked, in the exhibits and the reference alike, and the ratio was calibrated on masked text. "
+    "Grammar words, punctuation, capitals and the lengths of words remained (after Stamatatos 2017)."
+)
 CALIBRATION = (
     "The method gives a score, which has no meaning by itself. It is turned into a likelihood ratio by logistic "
     "regression on test cases whose writers are known (Morrison 2013). The ratio is then kept within bounds, so that "
@@ -89,4 +101,6 @@ def described(name: str, members: str = "") -> str:
 
 
 def cited_in(text: str) -> list[str]:
-    return [work for citation, work in WORKS.items() if citation in text]
+    """The longest citation that fits is taken, since "Potha and Stamatatos 2017" ends with another."""
+    cited = re.findall("|".join(map(re.escape, WORKS)), text)
+    return [work for citation, work in WORKS.items() if citation in cited]

@@ -3,8 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from samehand.core.problems import Document
 from samehand.evaluation.scale import supports
+from samehand.jobs.shared.case import whole_of
 from samehand.jobs.verify import Verification, WeighedCase
+from samehand.reading.messages import Message
 from samehand.report import limits, reasons, record, validation, wording
 from samehand.report.blocks import Blank, Blocks, Break, Facts, Paragraph, Section, Strong, Table, Text
 from samehand.report.html import charts
@@ -13,6 +16,12 @@ from samehand.text.language import get_language, length_unit
 from samehand.text.tokens import count_words
 
 _MOST_EXHIBITS_NAMED = 5
+
+
+def _name_on(document: Document) -> str | None:
+    """Its sender or speaker, if it is a message."""
+    mailed = document.sender or document.address if isinstance(document, Message) else None
+    return mailed or document.author
 
 
 @dataclass
@@ -69,6 +78,7 @@ class Statement:
             )
         if self.skipped:
             yield Paragraph("Files that could not be used are not listed here, but under Limits.")
+        yield from map(Paragraph, self._speakers())
         rows = []
         for role in ("questioned", "known"):
             lengths: dict[str, int] = {}
@@ -79,6 +89,13 @@ class Statement:
                 rows.append([role.title(), record.file_cell(file, *unused), f"{lengths.get(file['name'], 0):,}"])
         caption = "The exhibits. A SHA-256 hash changes if anything in the file changes."
         yield Table(caption, ["Role", "File and hash", self.unit.title()], rows, shares=(23, 116, 21))
+
+    def _speakers(self) -> Iterator[str]:
+        """Whose words were taken from chats, mail and tables of messages."""
+        for role in ("questioned", "known"):
+            documents = getattr(self.weighed.case, role)
+            if names := sorted({name for document in documents if (name := _name_on(whole_of(document)))}):
+                yield f"Of the {role} messages, only those under the name “{'” or “'.join(names)}” were used."
 
     def _propositions(self) -> Blocks:
         population = self.result.population
@@ -125,8 +142,14 @@ class Statement:
         yield Paragraph(
             self.described or Blank(f"Describe the method “{model['method']}”, which is not the program's own")
         )
+        yield Paragraph(self._analysis())
         yield Paragraph(f"{method.CALIBRATION} {limits.bounds_sentence(self.result)}")
         yield Paragraph(method.RATIO)
+
+    def _analysis(self) -> str:
+        request = self.weighed.request
+        masking = method.MASKED if request.masks_texts else method.MASKS if request.content_masked else method.UNMASKED
+        return f"{method.FITTED} {masking}" if request.method else masking
 
     def _findings(self) -> Blocks:
         result = self.result
@@ -233,5 +256,6 @@ class Statement:
         facts = record.facts(result.model, request, result.prior if request.prior_given else None)
         yield record.TITLE, [Paragraph(how, "unnumbered", with_next=True), Facts(facts)]
         if self.compared:
-            works = method.cited_in(" ".join([self.described, method.CALIBRATION, method.RATIO, method.MEASURES]))
+            said = [self.described, self._analysis(), method.CALIBRATION, method.RATIO, method.MEASURES]
+            works = method.cited_in(" ".join(said))
             yield "Works cited", [Paragraph(work, "work") for work in works]

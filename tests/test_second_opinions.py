@@ -1,0 +1,73 @@
+"""`verify` with a method that is fitted on the reference, and with content words masked."""
+
+import math
+
+import pytest
+
+import samehand
+from samehand import Document, InputError
+from samehand.jobs.shared.masking import masked_text
+from tests.conftest import KNOWN, SAME, codes
+from tests.test_evidence import reference, verify_writers
+from tests.test_statement import read, section, text_of
+from tests.writers import text_by
+
+OTHERS = reference(range(100, 112))
+
+
+@pytest.mark.parametrize("method", ["lambdag", "impostors"])
+def test_a_method_is_fitted_and_validated_on_the_reference(method):
+    same, different = (verify_writers(writer, 1, reference=OTHERS, method=method) for writer in (1, 2))
+    assert same.supports == "same" and different.log10_lr < 0
+    assert same.model["method"] == same.options["method"] == method
+    assert same.model["content_masked"] == (method == "lambdag")
+    assert (same.validation["source"], same.validation["writers"]) == ("reference", 12)
+    assert max(map(abs, same.model["log10_lr_bounds"])) <= math.log10(12 + 1)
+    assert f"“{method}”" in section(read(same), "Method") and "fitted for this case" in section(read(same), "Method")
+    assert f"--method {method}" in text_of(read(same))
+
+
+def test_the_cases_own_writers_take_no_part_in_the_fit():
+    mixed = reference([1, *range(100, 112), 2])
+    mixed.documents = [*mixed.documents, Document(text_by(2, 9, 45), "the questioned text", "writer2")]
+    found = verify_writers(2, 1, reference=mixed, method="impostors", suspect="writer1")
+    assert {"case_in_reference", "suspect_in_reference"} <= codes(found)
+    assert found.score == verify_writers(2, 1, reference=OTHERS, method="impostors").score
+
+
+@pytest.mark.parametrize("analysis", [{"method": "lambdag"}, {"mask_content": True}])
+def test_a_reference_that_cannot_validate_is_refused(analysis, model_file):
+    for options, cause in [
+        ({}, "Give --reference"),
+        ({"reference": reference(range(100, 112), labelled=False)}, "does not say who wrote"),
+        ({"reference": reference(range(100, 110)), "suspect": "writer100"}, "too few writers.*has 9"),
+        ({"reference": OTHERS, "model": model_file}, "model"),
+    ]:
+        with pytest.raises(InputError, match=cause):
+            verify_writers(1, 1, **analysis, **options)
+
+
+def test_masks_keep_grammar_and_every_characters_place():
+    text = "Ann’s 12 cats didn't see the NASA rocket,\n and I laughed."
+    assert masked_text(text, "en") == "Xxx’s 00 xxxx didn't see the XXXX xxxxxx,\n and I xxxxxxx."
+
+
+@pytest.mark.parametrize("method", [None, "impostors"])
+def test_a_masked_analysis_cannot_see_the_subject(method):
+    def weigh(noun):
+        known = [text_by(1, work, 45) for work in (7, 8)]
+        questioned = text_by(1, 9, 45).replace("house", noun)
+        return samehand.verify(questioned, known, reference=OTHERS, method=method, mask_content=True, jobs=1)
+
+    assert "house" in text_by(1, 9, 45)
+    result = weigh("house")
+    assert result.score == weigh("hotel").score and result.supports == "same"
+    assert result.model["content_masked"] and result.validation["source"] == "reference"
+    assert "Content words were masked" in section(read(result), "Method")
+    assert "Stamatatos, E. (2017). Authorship attribution" in text_of(read(result))
+
+
+def test_an_ordinary_analysis_says_that_it_is_not_masked():
+    result = samehand.verify(SAME, KNOWN, jobs=1)
+    assert result.model["content_masked"] is False
+    assert "Content words were not masked" in section(read(result), "Method")
