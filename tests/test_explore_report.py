@@ -142,9 +142,7 @@ def test_texts_in_no_group_are_not_counted_as_writers():
     result = three()
     result.texts[2].group, result.groups = 2, [Group(1, [0, 1], {}, 0.8), Group(2, [2], {}, None)]
     shown = report(result)
-    assert shown.json["finding"].startswith(
-        "By style, 2 of the 3 texts fall into 1 group of probable authorship. 1 text"
-    )
+    assert shown.json["finding"].startswith("By style, 2 of the 3 texts fall into 1 group. 1 text")
     assert "In no group\n  - c" in shown.text(details=True)
     assert "group 2" not in exports(result)["dendrogram.svg"]
 

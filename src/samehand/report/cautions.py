@@ -8,7 +8,9 @@ from samehand.core.problems import grouped
 from samehand.report.wording import count
 
 # A message with one of these words is for the details.
-_TECHNICAL = re.compile(r"\b(Cllr|AUC|ELUB|cohort|calibration|validation|trials|pooled|line-up)\b", re.IGNORECASE)
+_TECHNICAL = re.compile(
+    r"\b(Cllr|AUC|ELUB|cohort|calibration|validation|trials|pooled|line-up|tagger)\b", re.IGNORECASE
+)
 GISTS = {
     "language_mismatch": "The texts are not all in one language.",
     "wrong_language": "The texts were read as the wrong language.",
@@ -28,6 +30,7 @@ GISTS = {
     "sample_from_document": "Parts of the document were given as a candidate's own.",
     "short_text": "There is little text to go on.",
     "short_texts": "Some texts are too short to group well.",
+    "groups_may_split": "One writer may be split into several groups.",
     "few_texts": "There are too few texts for sure groups.",
     "one_text": "A single text may show its subject more than its writer.",
     "repeated_texts": "Some texts repeat each other.",
@@ -63,6 +66,7 @@ GISTS = {
     "seen_in_training": "The model was trained on some of these texts, so the figures are optimistic.",
     "authors_not_separated": "Training and testing share authors, so the figures are optimistic.",
     "no_evidence": "Its tests found no reliable evidence, so it never takes a side.",
+    "no_tagger": "Parts of speech could not be used in this language.",
     "fewer_words": "Fewer words could be used than you asked for.",
     "options_unused": "Some options changed nothing.",
 }

@@ -102,7 +102,7 @@ def overview_text(overview: dict[str, Any], *, details: bool = False) -> str:
     short = [
         Paragraph(f"samehand {overview['version']}"),
         Paragraph(f"Built-in models: {models}. For a model's card, run: samehand info en"),
-        Paragraph(f"Methods: {names}. The default is {DEFAULT_METHOD}."),
+        Paragraph(f"Methods to train: {names}. The default is {DEFAULT_METHOD}."),
     ]
     methods = Items("Methods for train and validate", list(map(method_line, overview["methods"])))
     return answer.text([Section("", short), methods], details=details)

@@ -43,7 +43,7 @@ _LARGE_GROUP = 6
 _SPLIT = Notice(
     "groups_may_split",
     "A writer who has many texts here is often split into several groups, by work or by subject. "
-    "There may be fewer hands than groups: see whether groups join in the consensus tree.",
+    "There may be fewer writers than groups.",
 )
 _ALIASES = {"burrows": "delta", "burrowsdelta": "delta", "burrowssdelta": "delta", "cosinedelta": "cosine"}
 
@@ -174,7 +174,7 @@ def _limits(words: Array, language: str, request: Request, choices: Choices, fea
     said = {
         "short_texts": short
         and f"{short:,} of the {len(words):,} texts have under {least:,} {length_unit(language)}. Such texts often lie "
-        "apart from their author's others, or with another's, so the groups do not count the hands.",
+        "apart from their author's others, or with another's, so the groups do not count the writers.",
         "few_texts": len(words) < FEW_TEXTS
         and f"{len(words)} texts say little about how writers differ, so the groups are a rough guide. "
         "Add texts of the same kind, or weigh two of them with verify.",

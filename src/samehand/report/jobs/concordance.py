@@ -27,9 +27,12 @@ def report(result: Concordance) -> Report:
 
 
 def _answer(result: Concordance, unit: str) -> Answer:
+    def trimmed(words: str) -> str:
+        return words if len(words) <= _CONTEXT_CHARACTERS else words[:_CONTEXT_CHARACTERS].rsplit(" ", 1)[0]
+
     def uses(side: str) -> list[str]:
         return [
-            f"...{line.before[-_CONTEXT_CHARACTERS:]}[{brief(line.match)}]{line.after[:_CONTEXT_CHARACTERS]}..."
+            f"...{trimmed(line.before[::-1])[::-1]}[{brief(line.match)}]{trimmed(line.after)}..."
             for line in result.lines
             if line.side == side
         ]

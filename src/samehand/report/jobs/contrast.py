@@ -144,8 +144,9 @@ def _finding(result: Contrast) -> str:
     leading = _leading(result)
     habits = [
         f"{more} uses {', '.join(f'“{text}”' for text in texts)} more than {less} does."
-        for role, (more, less) in zip(_ROLES, ((first, second), (second, first)), strict=True)
         if (texts := [brief(m.text) for m in leading if m.preferred_by == role])
+        else f"{more} uses nothing clearly more than {less} does."
+        for role, (more, less) in zip(_ROLES, ((first, second), (second, first)), strict=True)
     ]
     return (
         f"{' '.join(habits)} In these texts, {result.significant:,} of "

@@ -140,12 +140,12 @@ def _finding(result: Exploration) -> str:
         groups = count(len(sizes) - alone, "group")
         finding = f"By style, {share}the {len(result.texts):,} texts fall into {groups}"
         rough = any(group.probability is None and len(group.texts) > 1 for group in result.groups)
-        finding += (
-            ", but they are too few to say that a group is one writer's." if rough else " of probable authorship."
-        )
+        finding += ", but they are too few to say that a group is one writer's." if rough else "."
         if alone:
             finding += f" {count(alone, 'text')} could not be grouped, which need not mean another writer."
     if authors:
+        if mixed := sum(sum(map(names_someone, group.authors)) > 1 for group in result.groups):
+            finding += f" In {count(mixed, 'group')}, texts under different names came together."
         finding += f" The labels name {count(len(authors), 'author')}."
     if strays := [brief(result.texts[stray.text].label) for stray in result.strays]:
         verb = "is" if len(strays) == 1 else "are"

@@ -155,7 +155,7 @@ def _shares(result: Scan, whole: str) -> str:
     if left := judged - sum(words for words, _ in named):
         parts.append(f"{_percent(left, judged)} to {NO_ONE}")
     listed = f"{', '.join(parts[:-1])} and {parts[-1]}" if len(parts) > 1 else parts[0]
-    return f"Of {whole}, the style gives {listed}. {_ERRORS}"
+    return f"Of {whole}, the style gives {listed}."
 
 
 def _trust(trial: Trial) -> str:

@@ -36,8 +36,8 @@ def advice(*, flagged: bool, copied: bool, can_flag: bool) -> str:
     copies = "Read the repeated texts side by side. " * copied
     if flagged:
         return (
-            f"{copies}Talk with the writer, and ask for drafts. A flag is a reason to look and never proof: another "
-            "kind of task, an editor or a writing aid can change a style."
+            f"{copies}Talk with the writer of a flagged text, and ask for drafts. A flag is a reason to look and "
+            "never proof: another kind of task, an editor or a writing aid can change a style."
         )
     if can_flag:
         return f"{copies}The style calls for no action. That does not show that the work was written unaided."
@@ -51,10 +51,10 @@ def _answer(result: Screening, asked: dict[int, Opened]) -> Answer:
         f"row {at + 1}, {brief(result.texts[at].author)}, {in_a_sentence(result, result.texts[at], notes[at])}"
         for at in rows
     ]
-    reasons: list[Block] = [Items("The rows that you opened" if asked else "Most doubtful first", listed)]
+    reasons: list[Block] = [Items("Most doubtful first", listed)]
     if asked:
-        first = rows[0]
-        reasons.append(Section(f"The reasons for row {first + 1}", asked[first].main_reasons(result.texts[first])))
+        title = "What you opened" + ", with reasons for the first" * (len(rows) > 1)
+        reasons = [Items(title, listed), *asked[rows[0]].main_reasons(result.texts[rows[0]])]
     by_chance = (
         f"If every student wrote their own work, about {result.expected_flags:.1f} of these texts would still be "
         f"flagged, and the chance of at least one flag would be {percent(result.chance_of_any_flag)}."

@@ -42,9 +42,9 @@ def student_report(result: Screening, name: str) -> Report:
 
     def answer() -> Answer:
         listed = [in_a_sentence(result, text, "; ".join(text.notes)) for text in texts]
-        reasons: list[Block] = [Items("Most doubtful first", listed)]
+        reasons: list[Block] = [Items("Most doubtful first, with reasons for the first" * (len(texts) > 1), listed)]
         if texts:
-            reasons.append(Section("The reasons for the first", opened[0].main_reasons(texts[0])))
+            reasons += opened[0].main_reasons(texts[0])
         can_flag = result.can_flag and bool(texts)
         return Answer(
             finding,
