@@ -55,7 +55,7 @@ def test_families_add_up_with_a_reference_and_for_every_stored_model():
         result = samehand.load(path).verify(*sides)
         families = result.evidence["families"]
         assert sum(each["contribution"] for each in families) == pytest.approx(result.score, abs=1e-4), path
-        assert reasons.summary(result.evidence)[:40] in " ".join(report_on(result).text().split())
+        assert reasons.summary(result.evidence)[:40] in " ".join(report_on(result).text(details=True).split())
 
 
 @pytest.mark.parametrize("questioned", [SAME, OTHER], ids=["same", "other"])
@@ -179,7 +179,9 @@ def test_the_report_has_its_sections_in_order_and_loads_nothing(tmp_path):
     run("verify", SAME, KNOWN, "--report", tmp_path / "r.html", "--prior", "0.3")
     page = html.parse(tmp_path / "r.html")
     starts = ["How strong", "Without", "Where this", "The reasons", "From what", "What this", "To repeat", "The texts"]
-    assert all(h.text.startswith(start) for h, start in zip(page.xpath("//h2"), starts, strict=True))
+    assert all(
+        h.text.startswith(start) for h, start in zip(page.xpath("//p[.='Details']/following::h2"), starts, strict=True)
+    )
     assert not page.xpath("//script | //*[@src] | //*[@href]")
     assert " ".join(p.text_content() for p in page.xpath("//section[1]/p[@class='text']")).split() == (
         SAME.read_text().split()

@@ -57,7 +57,7 @@ def _answer(result: Screening, asked: dict[int, Opened]) -> Answer:
         reasons = [Items(title, listed), *asked[rows[0]].main_reasons(result.texts[rows[0]])]
     by_chance = (
         f"If every student wrote their own work, about {result.expected_flags:.1f} of these texts would still be "
-        f"flagged, and the chance of at least one flag would be {percent(result.chance_of_any_flag)}."
+        f"flagged by chance, and the chance of at least one flag would be {percent(result.chance_of_any_flag)}."
         + " A text by someone else can also pass unflagged."
         * (not result.flags)
     )
