@@ -1,5 +1,6 @@
 """`verify` with a method that is fitted on the reference, and with content words masked."""
 
+import json
 import math
 
 import pytest
@@ -7,7 +8,9 @@ import pytest
 import samehand
 from samehand import Document, InputError
 from samehand.jobs.shared.masking import masked_text
-from tests.conftest import KNOWN, SAME, codes
+from samehand.report.jobs import report_on
+from tests import writers
+from tests.conftest import KNOWN, SAME, codes, refusal, run_json
 from tests.test_evidence import reference, verify_writers
 from tests.test_statement import read, section, text_of
 from tests.writers import text_by
@@ -47,6 +50,10 @@ def test_a_reference_that_cannot_validate_is_refused(analysis, model_file):
             verify_writers(1, 1, **analysis, **options)
 
 
+def test_no_code_is_imported_for_a_method():
+    assert "lambdag" in refusal("verify", SAME, KNOWN, "--reference", KNOWN, "--method", "tests.own_methods:Anything")
+
+
 def test_masks_keep_grammar_and_every_characters_place():
     text = "Ann’s 12 cats didn't see the NASA rocket,\n and I laughed."
     assert masked_text(text, "en") == "Xxx’s 00 xxxx didn't see the XXXX xxxxxx,\n and I xxxxxxx."
@@ -63,6 +70,7 @@ def test_a_masked_analysis_cannot_see_the_subject(method):
     result = weigh("house")
     assert result.score == weigh("hotel").score and result.supports == "same"
     assert result.model["content_masked"] and result.validation["source"] == "reference"
+    assert "content words masked" in report_on(result).html()
     assert "Content words were masked" in section(read(result), "Method")
     assert "Stamatatos, E. (2017). Authorship attribution" in text_of(read(result))
 
@@ -71,3 +79,13 @@ def test_an_ordinary_analysis_says_that_it_is_not_masked():
     result = samehand.verify(SAME, KNOWN, jobs=1)
     assert result.model["content_masked"] is False
     assert "Content words were not masked" in section(read(result), "Method")
+
+
+def test_both_are_repeated(tmp_path):
+    others = writers.write_authors(tmp_path / "others", range(100, 110), works=2)
+    first, second = sorted((writers.write_authors(tmp_path / "case", [1], works=2) / "writer1").iterdir())
+    analysis = ["--method", "impostors", "--mask-content", "--jobs", 1]
+    result = run_json("verify", first, second, "--reference", others, *analysis)
+    assert (result["options"]["method"], result["options"]["mask_content"]) == ("impostors", True)
+    (saved := tmp_path / "result.json").write_text(json.dumps(result))
+    assert samehand.repeat(saved, jobs=1).same

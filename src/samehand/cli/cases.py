@@ -37,6 +37,8 @@ def verify(
     questioned: Questioned,
     known: Known,
     prior: o.Prior = 0.5,
+    method: o.FittedMethod = None,
+    mask_content: o.MaskContent = False,
     case: Annotated[str, Option(metavar="TEXT", help="The case's reference, for the statement.")] = "",
     examiner: Annotated[str, Option(metavar="NAME", help="Who will sign the statement.")] = "",
     suspect: Annotated[str, Option(metavar="NAME", help="The known texts' writer, to keep out of a reference.")] = "",
@@ -54,7 +56,8 @@ def verify(
     if (case or examiner or population or (suspect and not options["reference"])) and not in_word:
         raise InputError("--case, --examiner, --suspect and --population go in a statement. Add --report FILE.docx.")
     sides = o.file_or_input(questioned), map(o.file_or_input, known)
-    views = verification_report(api.verify(*sides, prior=prior, suspect=suspect, **options), particulars)
+    result = api.verify(*sides, prior=prior, suspect=suspect, method=method, mask_content=mask_content, **options)
+    views = verification_report(result, particulars)
     outputs = [(report, views.files["statement.docx"] if in_word else views.html)]
     for path, name in ((csv, "features.csv"), (trials, "trials.csv")):
         if name in views.files:

@@ -54,6 +54,10 @@ MethodName = Annotated[
     str | None,
     Option("--method", metavar="NAME", help="One that `samehand info` lists, MODULE:CLASS or encoder:MODULE:FUNCTION."),
 ]
+FittedMethod = Annotated[
+    str | None, Option("--method", metavar="NAME", help="Fit this method, such as lambdag, on the reference.")
+]
+MaskContent = Annotated[bool, Option("--mask-content", help="Mask the words of the subject. It needs a reference.")]
 Settings = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="A setting of the method.")]
 Folds = Annotated[str, Option(metavar="N|loo|oob", help="Folds by author, leave-one-out or out-of-bag.")]
 Resume = Annotated[bool, Option("--resume", help="Continue a run that was stopped.")]
