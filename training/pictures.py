@@ -21,7 +21,6 @@ ROOT = Path(__file__).parent.parent
 IMAGES = ROOT / "docs" / "images"
 CASES = ROOT / "build" / "guides"
 WIDTH = 860
-COLOURS = 64
 QUIET = ["--disable-background-networking", "--disable-component-update"]
 CLASS_SIZE, ESSAYS = 12, 4
 
@@ -32,7 +31,8 @@ def run(command: str, folder: Path) -> None:
 
 
 def save(screenshot: bytes, name: str) -> None:
-    Image.open(io.BytesIO(screenshot)).convert("RGB").quantize(COLOURS).save(IMAGES / name, optimize=True)
+    picture = Image.open(io.BytesIO(screenshot)).convert("RGB")
+    picture.quantize(method=Image.Quantize.FASTOCTREE).save(IMAGES / name, optimize=True)
 
 
 def save_top(page: Page, name: str, last: str) -> None:
