@@ -90,6 +90,8 @@ def examiner(page: Page, folder: Path) -> None:
         source.rename(folder / "questioned" / f"{name}.txt")
     shutil.rmtree(others / "a002")
     run("verify questioned known --reference others --report case.html", folder)
+    run("verify questioned known --reference others --method lambdag", folder)
+    run("verify questioned known --reference others --mask-content", folder)
     page.goto((folder / "case.html").as_uri())
     save_figure(page, "validation.png", "figure:has-text('Tippett')")
 

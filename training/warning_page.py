@@ -24,7 +24,7 @@ def codes_in(module: ast.Module) -> Iterator[str]:
         codes = [node.args[0] for node in nodes if is_notice(node) and node.args]
         if any(isinstance(code, ast.Name) for code in codes):
             codes += [key for node in nodes if isinstance(node, ast.Dict) for key in node.keys]
-        yield from (code.value for code in codes if isinstance(code, ast.Constant))
+        yield from (code.value for code in codes if isinstance(code, ast.Constant) and code.value)
 
 
 def is_notice(node: ast.AST) -> bool:
