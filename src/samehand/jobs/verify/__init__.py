@@ -19,6 +19,7 @@ from samehand.jobs.shared.summaries import corpus_summaries, file_summaries, mod
 from samehand.jobs.shared.validation import Trials, reach_notices, trial_table, validation_summary
 from samehand.jobs.shared.weighing import Pieces, in_pieces, weigh_cases
 from samehand.jobs.verify.exhibits import Reweighing, deciding_notices, exhibit_notices
+from samehand.jobs.verify.forms import Forms
 from samehand.jobs.verify.rank import line_up, lineup_notices
 from samehand.models.trained import Trained
 from samehand.reading.remarks import reading_notices
@@ -91,6 +92,12 @@ class Verification(Outcome):
         ``auc``, ``cllr`` and ``cllr_interval``. ``case.trials()`` lists them.
     lineup : dict or None
         With a labelled reference, the known writer's ``rank`` among ``writers`` for this text, and the ``entries``.
+    shared_forms : list of dict
+        Rare forms that both sides use, rarest first: the ``form``, its ``kind``, the ``usual`` one, its ``rarity``,
+        a ``count`` and an ``example`` under ``questioned`` and ``known``, and the ``pattern`` and ``read_as`` that
+        find it in a concordance. They do not move the ratio.
+    opposite_forms : list of dict
+        Choices made in opposite ways: the ``kind``, and each side's ``form``, ``count``, ``example`` and ``rarity``.
 
     Examples
     --------
@@ -121,6 +128,8 @@ class Verification(Outcome):
     without_known: list[dict[str, Any]] = field(default_factory=list)
     validation: dict[str, Any] | None = None
     lineup: dict[str, Any] | None = None
+    shared_forms: list[dict[str, Any]] = field(default_factory=list)
+    opposite_forms: list[dict[str, Any]] = field(default_factory=list)
 
 
 def verify(questioned: list[Document], known: list[Document], request: Request, prior: float) -> Verification:
@@ -156,6 +165,8 @@ def verify(questioned: list[Document], known: list[Document], request: Request, 
         if compared
         else None
     )
+    kind = model.calibrated.kind(pieces.context) if compared else None
+    forms = Forms(case, (questioned, known), prepared.reference, kind) if compared else None
     return Verification(
         score=pieces.score,
         log10_lr=log10_lr,
@@ -177,10 +188,12 @@ def verify(questioned: list[Document], known: list[Document], request: Request, 
         warnings=warnings,
         evidence=reasons.evidence() if reasons else {},
         case=WeighedCase(case, model, pieces, reasons, request, validation, prepared.trials, bool(prepared.reference)),
-        kind=model.calibrated.kind(pieces.context) if compared else None,
+        kind=kind,
         at_bound=compared and bool(np.isclose(bounds, log10_lr).any()),
         exhibits=exhibits,
         without_known=without_known,
         validation=validation_summary(validation, prepared.trials) if compared else None,
         lineup=lineup,
+        shared_forms=forms.shared() if forms else [],
+        opposite_forms=forms.opposite() if forms else [],
     )
