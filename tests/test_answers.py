@@ -68,6 +68,7 @@ def test_every_job_opens_with_the_same_short_plain_answer(folder, monkeypatch, c
     assert JARGON.findall(printed) == []
     assert "What to do next:" in printed
     assert ("How often this is wrong:" in printed) == (not command.startswith("concordance"))
+    assert ("chatbot" in printed) == ("worth a look. Of" in " ".join(printed.split()))
     short, _ = printed.split("Add --details")
     above = html.parse("page.html").xpath("//main/p[.='Details']/preceding-sibling::*")
     assert letters("".join(part.text_content() for part in above)) == letters(short)

@@ -46,7 +46,8 @@ def test_files_that_point_opposite_ways_limit_the_pooled_ratio(model_file):
     result = samehand.verify(questioned, [text_by(1, work, 45) for work in (7, 8)], model=model_file, jobs=1)
     (warning,) = (notice for notice in result.warnings if notice.code == "exhibits_disagree")
     assert abs(result.log10_lr) <= warning.cap < 1
-    assert "opposite ways" in report_on(result).text()
+    printed = " ".join(report_on(result).text().split())
+    assert all(words in printed for words in ("opposite ways", ", for one author", ", for different authors"))
 
 
 @pytest.mark.parametrize(

@@ -122,12 +122,12 @@ def lineup_table(result: Verification) -> Table:
 
 
 def _parts_table(title: str, parts: Sequence[Part], result: Verification) -> Table:
-    rows = [[part["name"], f"{part['words']:,}", *_ratio_cells(part)] for part in parts]
+    rows = [[part["name"], f"{part['words']:,}", *ratio_cells(part)] for part in parts]
     header = [title, length_unit(result.language).title(), "Ratio", "Support"]
     return Table("", header, rows, most=_MOST_ROWS_IN_A_TERMINAL)
 
 
-def _ratio_cells(part: Part) -> tuple[str, str]:
+def ratio_cells(part: Part) -> tuple[str, str]:
     if (log10_lr := part["log10_lr"]) is None:
         return "", part["reason"]
     view = {"same": "one author", "different": "different authors"}.get(supports(log10_lr))

@@ -9,6 +9,7 @@ from samehand.jobs.screen.copies import Copy
 from samehand.jobs.screen.roll import Roll
 from samehand.report.answer import Answer
 from samehand.report.blocks import Block, Blocks, Brief, Details, Facts, Figure, Items, Section, Table
+from samehand.report.chatbots import AFTER_A_FLAG
 from samehand.report.html import charts
 from samehand.report.html.charts import Axis, Chart, Series
 from samehand.report.jobs.base import TERMINAL_ROWS, Report, columns, ending, json_of, left_out
@@ -37,7 +38,7 @@ def advice(*, flagged: bool, copied: bool, can_flag: bool) -> str:
     if flagged:
         return (
             f"{copies}Talk with the writer of a flagged text, and ask for drafts. A flag is a reason to look and "
-            "never proof: another kind of task, an editor or a writing aid can change a style."
+            "never proof: another kind of task, an editor or a writing aid can change a style. " + AFTER_A_FLAG
         )
     if can_flag:
         return f"{copies}The style calls for no action. That does not show that the work was written unaided."

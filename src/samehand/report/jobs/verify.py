@@ -5,9 +5,10 @@ import math
 from samehand.core.notices import cap_of
 from samehand.evaluation.scale import supports
 from samehand.jobs.verify import Verification
-from samehand.report import limits, reasons, validation, wording
+from samehand.jobs.verify.exhibits import weighed
+from samehand.report import forms, limits, reasons, validation, wording
 from samehand.report.answer import Answer
-from samehand.report.blocks import Blocks, Brief, Details, Facts, Paragraph, Section
+from samehand.report.blocks import Blocks, Brief, Details, Facts, Items, Paragraph, Section
 from samehand.report.jobs import verify_page as page
 from samehand.report.jobs.base import Report, cannot_show, json_of
 from samehand.report.spreadsheet import csv_text
@@ -62,11 +63,22 @@ def _answer(result: Verification) -> Answer:
     return Answer(
         finding,
         how_often_wrong=_in_tests(result),
-        reasons=reasons.main(result.evidence, result.supports, length_unit(result.language)),
+        reasons=_main_reasons(result),
         advice=_ADVICE[result.supports],
         warnings=result.warnings,
         style=result.supports,
     )
+
+
+def _main_reasons(result: Verification) -> Blocks:
+    if any(notice.code == "exhibits_disagree" for notice in result.warnings):
+        files = weighed(result.exhibits)
+        # From each end in turn, so that a list that is cut still shows the disagreement.
+        turns = [file for ends in zip(files, reversed(files), strict=True) for file in ends][: len(files)]
+        lines = [f"{wording.brief(file['name'])}: {'; '.join(validation.ratio_cells(file))}" for file in turns]
+        yield Items("Each questioned file's own ratio and support", lines)
+    yield from reasons.main(result.evidence, result.supports, length_unit(result.language))
+    yield Section("", list(forms.main(result)))
 
 
 def _in_tests(result: Verification) -> str:
@@ -91,10 +103,11 @@ def _describe(result: Verification) -> Blocks:
     yield Details(lambda: page.names(result))
     yield Brief([Facts(_figures(result) | wording.circumstances(result))])
     yield Details(lambda: page.strength(result))
-    yield from validation.checks(result)
     yield Brief([Paragraph(validation.validation_sentence(result))])
+    yield from validation.checks(result)
     yield Details(lambda: page.among_cases(result))
     why = reasons.describe(result.evidence, length_unit(result.language))
     yield Section("The reasons", [*why, Details(lambda: page.in_context(result))])
+    yield from forms.describe(result)
     yield Brief([cannot_show(limits.limits(result))])
     yield Details(lambda: page.ending(result))
