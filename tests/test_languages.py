@@ -55,7 +55,7 @@ def test_old_prose_is_said_and_limits_nothing():
 
 def test_jobs_with_enough_text_need_no_model(monkeypatch):
     monkeypatch.setattr("samehand.jobs.shared.references.other_language", lambda *_: None)
-    monkeypatch.setattr("samehand.jobs.attribute.other_language", lambda *_: None)
+    monkeypatch.setattr("samehand.jobs.shared.candidates.other_language", lambda *_: None)
     works = [Document(text_by(author, 0, 250), str(author), f"writer{author}") for author in range(4)]
     result = samehand.attribute(text_by(2, 1, 80), Corpus("four", "list", documents=works), language="tr", jobs=1)
     assert result.candidates[0].author == "writer2"
