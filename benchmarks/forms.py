@@ -16,6 +16,7 @@ import samehand
 from samehand.core.errors import InputError
 from samehand.core.problems import Document
 from samehand.jobs.shared.case import build_case
+from samehand.jobs.shared.reasons import SIDES
 from samehand.jobs.verify.forms import Forms
 from training.forms import is_left_out
 from training.genres import Genre, load_genres, seeded
@@ -57,13 +58,13 @@ def measure(genre: Genre, show: bool) -> None:
         except InputError:
             continue
         shared, opposite = forms.shared(), forms.opposite()
-        shares = [each["rarity"]["used_by"] / each["rarity"]["among"] for each in shared]
+        shares = [max(each["rarity"]["used_by"], 1) / each["rarity"]["among"] for each in shared]
         rows.append(
             (
                 same,
                 bool(shared),
                 min(shares, default=1) <= 0.01,
-                bool(opposite),
+                any(min(each[side]["count"] for side in SIDES) > 1 for each in opposite),
                 ratio,
                 -np.log10(shares).sum(),
                 len(opposite),
@@ -87,7 +88,7 @@ def cost(features: np.ndarray, same: np.ndarray) -> float:
 
 
 if __name__ == "__main__":
-    print("one writer / two | pairs | share a form | one of at most 1% | choose oppositely | Cllr without / with forms")
+    print("one writer / two | pairs | share a form | one of at most 1% | opposite, twice | Cllr without / with forms")
     for language, wanted in GENRES.items():
         for each in load_genres(language, measuring=True):
             if each.name in wanted:

@@ -57,6 +57,7 @@ def test_each_kind_is_found_from_one_use_and_the_rarest_comes_first():
         "See http://example.org/dissapointing and pls@example.org for it.",
         "The color of the theater was gray.",
         "Three cheers for the winner.",
+        "The clinic offers massages.",
     ],
 )
 def test_names_addresses_and_subject_words_are_no_habits(text):
@@ -76,6 +77,7 @@ def test_a_copied_passage_does_not_count():
     [
         ("en", "whilst", "while"),
         ("en", "color", "colour"),
+        ("en", "centre", "behavior"),
         ("en", "e-mail", "email"),
         ("it", "perchè", "perché"),
         ("sw", "kila-siku", "kilasiku"),
@@ -88,8 +90,9 @@ def test_opposite_choices_are_listed_unless_a_side_uses_both(language, ours, the
 
 
 def test_a_form_is_not_rare_where_its_kind_of_text_is_full_of_it():
-    assert names(forms_of("so lol", "ha lol")) == ["lol"]
-    assert names(forms_of("so lol", "ha lol", kind="chat")) == []
+    anywhere, in_chat = (forms_of("so wat", "ha wat", kind=kind).shared()[0]["rarity"] for kind in (None, "chat"))
+    assert anywhere["used_by"] / anywhere["among"] < 0.05
+    assert in_chat["genre"] == "text messages" and in_chat["used_by"] / in_chat["among"] > 0.2
 
 
 def test_a_reference_gives_the_count_of_the_concordance(tmp_path):

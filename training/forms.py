@@ -9,7 +9,7 @@ import numpy as np
 from samehand.jobs.verify.forms.catalogue import catalogue, has_lists
 from samehand.jobs.verify.forms.table import FOLDER, LEAST_WRITERS, Table, short_code
 from samehand.jobs.verify.forms.uses import Texts
-from samehand.text.tokens import tokenise
+from samehand.text.tokens import Kind, tokenise
 from training.genres import Genre, languages, load_genres
 
 # So that a novelist has no more chances to use a form than a busy writer of e-mail.
@@ -46,36 +46,37 @@ def standard_words(genres: list[Genre], language: str) -> set[int]:
         if genre.about.old or genre.about.kind in _EDITED:
             for texts in (texts for name, texts in genre.works.items() if texts and not is_left_out(name)):
                 tokens = [tokenise(text, language) for text in texts]
-                lower = np.concatenate([each.codes[each.kinds == 0] for each in tokens])
+                lower = np.concatenate([each.codes[each.kinds == Kind.LOWER] for each in tokens])
                 writers.update(np.unique(lower >> np.uint64(32)).tolist())
     return {code for code, count in writers.items() if count >= LEAST_WRITERS}
 
 
 def build(language: str) -> Table:
     genres = load_genres(language)
-    users: dict[str, Counter[str]] = {}
-    writers: Counter[str] = Counter()
-    old = 0
-    for genre in filter(is_of_writers, genres):
-        kind = f"older {genre.about.kind}" if genre.about.old else genre.about.kind
-        for name, texts in genre.works.items():
-            if texts and not is_left_out(name):
-                users.setdefault(kind, Counter()).update(forms_of(texts, language))
-                writers[kind] += 1
-                old += genre.about.old
+    counted = [genre.without(list(filter(is_left_out, genre.works))) for genre in filter(is_of_writers, genres)]
+    works = [list(filter(None, genre.works.values())) for genre in counted]
+    users = [Counter(key for texts in each for key in forms_of(texts, language)) for each in works]
+    patterns = {form.key for form in catalogue(language).marked if form.regex}
+    kept = [key for key, count in sum(users, Counter[str]()).items() if count >= LEAST_WRITERS or key in patterns]
     standard = standard_words(genres, language) if has_lists(language) else set()
-    kept = {key: short_code(key) for key, count in sum(users.values(), Counter()).items() if count >= LEAST_WRITERS}
-    codes = np.array(sorted(standard | set(kept.values())), np.uint32)
-    places = codes.searchsorted(np.array(list(kept.values()), np.uint32))
+    kept_codes = np.array(list(map(short_code, kept)), np.uint32)
+    codes = np.union1d(kept_codes, np.array(list(standard), np.uint32))
     counts = np.zeros((len(users), len(codes)), np.uint16)
-    for row, of_kind in zip(counts, users.values(), strict=True):
-        row[places] = [of_kind[key] for key in kept]
-    is_standard = np.isin(codes, list(standard))
-    return Table(codes, counts, is_standard, list(users), np.array(list(writers.values())), old > writers.total() / 2)
+    counts[:, codes.searchsorted(kept_codes)] = [[of_genre[key] for key in kept] for of_genre in users]
+    writers = np.array(list(map(len, works)))
+    return Table(
+        codes=codes,
+        counts=counts,
+        standard=np.isin(codes, list(standard)),
+        genres=[genre.name for genre in counted],
+        kinds=[genre.about.kind for genre in counted],
+        writers=writers,
+        old=bool(writers[[genre.about.old for genre in counted]].sum() > writers.sum() / 2),
+    )
 
 
 if __name__ == "__main__":
     for code in sys.argv[1:] or languages():
         table = build(code)
         table.save(FOLDER / f"{code}.npz")
-        print(f"{code}: {table.size():,} writers, {len(table.codes):,} forms", flush=True)
+        print(f"{code}: {table.size:,} writers, {len(table.codes):,} forms", flush=True)

@@ -36,7 +36,7 @@ def main(result: Verification) -> Blocks:
 def describe(result: Verification) -> Blocks:
     """The full tables, and where their figures come from."""
     yield Table(
-        "Rare forms that both sides use",
+        "Forms that both sides use, rarest first",
         ["Form", "Kind", "Others who use it", "Questioned", "Known"],
         [
             [
@@ -68,7 +68,8 @@ def describe(result: Verification) -> Blocks:
         yield Paragraph(
             f"{_source(listed[0]['rarity'])} These forms add nothing to the ratio, which already counts much of the "
             "same spelling and punctuation. Two people can share a rare form, above all in long texts or if they share "
-            "a first language, a teacher or a device, and one person can change a habit.",
+            "a first language, a teacher or a device, and one person can change a habit. A rare word can also pass "
+            "for a misspelling, so read the examples.",
             "soft",
         )
 
@@ -100,8 +101,8 @@ def _briefly(rarity: dict[str, Any]) -> str:
 def _users(rarity: dict[str, Any] | None) -> str:
     if rarity is None:
         return "not known"
-    kind = f" of {rarity['kind']}" if rarity["kind"] else ""
-    return f"{'at most ' * rarity['at_most']}{rarity['used_by']:,} of {rarity['among']:,} {rarity['unit']}{kind}"
+    genre = f" of {rarity['genre']}" if rarity["genre"] else ""
+    return f"{'at most ' * rarity['at_most']}{rarity['used_by']:,} of {rarity['among']:,} {rarity['unit']}{genre}"
 
 
 def _uses(side: dict[str, Any]) -> str:

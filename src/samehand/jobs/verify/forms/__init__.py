@@ -15,8 +15,6 @@ from samehand.jobs.verify.forms.table import table_for
 from samehand.jobs.verify.forms.uses import Texts
 from samehand.scoring.cohort import Reference
 
-# A guess: what more than one writer in ten does is not worth an examiner's notice.
-MOST_SHARE = 0.1
 MOST_LISTED = 40
 # One odd spelling against the usual one may be a slip of the finger, and no choice.
 _LEAST_ODD_USES = 2
@@ -75,7 +73,7 @@ class Forms:
     def opposite(self) -> list[dict[str, Any]]:
         """Where neither side ever uses the other's form. Those best attested on both sides come first."""
         found = []
-        for choice in (*self._catalogue.choices, *self._unlisted_choices()):
+        for choice in (*self._catalogue.choices, *self._unlisted_choices(), *self._national_choice()):
             ours, theirs = ([form for form in choice if side.has(form)] for side in self._sides)
             if ours and theirs and not set(ours) & set(theirs):
                 chosen = {
@@ -109,9 +107,19 @@ class Forms:
             for form in self._odd(side.repeated(_LEAST_ODD_USES) - other.words, set()):
                 yield [form, Form(form.usual or "", form.kind)]
 
+    def _national_choice(self) -> Iterator[list[Form]]:
+        """Only British spellings against only American ones, where the sides have no such word in common."""
+        pairs = [choice for choice in self._catalogue.choices if choice[0].kind == "British spelling"]
+        ours, theirs = ([(pair, form) for pair in pairs for form in pair if side.writes(form)] for side in self._sides)
+        ways = [{form is pair[0] for pair, form in used} for used in (ours, theirs)]
+        if ways in ([{True}, {False}], [{False}, {True}]) and all(
+            one is not other for one, _ in ours for other, _ in theirs
+        ):
+            yield [ours[0][1], theirs[0][1]]
+
     def _share_if_rare(self, form: Form) -> float | None:
         """A spelling that is the commoner one is no habit, however few write of the thing that it names."""
-        if (rarity := self._others.rarity(form)) is None or rarity.share > MOST_SHARE:
+        if (rarity := self._others.rarity(form)) is None or not self._others.is_rare(form, rarity):
             return None
         usual = (
             self._others.rarity(Form(form.usual, form.kind)) if form.usual and form.kind not in _NEVER_USUAL else None

@@ -7,8 +7,10 @@ from samehand.jobs.verify.forms.table import LEAST_WRITERS, Table
 from samehand.jobs.verify.forms.uses import Texts
 from samehand.scoring.cohort import Reference
 
-# A guess: the share among fewer writers of a kind is too unsteady to replace the share among all.
-_LEAST_OF_A_KIND = 30
+# A guess: the share among fewer writers of a genre is too unsteady to replace the share among all.
+_LEAST_OF_A_GENRE = 30
+# A guess: what more than one writer in ten does is not worth an examiner's notice.
+_MOST_SHARE = 0.1
 
 
 @dataclass(frozen=True)
@@ -21,8 +23,8 @@ class Rarity:
     """It is "texts" for a reference that does not name all its writers."""
     at_most: bool = False
     """Whether ``used_by`` is only an upper limit."""
-    kind: str | None = None
-    """Of text, if only its writers were counted."""
+    genre: str | None = None
+    """Of the training texts, if only its writers were counted."""
     old_prose: bool = False
 
     @property
@@ -31,13 +33,21 @@ class Rarity:
 
 
 def in_table(form: Form, table: Table, kind: str | None) -> Rarity:
-    """Among the writers of this ``kind`` of text if it is commoner there, so that chat's ways are not rare in chat."""
+    """Among all writers, or in the genre of this ``kind`` that uses it most: text-speak is not rare in texting."""
     users = table.users(form.key)
-    overall = Rarity(users or LEAST_WRITERS - 1, table.size(), "built-in", at_most=not users, old_prose=table.old)
-    if kind not in table.kinds or table.size(kind) < _LEAST_OF_A_KIND:
-        return overall
-    alike = Rarity(table.users(form.key, kind), table.size(kind), "built-in", kind=kind)
-    return alike if alike.share > overall.share else overall
+    unseen = not users and not form.regex
+    overall = Rarity(
+        LEAST_WRITERS - 1 if unseen else users, table.size, "built-in", at_most=unseen, old_prose=table.old
+    )
+    genres = zip(
+        table.genres, table.kinds, table.users_by_genre(form.key).tolist(), table.writers.tolist(), strict=True
+    )
+    alike = [
+        Rarity(used_by, among, "built-in", genre=genre, old_prose=table.old)
+        for genre, its_kind, used_by, among in genres
+        if its_kind == kind and among >= _LEAST_OF_A_GENRE and used_by >= LEAST_WRITERS
+    ]
+    return max([overall, *alike], key=lambda rarity: rarity.share)
 
 
 class Others:
@@ -54,3 +64,10 @@ class Others:
             return in_table(form, self._table, self._kind) if self._table else None
         users = {self._owners[at] for at, _, _ in self._texts.uses(form)}
         return Rarity(len(users), len(set(self._owners)), "reference", "writers" if self._named else "texts")
+
+    def is_rare(self, form: Form, rarity: Rarity) -> bool:
+        """Among all the writers counted. What one genre is full of is listed all the same, with that genre's count."""
+        overall = (
+            self._table.users(form.key) / self._table.size if self._table and self._texts is None else rarity.share
+        )
+        return overall <= _MOST_SHARE

@@ -9,7 +9,7 @@ from samehand.jobs.verify.forms.table import LEAST_WRITERS, Table
 
 # These are guesses, checked by reading what `python -m benchmarks.forms --show` lists.
 # Short words lie close together, so one slip often leads to another real word.
-_LETTERS_TO_SLIP, _LETTERS_TO_SOUND_ALIKE, _MOST_LETTERS = 5, 7, 24
+_LETTERS_TO_SLIP, _LETTERS_TO_SOUND_ALIKE, _MOST_LETTERS = 5, 8, 24
 _TIMES_AS_COMMON = 5
 _SOUND_ALIKE = [
     ("a", "e"),
@@ -23,6 +23,7 @@ _SOUND_ALIKE = [
     ("g", "j"),
 ]
 _ACCENTED = {"a": "áàã", "e": "éèê", "i": "íì", "o": "óòõ", "u": "úù", "n": "ñ", "c": "ç"}
+_ENDING = re.compile("(?:s|ed|ing)$")
 _STRETCHED = re.compile(r"(\w)\1{2,}")
 
 
@@ -32,8 +33,10 @@ def odd_spelling(word: str, table: Table) -> Form | None:
         return None
     least = _TIMES_AS_COMMON * max(table.users(word), LEAST_WRITERS)
     meant = [(users, near, kind) for near, kind in _near(word) if (users := table.users(near)) >= least]
+    # "Massages" is the plural of a word of its own, and no slip for "messages".
+    stem = _ENDING.sub("", word)
     for _, near, kind in sorted(meant, reverse=True):
-        if table.is_standard(near):
+        if table.is_standard(near) and (near.startswith(stem) or not table.is_standard(stem)):
             return Form(word, kind, near)
     return None
 
@@ -65,7 +68,7 @@ def _slips(word: str) -> Iterator[str]:
     """The first letter is seldom wrong, and a change near the end is usually grammar."""
     for at in range(1, len(word)):
         before, letter, after = word[:at], word[at], word[at + 1 :]
-        if letter == before[-1]:
+        if letter == before[-1] and (after or letter not in "aeiou"):
             yield (single := before + after)
             # The wrong letter was doubled, as in "dissapoint".
             yield from (single[: other + 1] + single[other:] for other in range(1, len(single) - 1))

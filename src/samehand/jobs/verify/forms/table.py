@@ -23,12 +23,13 @@ class Table:
     codes: Array
     """Sorted one-way codes of words and other forms."""
     counts: Array
-    """Their writers, shape (kinds of text, codes)."""
+    """Their writers, shape (genres, codes)."""
     standard: Array
     """Whether each is a word that edited prose uses."""
+    genres: list[str]
     kinds: list[str]
     writers: Array
-    """Of each kind."""
+    """The kind of text that each genre is, and its number of writers."""
     old: bool
     """Whether most of them wrote long ago."""
 
@@ -37,14 +38,16 @@ class Table:
         at = int(self.codes.searchsorted(code))
         return at if at < len(self.codes) and self.codes[at] == code else None
 
-    def users(self, key: str, kind: str | None = None) -> int:
-        """It is 0 for a form with fewer than `LEAST_WRITERS` in all."""
-        if (at := self._place(key)) is None:
-            return 0
-        return int(self.counts[self.kinds.index(kind), at] if kind else self.counts[:, at].sum())
+    def users_by_genre(self, key: str) -> Array:
+        return np.zeros(len(self.genres), int) if (at := self._place(key)) is None else self.counts[:, at]
 
-    def size(self, kind: str | None = None) -> int:
-        return int(self.writers[self.kinds.index(kind)] if kind else self.writers.sum())
+    def users(self, key: str) -> int:
+        """It is 0 for a word with fewer than `LEAST_WRITERS`."""
+        return 0 if (at := self._place(key)) is None else int(self.counts[:, at].sum())
+
+    @property
+    def size(self) -> int:
+        return int(self.writers.sum())
 
     def is_standard(self, word: str) -> bool:
         return (at := self._place(word)) is not None and bool(self.standard[at])
@@ -57,6 +60,7 @@ class Table:
             gaps=gaps,
             counts=self.counts,
             standard=self.standard,
+            genres=self.genres,
             kinds=self.kinds,
             writers=self.writers,
             old=self.old,
@@ -69,5 +73,5 @@ def table_for(language: str) -> Table | None:
         return None
     with np.load(path) as saved:
         codes = np.cumsum(saved["gaps"].T.copy().view("<u4"), dtype=np.uint32)
-        kinds = saved["kinds"].tolist()
-        return Table(codes, saved["counts"], saved["standard"], kinds, saved["writers"], bool(saved["old"]))
+        genres, kinds = saved["genres"].tolist(), saved["kinds"].tolist()
+        return Table(codes, saved["counts"], saved["standard"], genres, kinds, saved["writers"], bool(saved["old"]))
