@@ -70,6 +70,7 @@ def test_a_masked_analysis_cannot_see_the_subject(method):
     result = weigh("house")
     assert result.score == weigh("hotel").score and result.supports == "same"
     assert result.model["content_masked"] and result.validation["source"] == "reference"
+    assert result.kind is None and result.shared_forms == result.opposite_forms == []
     assert "content words masked" in report_on(result).html()
     assert "Content words were masked" in section(read(result), "Method")
     assert "Stamatatos, E. (2017). Authorship attribution" in text_of(read(result))

@@ -82,10 +82,7 @@ def verify(
     request = job.request(prior_given=given, method=fitted, mask_content=bool(mask_content))
     result = verifying.verify(*sides, request, float(prior))
     result.model["content_masked"] = request.content_masked
-    if request.mask_content:
-        result.model["name"] += ", with content words masked"
-        # The kind of a masked text cannot be told.
-        result.kind = result.kind if request.kind else None
+    result.model["name"] += ", with content words masked" * request.mask_content
     stated = {"suspect": suspect, "method": fitted and fitted.name, "mask_content": bool(mask_content)}
     return job.finished(result, prior=float(prior) if given else None, **{k: v for k, v in stated.items() if v})
 

@@ -165,8 +165,10 @@ def verify(questioned: list[Document], known: list[Document], request: Request, 
         if compared
         else None
     )
-    kind = model.calibrated.kind(pieces.context) if compared else None
-    forms = Forms(case, (questioned, known), prepared.reference, kind) if compared else None
+    # Masks hide the kind of a text, and would pass for rare spellings.
+    readable = compared and not request.masks_texts
+    kind = model.calibrated.kind(pieces.context) if readable else None
+    forms = Forms(case, (questioned, known), prepared.reference, kind) if readable else None
     return Verification(
         score=pieces.score,
         log10_lr=log10_lr,
