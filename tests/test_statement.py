@@ -50,6 +50,11 @@ def plain():
     return samehand.verify(SAME, KNOWN, jobs=1)
 
 
+def test_it_lists_the_rare_forms_that_both_sides_use():
+    questioned, known = (f"{text_by(1, work)} I will definately go." for work in (1, 2))
+    assert "definately" in section(read(samehand.verify(questioned, known, jobs=1)), "Findings")
+
+
 def test_it_names_the_speaker_whose_words_were_used(tmp_path, plain):
     turns = (f"13/06/2024, 10:{at:02} - {('Ann Lee', 'Bob')[at % 2]}: {text_by(at % 2, at, 2)}" for at in range(40))
     (chat := tmp_path / "chat.txt").write_text("\n".join(turns))

@@ -8,7 +8,7 @@ from samehand.evaluation.scale import supports
 from samehand.jobs.shared.case import whole_of
 from samehand.jobs.verify import Verification, WeighedCase
 from samehand.reading.messages import Message
-from samehand.report import limits, reasons, record, validation, wording
+from samehand.report import forms, limits, reasons, record, validation, wording
 from samehand.report.blocks import Blank, Blocks, Break, Facts, Paragraph, Section, Strong, Table, Text
 from samehand.report.html import charts
 from samehand.report.statement import Particulars, method
@@ -166,6 +166,8 @@ class Statement:
             parts = "The ratio comes from the method's score, which is the sum of the parts below."
             why = reasons.describe(result.evidence, self.unit)
             yield Section("What the score rests on", [Paragraph(parts, with_next=True), *why])
+        if result.shared_forms or result.opposite_forms:
+            yield Section("Rare forms and opposite choices", forms.describe(result))
 
     def _conclusion(self) -> Iterator[Text]:
         result = self.result
