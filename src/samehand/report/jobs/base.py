@@ -39,7 +39,7 @@ def left_out(result: Any) -> Items:
 
 
 def cannot_show(limits: Sequence[str], cautions: Sequence[str] = ()) -> Items:
-    about_model = (f"About this model: {caution}" for caution in cautions)
+    about_model = (f"About this model in general, when it verifies: {caution}" for caution in cautions)
     return Items("What this cannot show", [wording.NOT_A_DETECTOR, *limits, *about_model])
 
 
