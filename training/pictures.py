@@ -35,10 +35,9 @@ def save(screenshot: bytes, name: str) -> None:
     picture.quantize(method=Image.Quantize.FASTOCTREE).save(IMAGES / name, optimize=True)
 
 
-def save_top(page: Page, name: str, last: str) -> None:
-    """The page from its top down to the first element that the selector `last` finds."""
-    box = page.locator(last).first.bounding_box()
-    clip = {"x": 0, "y": 0, "width": WIDTH, "height": box["y"] + box["height"] + 12}
+def save_answer(page: Page, name: str) -> None:
+    """A report's short answer, which ends where the details begin."""
+    clip = {"x": 0, "y": 0, "width": WIDTH, "height": page.locator(".divide").first.bounding_box()["y"] - 16}
     save(page.screenshot(clip=clip, full_page=True), name)
 
 
@@ -51,7 +50,7 @@ def readme(page: Page, folder: Path) -> None:
     shutil.copytree(ROOT / "examples", folder / "examples")
     run("verify examples/questioned/same-voice.txt examples/known --report report.html", folder)
     page.goto((folder / "report.html").as_uri())
-    save(page.screenshot(), "report.png")
+    save_answer(page, "report.png")
 
 
 def web(page: Page, folder: Path) -> None:
@@ -77,7 +76,7 @@ def teacher(page: Page, folder: Path) -> None:
     run("screen class --report class.html", folder)
     run("screen class --student student-01 --report student.html", folder)
     page.goto((folder / "class.html").as_uri())
-    save_top(page, "class.png", "tbody tr:nth-child(2)")
+    save_answer(page, "class.png")
 
 
 def examiner(page: Page, folder: Path) -> None:
@@ -90,8 +89,8 @@ def examiner(page: Page, folder: Path) -> None:
         source.rename(folder / "questioned" / f"{name}.txt")
     shutil.rmtree(others / "a002")
     run("verify questioned known --reference others --report case.html", folder)
-    run("verify questioned known --reference others --method lambdag", folder)
-    run("verify questioned known --reference others --mask-content", folder)
+    for option in ("--method lambdag", "--mask-content"):
+        run(f"verify questioned/two.txt known --reference others {option}", folder)
     page.goto((folder / "case.html").as_uri())
     save_figure(page, "validation.png", "figure:has-text('Tippett')")
 
