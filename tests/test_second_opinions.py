@@ -28,6 +28,9 @@ def test_a_method_is_fitted_and_validated_on_the_reference(method):
     assert max(map(abs, same.model["log10_lr_bounds"])) <= math.log10(12 + 1)
     assert f"“{method}”" in section(read(same), "Method") and "fitted for this case" in section(read(same), "Method")
     assert f"--method {method}" in text_of(read(same))
+    answer = " ".join(report_on(same).text().split())
+    assert f"opinion of the {method} method" in answer
+    assert ("Content words were masked" in answer) == (method == "lambdag")
 
 
 def test_the_cases_own_writers_take_no_part_in_the_fit():

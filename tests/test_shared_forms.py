@@ -123,15 +123,15 @@ def test_the_report_is_short_and_says_what_the_counts_rest_on():
     assert json.loads(json.dumps(result.to_dict()))["shared_forms"] == result.shared_forms
     lines = [block.text for block in report.main(result)]
     assert len(lines) <= 3 and max(map(len, lines)) <= 80
-    assert result.shared_forms[0]["form"] in lines[0] and "nothing to the ratio" in lines[-1]
+    assert result.shared_forms[0]["form"] in lines[0] and "not counted in the finding" in lines[-1]
     result.shared_forms, result.opposite_forms = (
         forms_of("ma perchè no", "e perchè poi cmq", "it").shared() + forms_of("a cmq", "e cmq", "it").shared(),
         [],
     )
-    table, note = chosen(report.describe(result), details=True)
+    table, note = chosen(report.describe(result), on_page=True)
     assert isinstance(table, Table) and "old printed prose" in note.text
     result.shared_forms = []
-    assert [*report.main(result), *chosen(report.describe(result), details=True)] == []
+    assert [*report.main(result), *chosen(report.describe(result), on_page=True)] == []
 
 
 @pytest.mark.parametrize("language", ["de", "en", "es", "fr", "it", "nl", "pt"])

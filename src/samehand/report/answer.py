@@ -6,7 +6,7 @@ from itertools import islice
 
 from samehand.core.notices import Notice
 from samehand.report import cautions, plain
-from samehand.report.blocks import Block, Blocks, Brief, Items, Paragraph, Section, Strong, Warnings, chosen
+from samehand.report.blocks import Block, Blocks, InTerminal, Items, Paragraph, Section, Strong, Warnings, chosen
 
 MOST_LINES = 30
 _MOST_ITEMS, _FEW_ITEMS = 6, 3
@@ -35,11 +35,11 @@ class Answer:
         yield Paragraph("Details", "divide", with_next=True)
         said_in_full = {notice.message for notice in self.warnings} <= set(warnings)
         # A terminal adds their codes, and a page would only repeat them.
-        yield Brief([Warnings(self.warnings)]) if said_in_full else Warnings(self.warnings)
+        yield InTerminal([Warnings(self.warnings)]) if said_in_full else Warnings(self.warnings)
 
     def _ever_shorter(self) -> Iterator[tuple[list[str], list[Block]]]:
         """The reasons give way before any warning that bears on the finding does."""
-        reasons = list(chosen(self.reasons, details=False))
+        reasons = list(chosen(self.reasons, on_page=False))
         full, brief = cautions.in_full(self.warnings), cautions.in_brief(self.warnings)
         for most in range(_MOST_ITEMS, _FEW_ITEMS - 1, -1):
             yield full, _cut(reasons, most)

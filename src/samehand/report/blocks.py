@@ -120,36 +120,36 @@ class Section:
 
 
 @dataclass
-class Details:
+class OnPage:
     """What only a page or a document has room for. It is made only if it is drawn."""
 
     make: "Callable[[], Blocks]"
 
 
 @dataclass
-class Brief:
+class InTerminal:
     """What stands in for that in a terminal."""
 
     blocks: "Blocks"
 
 
-Block = Paragraph | Items | Warnings | Facts | Table | Figure | Section | Details | Brief
+Block = Paragraph | Items | Warnings | Facts | Table | Figure | Section | OnPage | InTerminal
 Blocks = Iterable[Block]
 
 
-def chosen(blocks: Blocks, *, details: bool) -> Iterator[Block]:
+def chosen(blocks: Blocks, *, on_page: bool) -> Iterator[Block]:
     """The blocks for a page or for a terminal, without those that are empty."""
     for block in blocks:
         match block:
-            case Details():
-                yield from chosen(block.make() if details else (), details=details)
-            case Brief():
-                yield from chosen(() if details else block.blocks, details=details)
+            case OnPage():
+                yield from chosen(block.make() if on_page else (), on_page=on_page)
+            case InTerminal():
+                yield from chosen(() if on_page else block.blocks, on_page=on_page)
             case Section():
-                if inner := list(chosen(block.blocks, details=details)):
+                if inner := list(chosen(block.blocks, on_page=on_page)):
                     yield replace(block, blocks=inner)
             case Paragraph(content) | Items(_, content) | Warnings(content) | Facts(content) | Table(_, _, content):
                 if any(content):
                     yield block
-            case Figure() if details:
+            case Figure() if on_page:
                 yield block

@@ -30,7 +30,7 @@ def main(result: Verification) -> Blocks:
     ]
     if any(lines):
         yield from (Paragraph(line) for line in lines if line)
-        yield Paragraph("Such forms are clues to check. They add nothing to the ratio.", "soft")
+        yield Paragraph("Such forms are clues to check. They were not counted in the finding.", "soft")
 
 
 def describe(result: Verification) -> Blocks:

@@ -27,7 +27,7 @@ MORE = Paragraph("Add --details for the rest: all the reasons, figures and warni
 
 def draw(blocks: Blocks, columns: int | None = None) -> str:
     """As wide as the terminal, unless ``columns`` are given."""
-    return sections(*(_block(block, columns) for block in chosen(blocks, details=False)))
+    return sections(*(_block(block, columns) for block in chosen(blocks, on_page=False)))
 
 
 def height(blocks: Blocks) -> int:

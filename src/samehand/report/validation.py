@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from samehand.evaluation.scale import strength, supports
 from samehand.jobs.verify import Verification
 from samehand.jobs.verify.exhibits import TOO_MUCH_WORK, Part, point_opposite_ways, weighed
-from samehand.report.blocks import Blocks, Details, Figure, Paragraph, Section, Table
+from samehand.report.blocks import Blocks, Figure, OnPage, Paragraph, Section, Table
 from samehand.report.html import charts
 from samehand.report.wording import how_often_wrong, ratio_text, some
 from samehand.text.language import length_unit
@@ -21,10 +21,10 @@ def checks(result: Verification) -> Blocks:
         table = _parts_table("Questioned file", result.exhibits, result)
         yield Section("Each questioned file", [Paragraph(said, with_next=True), table])
     if said := _without_known_sentence(result):
-        details = Details(lambda: [_parts_table("Without known file", result.without_known, result)])
+        details = OnPage(lambda: [_parts_table("Without known file", result.without_known, result)])
         yield Section("Without each known text", [Paragraph(said, with_next=True), details])
     if said := lineup_sentence(result):
-        details = Details(lambda: [lineup_table(result)])
+        details = OnPage(lambda: [lineup_table(result)])
         yield Section("Among the reference's writers", [Paragraph(said, with_next=True), details])
 
 

@@ -39,7 +39,7 @@ def _template() -> "Template":
         finalize=lambda value: isolated(harmless(value)) if type(value) is str else value,
     )
     environment.filters |= {"inline": _inline, "numeric_columns": numeric_columns}
-    environment.filters |= {"chosen": partial(chosen, details=True), "kind": lambda value: type(value).__name__}
+    environment.filters |= {"chosen": partial(chosen, on_page=True), "kind": lambda value: type(value).__name__}
     environment.tests["long"] = _is_long
     return environment.get_template("page.html")
 

@@ -6,7 +6,7 @@ from samehand.jobs.attribute import Attribution
 from samehand.jobs.attribute.held_out import HeldOut
 from samehand.jobs.style_map import style_map
 from samehand.report.answer import Answer
-from samehand.report.blocks import Blocks, Details, Figure, Items, Paragraph, Table
+from samehand.report.blocks import Blocks, Figure, Items, OnPage, Paragraph, Table
 from samehand.report.html import charts
 from samehand.report.html.charts import Axis, Chart, Series
 from samehand.report.jobs.base import TERMINAL_ROWS, Report, columns, ending, json_of, left_out
@@ -66,7 +66,7 @@ def _describe(result: Attribution) -> Blocks:
     )
     yield from _answer(result).opening()
     yield Paragraph(explanation)
-    yield Details(lambda: [_map(result)])
+    yield OnPage(lambda: [_map(result)])
     yield Table("Candidates, closest first", ["author", "probability", unit], rows, most=TERMINAL_ROWS)
     yield _confusion(result.held_out)
     yield _habits(result)

@@ -6,7 +6,7 @@ from typing import Any
 
 from samehand.jobs.shared.request import Run
 from samehand.report import answer, html, record, wording
-from samehand.report.blocks import Blocks, Details, Items
+from samehand.report.blocks import Blocks, Items, OnPage
 from samehand.report.spreadsheet import Sheet
 
 TERMINAL_ROWS = 40
@@ -52,7 +52,7 @@ def ending(result: Any, limits: Sequence[str] = LIMITS) -> Blocks:
         facts |= {role: f"{c.source}; SHA-256 of its texts: {c.digest()}" for role, c in run.corpora.items()}
         return [record.section(facts, result.files)]
 
-    return [cannot_show(limits, run.model.card.cautions), Details(to_repeat)]
+    return [cannot_show(limits, run.model.card.cautions), OnPage(to_repeat)]
 
 
 def json_of(result: Any, **sentences: str) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from samehand.jobs.concordance import MOST_LINES_A_SIDE, Concordance, Tally
 from samehand.jobs.shared.lines import Line
 from samehand.report import plain, reasons, record
 from samehand.report.answer import Answer
-from samehand.report.blocks import Blocks, Brief, Details, Items, Paragraph, Table
+from samehand.report.blocks import Blocks, InTerminal, Items, OnPage, Paragraph, Table
 from samehand.report.jobs.base import TERMINAL_ROWS, Report, columns, json_of, left_out
 from samehand.report.wording import brief, rate_text
 from samehand.text.language import length_unit
@@ -56,13 +56,13 @@ def _describe(result: Concordance) -> Blocks:
         )
     yield from _answer(result, unit).opening()
     yield Paragraph(explanation)
-    yield Brief(_lines(result))
+    yield InTerminal(_lines(result))
     yield _table("By side", "Side", result.by_side, unit)
     yield _table("By file", "File", result.by_file, unit, sides=True)
     yield _table("By reference writer", "Writer", result.by_writer, unit)
     yield left_out(result)
-    yield Details(lambda: [reasons.line_table("In context", list(map(vars, result.lines)))])
-    yield Details(lambda: [record.section({}, result.files, "The files")])
+    yield OnPage(lambda: [reasons.line_table("In context", list(map(vars, result.lines)))])
+    yield OnPage(lambda: [record.section({}, result.files, "The files")])
 
 
 def _finding(result: Concordance, unit: str) -> str:

@@ -6,7 +6,7 @@ from pathlib import PurePath
 from samehand.jobs.contrast import LEAST_USES, SIGNIFICANCE, Contrast, Marker
 from samehand.report import reasons, record
 from samehand.report.answer import Answer
-from samehand.report.blocks import Blocks, Brief, Details, Facts, Figure, Items, Paragraph, Section, Table
+from samehand.report.blocks import Blocks, Facts, Figure, InTerminal, Items, OnPage, Paragraph, Section, Table
 from samehand.report.html.bars import opposed_bars
 from samehand.report.jobs.base import Report, cannot_show, json_of, left_out
 from samehand.report.spreadsheet import Sheet
@@ -84,12 +84,12 @@ def _describe(result: Contrast) -> Blocks:
     yield from _answer(result).opening()
     yield Paragraph(explanation)
     yield Facts(sets)
-    yield Brief(_table(result, *each) for each in _lists(result, _ROWS_IN_A_TERMINAL).items())
-    yield Brief([Items("In context", quoted)])
-    yield Details(lambda: _in_full(result))
+    yield InTerminal(_table(result, *each) for each in _lists(result, _ROWS_IN_A_TERMINAL).items())
+    yield InTerminal([Items("In context", quoted)])
+    yield OnPage(lambda: _in_full(result))
     yield left_out(result)
     yield cannot_show([_LIMIT])
-    yield Details(lambda: [record.section(facts, result.files)])
+    yield OnPage(lambda: [record.section(facts, result.files)])
 
 
 def _in_full(result: Contrast) -> Blocks:

@@ -11,7 +11,7 @@ from samehand.core.output import MATRIX_CORNER
 from samehand.jobs.explore.groups import names_someone
 from samehand.jobs.explore.results import Exploration, Group, Loading
 from samehand.report.answer import Answer
-from samehand.report.blocks import Blocks, Brief, Details, Facts, Figure, Items, Paragraph, Table
+from samehand.report.blocks import Blocks, Facts, Figure, InTerminal, Items, OnPage, Paragraph, Table
 from samehand.report.html.drawing import Drawn, Mark, shortened
 from samehand.report.html.map_figure import MOST_NAMED, feature_name, map_figure
 from samehand.report.html.tree_figure import tree_figure
@@ -93,12 +93,12 @@ def _describe(result: Exploration) -> Blocks:
     yield from _answer(result).opening()
     yield Paragraph(explanation)
     yield Facts(_settings(result))
-    yield Details(lambda: [*(Figure(*each) for each in _figures(result).values()), _axes(result), _groups(result)])
-    yield Brief([_groups(result, in_full=False)])
+    yield OnPage(lambda: [*(Figure(*each) for each in _figures(result).values()), _axes(result), _groups(result)])
+    yield InTerminal([_groups(result, in_full=False)])
     yield Items("Texts that lie with another label", strays)
     yield Items("In no group", [some(alone, _MOST_ALONE)])
     yield left_out(result)
-    yield Details(lambda: [_texts(result)])
+    yield OnPage(lambda: [_texts(result)])
     yield from ending(result, _LIMITS)
 
 

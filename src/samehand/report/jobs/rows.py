@@ -10,7 +10,7 @@ from samehand.core.names import natural_order
 from samehand.core.problems import Corpus
 from samehand.jobs.screen import Checked, Screening, habits_of
 from samehand.report import reasons, wording
-from samehand.report.blocks import Blocks, Details, Facts, Figure, Paragraph, Section
+from samehand.report.blocks import Blocks, Facts, Figure, OnPage, Paragraph, Section
 from samehand.report.html import charts
 from samehand.report.html.charts import Axis, Chart, Series
 from samehand.text.language import length_unit
@@ -33,7 +33,7 @@ class Opened:
     def describe(self) -> Blocks:
         yield Facts(self.facts)
         yield from reasons.describe(self.evidence, self.unit)
-        yield Details(lambda: [Section(reasons.IN_CONTEXT, reasons.uses(self.evidence, "closed")), _NO_HABIT_DECIDES])
+        yield OnPage(lambda: [Section(reasons.IN_CONTEXT, reasons.uses(self.evidence, "closed")), _NO_HABIT_DECIDES])
 
 
 def open_row(result: Screening, row: int, *, examples: bool = True) -> Opened:

@@ -6,7 +6,7 @@ from samehand.jobs.scan import KNOWN_TEXTS, Scan
 from samehand.jobs.scan.candidates import Trial
 from samehand.jobs.scan.division import Stretch
 from samehand.report.answer import Answer
-from samehand.report.blocks import Bars, Blocks, Details, Figure, Items, Paragraph, Table
+from samehand.report.blocks import Bars, Blocks, Figure, Items, OnPage, Paragraph, Table
 from samehand.report.html import charts
 from samehand.report.html.charts import Axis, Chart, Series
 from samehand.report.jobs.base import TERMINAL_ROWS, Report, ending, json_of, left_out
@@ -96,14 +96,14 @@ def _describe(result: Scan) -> Blocks:
     yield from _answer(result).opening()
     yield Paragraph(explanation)
     if result.candidates:
-        yield Details(lambda: [band(result)])
+        yield OnPage(lambda: [band(result)])
         yield from _stretch_tables(result)
     yield Items("Where the style changes", changes)
     if not result.candidates or result.against == KNOWN_TEXTS:
-        yield Details(lambda: [_course(result)])
+        yield OnPage(lambda: [_course(result)])
         yield _windows(result)
     yield left_out(result)
-    yield Details(lambda: [document(result)])
+    yield OnPage(lambda: [document(result)])
     yield from ending(result)
 
 

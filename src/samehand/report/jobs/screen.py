@@ -8,7 +8,7 @@ from samehand.jobs.screen import Checked, Screening
 from samehand.jobs.screen.copies import Copy
 from samehand.jobs.screen.roll import Roll
 from samehand.report.answer import Answer
-from samehand.report.blocks import Block, Blocks, Brief, Details, Facts, Figure, Items, Section, Table
+from samehand.report.blocks import Block, Blocks, Facts, Figure, InTerminal, Items, OnPage, Section, Table
 from samehand.report.chatbots import AFTER_A_FLAG
 from samehand.report.html import charts
 from samehand.report.html.charts import Axis, Chart, Series
@@ -75,15 +75,15 @@ def _describe(result: Screening, asked: dict[int, Opened]) -> Blocks:
     unit = length_unit(result.language)
     yield from _answer(result, asked).opening()
     yield Facts(_roll(result.roll))
-    yield Details(lambda: [_ranks(result)])
+    yield OnPage(lambda: [_ranks(result)])
     yield Items("Copies", [f"{_copy_text(c)} {'; '.join(c.paths + c.earlier_paths)}" for c in result.copies])
     yield Items("Not checked", [f"{text.path}: {text.reason}" for text in result.not_checked])
     shared = [f'{p.authors} authors, {p.words:,} {unit}: "{_first_words(p.text)}"' for p in result.shared_passages]
     yield Items("Passages that several authors share, which were left out", shared)
     yield left_out(result)
-    yield Brief(Section(row.title, row.describe()) for row in asked.values())
+    yield InTerminal(Section(row.title, row.describe()) for row in asked.values())
     yield _table(result, asked)
-    yield Details(lambda: [Section("Each student over time", _students(result))])
+    yield OnPage(lambda: [Section("Each student over time", _students(result))])
     yield from ending(result)
 
 

@@ -8,7 +8,7 @@ from samehand.jobs.verify import Verification
 from samehand.jobs.verify.exhibits import weighed
 from samehand.report import forms, limits, reasons, validation, wording
 from samehand.report.answer import Answer
-from samehand.report.blocks import Blocks, Brief, Details, Facts, Items, Paragraph, Section
+from samehand.report.blocks import Blocks, Facts, InTerminal, Items, OnPage, Paragraph, Section
 from samehand.report.jobs import verify_page as page
 from samehand.report.jobs.base import Report, cannot_show, json_of
 from samehand.report.spreadsheet import csv_text
@@ -61,13 +61,21 @@ def _answer(result: Verification) -> Answer:
         after = wording.percent_text(result.probability)
         finding += f" Your {result.prior * 100:g}% chance of one writer becomes {after}."
     return Answer(
-        finding,
+        finding + _analysis(result),
         how_often_wrong=_in_tests(result),
         reasons=_main_reasons(result),
         advice=_ADVICE[result.supports],
         warnings=result.warnings,
         style=result.supports,
     )
+
+
+def _analysis(result: Verification) -> str:
+    """Said only where it is not the usual one."""
+    assert result.case
+    request = result.case.request
+    method = f" This is the opinion of the {request.method.name} method." if request.method else ""
+    return method + " Content words were masked." * request.content_masked
 
 
 def _main_reasons(result: Verification) -> Blocks:
@@ -100,14 +108,14 @@ def _in_tests(result: Verification) -> str:
 
 def _describe(result: Verification) -> Blocks:
     yield from _answer(result).opening()
-    yield Details(lambda: page.names(result))
-    yield Brief([Facts(_figures(result) | wording.circumstances(result))])
-    yield Details(lambda: page.strength(result))
-    yield Brief([Paragraph(validation.validation_sentence(result))])
+    yield OnPage(lambda: page.names(result))
+    yield InTerminal([Facts(_figures(result) | wording.circumstances(result))])
+    yield OnPage(lambda: page.strength(result))
+    yield InTerminal([Paragraph(validation.validation_sentence(result))])
     yield from validation.checks(result)
-    yield Details(lambda: page.among_cases(result))
+    yield OnPage(lambda: page.among_cases(result))
     why = reasons.describe(result.evidence, length_unit(result.language))
-    yield Section("The reasons", [*why, Details(lambda: page.in_context(result))])
+    yield Section("The reasons", [*why, OnPage(lambda: page.in_context(result))])
     yield from forms.describe(result)
-    yield Brief([cannot_show(limits.limits(result))])
-    yield Details(lambda: page.ending(result))
+    yield InTerminal([cannot_show(limits.limits(result))])
+    yield OnPage(lambda: page.ending(result))

@@ -71,7 +71,7 @@ _LEVEL = (
 def draw(title: str, blocks: Blocks, subject: str = "", author: str = "") -> bytes:
     """The bytes of a .docx file."""
     word = _Word(title, subject, author)
-    word.add(chosen(blocks, details=True))
+    word.add(chosen(blocks, on_page=True))
     return word.saved()
 
 

@@ -85,7 +85,7 @@ $("#show").onclick = async () => {
   if (open.length && $("#error").hidden) scrollToPart("tr:has(+ tr details[open])");
 };
 $("#uses").onclick = () => {
-  const { prior, ...request } = first.request;
+  const { prior, method, mask_content, ...request } = first.request;
   showView("concordance", { ...request, pattern: $("#habit").value, read_as: "habit" });
 };
 $("#statement button").onclick = () => download(STATEMENT,

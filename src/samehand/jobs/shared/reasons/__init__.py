@@ -138,6 +138,8 @@ class Reasons:
             "family": habit.group.name,
             "word": habit.word or None,
             "follows_subject": habit.group.follows_subject,
+            "feature": habit.feature,
+            "view": self.grid.occurrence(habit.feature).view.name,
             **dict(zip((*SIDES, "others"), rates.tolist(), strict=True)),
             "contribution": habit.contribution,
             "counts": dict(zip(SIDES, counts.tolist(), strict=True)),

@@ -30,6 +30,8 @@ class Habit:
     """Empty if the group is counted as a whole."""
     contribution: float
     """The whole group's."""
+    feature: int
+    """Of those that rest on the form, the one that weighs most."""
 
     @property
     def name(self) -> str:
@@ -123,9 +125,11 @@ class Sorting:
             sign, own = np.sign(by_group[at]), np.flatnonzero(np.equal(self.group_of, at))
             if sum(sign * habit.contribution > 0 for habit in listed) == HABITS_A_SIDE:
                 continue
-            ranked = (self.forms[n] for n in own[np.argsort(-sign * by_form[own])] if sign * by_form[n] > 0)
-            if form := next((form for form in ranked if self._shows(form, sign)), None):
-                listed.append(Habit(self.groups[at], form, self._word(form), float(by_group[at])))
+            ranked = (n for n in own[np.argsort(-sign * by_form[own])] if sign * by_form[n] > 0)
+            if (shown := next((n for n in ranked if self._shows(self.forms[n], sign)), None)) is not None:
+                form, features = self.forms[shown], np.flatnonzero(commonest == shown)
+                weightiest = int(features[np.argmax(sign * terms[features])])
+                listed.append(Habit(self.groups[at], form, self._word(form), float(by_group[at]), weightiest))
         return listed
 
     def _shows(self, form: Group, sign: float) -> bool:
