@@ -12,6 +12,26 @@ const SPEAKER_LABELS = { author: "Speaker", known_author: "Speaker in the known 
 // A request has one set of corrections for all further terms.
 const termsAuthors = new Map();
 
+const chooser = (label, kind) => make("label", { className: "button small" }, label, make("input", { type: "file", ...kind }));
+
+const emptyBox = () => make("fieldset", { className: "box" },
+  make("legend"),
+  make("p", { className: "hint" }),
+  chooser("Choose files", { multiple: true }), " ",
+  chooser("Choose a folder", { webkitdirectory: true }), " ",
+  make("span", { className: "hint" }, "or drop them here"),
+  make("textarea", { rows: 3, placeholder: "Or paste a text", dir: "auto", autocomplete: "off", spellcheck: false }),
+  make("label", { className: "speaker", hidden: true }, make("span"), " ", make("select")),
+  make("p", { className: "total", role: "status" }),
+  make("div", { className: "doubts" }),
+  make("ul", { className: "listing" }),
+  make("details", { className: "pairing", hidden: true },
+    make("summary", {}, "Pair two names"),
+    make("div", { className: "fields" },
+      make("label", {}, "This name ", make("select")),
+      make("label", {}, "is the same person as ", make("select")),
+      make("button", { type: "button" }, "Pair"))));
+
 /** It sends "edit" for any change, "own" before the user adds a text, and "read" when `read` is new. */
 export class Box {
   files = new Files();
@@ -22,7 +42,7 @@ export class Box {
   #reading;
 
   constructor(role, description) {
-    const element = this.element = $("#box").content.firstElementChild.cloneNode(true);
+    const element = this.element = emptyBox();
     this.role = element.dataset.role = role;
     this.authors = description.term ? termsAuthors : new Map();
     this.paste = $("textarea", element);
