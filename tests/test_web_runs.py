@@ -17,6 +17,7 @@ import samehand
 from samehand import api
 from samehand.core import progress
 from samehand.web.app import create_app
+from samehand.web.runs import COMPARING, STAGES, Bar
 from tests.test_web import client  # noqa: F401
 
 CASE = {"questioned": "One.", "known": "Two."}
@@ -53,7 +54,8 @@ def endless(monkeypatch):
 def test_a_run_shows_progress_and_is_cancelled_at_work_or_in_the_queue(endless):
     http, start = endless
     first = start("a")
-    eventually(lambda: http.get("/api/runs/a").json() == {"task": "Scoring", "done": 3, "total": 7, "waiting": False})
+    state = {"task": "Scoring", "done": 3, "total": 7, "waiting": False, "stage": COMPARING, "stages": list(STAGES)}
+    eventually(lambda: http.get("/api/runs/a").json() == state | {"share": 0.25})
     assert start("a").result().status_code == 409
     second = start("b")
     eventually(lambda: http.get("/api/runs/b").json().get("waiting"))
@@ -62,6 +64,18 @@ def test_a_run_shows_progress_and_is_cancelled_at_work_or_in_the_queue(endless):
     http.delete("/api/runs/a")
     assert (first.result().status_code, http.get("/api/runs/a").status_code) == (499, 404)
     assert http.post("/api/files", json={"files": "Free again."}).json()["texts"][0]["words"] == 2
+
+
+def test_the_bar_only_moves_forward_and_inner_tasks_do_not_use_it_up():
+    bar, shares = Bar(), []
+    with progress.listening(lambda task, done, total, _: (bar.note(task, done, total), shares.append(bar.share))):
+        for stage in [*STAGES, COMPARING]:
+            progress.report(stage, 0, None)
+            for _ in progress.track(range(10), "Outer", 10):
+                list(progress.track(range(3), "Inner", 3))
+    assert shares == sorted(shares)
+    assert len({share for share in shares if 0 < share <= 0.125}) == 10
+    assert (bar.stage, 0.9 < bar.share < 1) == ("Writing the report", True)
 
 
 def test_hanging_up_cancels(endless):

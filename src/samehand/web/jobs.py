@@ -22,6 +22,7 @@ from samehand.report.jobs.verify import report as verification_report
 from samehand.report.spreadsheet import csv_text
 from samehand.report.statement import Particulars
 from samehand.web.orders import OPTIONS, Order
+from samehand.web.runs import COMPARING, WRITING
 from samehand.web.uploads import Upload, Uploads, corrected, read_uploaded_corpus, read_uploaded_side
 
 # By field: the role that its texts have in messages.
@@ -42,9 +43,11 @@ class Job(Order):
         function, reader = getattr(api, type(self).__name__.lower()), self.reading(self.encoding, self.keep_all)
         wanted = ["reference", *signature(function).parameters, *OPTIONS]
         arguments = {name: self._argument(name, reader) for name in wanted if name in self.model_fields_set}
-        result = function(**arguments, **self._renamed(reader), model=model, jobs=1)
+        arguments |= self._renamed(reader)
+        progress.report(COMPARING, 0, None)
+        result = function(**arguments, model=model, jobs=1)
         result.warnings += skipped_notices(reader.skipped)
-        progress.report("Writing the report", 0, None)
+        progress.report(WRITING, 0, None)
         report = self._report(result)
         answer = dict(report.json)
         if self.report:
