@@ -10,7 +10,7 @@ from samehand.api.job import Job
 from samehand.api.options import NO_PRIOR, CaseOptions, Unstated
 from samehand.core.errors import InputError, unknown_choice
 from samehand.core.problems import Corpus
-from samehand.core.spelling import option
+from samehand.core.spelling import in_terminal, option
 from samehand.evaluation.scale import posterior
 from samehand.jobs import attribute as attributing
 from samehand.jobs import concordance as searching
@@ -100,7 +100,10 @@ def _require_maskable(job: Job) -> None:
     if job.model and not job.model.card.built_in:
         raise InputError(
             f"{job.model.card.name}: was trained on unmasked text, so it cannot go with {option('--mask-content')}. "
-            "Leave out the model, to use the built-in one or a method that is fitted on the reference."
+            + in_terminal(
+                "Leave out the model, to use the built-in one or a method that is fitted on the reference.",
+                f"{option('--mask-content', 'Drop')}.",
+            )
         )
 
 
@@ -109,7 +112,10 @@ def _method_to_fit(name: str, job: Job) -> Method[Any]:
     if not isinstance(name, str) or name.strip().lower() not in METHODS:
         raise unknown_choice("method", name, METHODS)
     if job.model:
-        raise InputError(f"{option('--method')} makes its own model from the reference. Give a method or a model.")
+        fix = in_terminal(
+            "Give a method or a model", f"samehand was started with a model, so {option('--method', 'drop')}"
+        )
+        raise InputError(f"{option('--method')} makes its own model from the reference. {fix}.")
     if job.options.get("kind"):
         raise InputError(f"{option('--method')} takes the kind of text from the reference. {option('--kind', 'Drop')}.")
     _require_reference(option("--method"), job)

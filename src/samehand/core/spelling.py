@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 Speller = Callable[[str, str], str]
-"""Takes the arguments of `option`."""
+"""Takes the arguments of `option`, or the name of a `command` and no verb."""
 
 _speller: ContextVar[Speller | None] = ContextVar("speller", default=None)
 
@@ -24,6 +24,12 @@ def option(flag: str, verb: str = "") -> str:
     """An option's name, after the ``verb`` that says what to do with it: one gives a flag, but sets a field."""
     speller = _speller.get()
     return speller(flag, verb) if speller else f"{verb} {flag}".lstrip()
+
+
+def command(name: str) -> str:
+    """A job's name, for advice to turn to it."""
+    speller = _speller.get()
+    return speller(name, "") if speller else f"`{name}`"
 
 
 def in_terminal(words: str, otherwise: str = "") -> str:

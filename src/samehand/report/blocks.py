@@ -54,7 +54,7 @@ class Paragraph:
 @dataclass
 class Items:
     title: str
-    items: Sequence[str]
+    items: Sequence[Text]
     aligned: bool = False
     """The items line up by their spaces, so they are never wrapped."""
 

@@ -42,7 +42,8 @@ def _block(block: Block, columns: int | None) -> str:
             # A program may read a "line", so that is never wrapped.
             return harmless("".join(text)) if "line" in style.split() else wrapped("".join(text))
         case Items(title, items, aligned):
-            lines = (isolated(f"  {cell_text(item)}") if aligned else wrapped(item, "  - ") for item in items)
+            said = ["".join(item) for item in items]
+            lines = (isolated(f"  {cell_text(item)}") if aligned else wrapped(item, "  - ") for item in said)
             return _titled(title, *lines)
         case Warnings(notices):
             said = [notice.message + f" [{notice.code}]" * bool(notice.code) for notice in notices]

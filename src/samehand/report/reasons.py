@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import PurePath
 from typing import Any, Literal
 
+from samehand.core.spelling import in_terminal
 from samehand.jobs.shared.reasons import NORMALISING, SIDES
 from samehand.report.blocks import (
     Bars,
@@ -89,7 +90,8 @@ def describe(evidence: Evidence, unit: str) -> Blocks:
 def uses(evidence: Evidence, fold: Literal["open", "closed"]) -> Blocks:
     for habit in (habit for side in TITLES for habit in evidence.get(side, [])):
         lines, more = habit["lines"], habit["more_lines"]
-        share = f" ({len(lines)} of {len(lines) + more:,}; the concordance gives the rest)" if more else ""
+        rest = in_terminal("the concordance", "“Every use of a habit” on samehand's page")
+        share = f" ({len(lines)} of {len(lines) + more:,}; {rest} gives the rest)" if more else ""
         yield Section(f"Uses of {habit['habit']}{share}", [line_table("", lines)], fold=fold)
 
 

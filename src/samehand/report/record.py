@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from samehand.core.spelling import in_terminal, option
 from samehand.jobs.shared.request import Request
 from samehand.reading.remarks import NOTES
 from samehand.report.blocks import Break, Code, Facts, Section, Table, Tagged, Text
@@ -17,16 +18,22 @@ def section(facts: dict[str, str], files: Sequence[dict[str, Any]], title: str =
 
 
 def facts(model: dict[str, Any], request: Request, prior: float | None = None) -> dict[str, str]:
-    options = [] if prior is None else [f"--prior {prior:g}"]
+    options = [] if prior is None else [f"--prior {in_terminal(f'{prior:g}', f'{100 * prior:g}%')}"]
     found = {
         "Program": f"samehand {model['samehand_version']}",
         "Model": f"{model['name']} (method {model['method']}, language {model['language']})",
         "Model SHA-256": model["sha256"] or "not saved to a file",
-        "Options": " ".join([*options, *request.options]) or "none",
+        "Options": options_text([*options, *request.options]),
     }
     if request.reference:
         found["Reference"] = f"{request.reference.source}; SHA-256 of its texts: {request.reference.digest()}"
     return found
+
+
+def options_text(options: Sequence[str]) -> str:
+    """Each of ``options`` is a flag and any value."""
+    parts = (each.partition(" ") for each in options)
+    return in_terminal(" ", "; ").join(option(flag) + space + value for flag, space, value in parts) or "none"
 
 
 def file_name(name: str) -> str:

@@ -1,4 +1,4 @@
-"""The page's fields, which its messages name in place of flags."""
+"""The page's fields and questions, which its messages name in place of flags and commands."""
 
 LABELS = {
     "--author": "Speaker",
@@ -25,6 +25,7 @@ LABELS = {
     "--until": "Messages until",
     "--words": "Number of words",
 }
+QUESTIONS = {"verify": "Did the writer of these known texts also write this one?"}
 _VERBS = {"give": "set", "drop": "clear", "leave out": "clear", "use": "tick"}
 
 
@@ -34,6 +35,8 @@ def label_of(field: str) -> str:
 
 def field_named(flag: str, verb: str) -> str:
     """The page's `Speller`."""
+    if flag in QUESTIONS:
+        return f"the question “{QUESTIONS[flag]}”"
     if not verb:
         return f"“{LABELS[flag]}”"
     action = "add" if (verb.lower(), flag) == ("give", "--reference") else _VERBS[verb.lower()]

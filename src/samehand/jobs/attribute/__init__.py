@@ -11,7 +11,7 @@ from samehand.core.notices import Notice, cap_of
 from samehand.core.outcome import Outcome
 from samehand.core.problems import Corpus, Document, Problem
 from samehand.core.results import Population, Words
-from samehand.core.spelling import option
+from samehand.core.spelling import command, option
 from samehand.evaluation.scale import strength, supports
 from samehand.jobs.attribute.closeness import Lineup, Work, cut, cut_works, piece_words, placed, stages_for
 from samehand.jobs.attribute.habits import Habit, separating_habits
@@ -102,7 +102,8 @@ class Candidates:
         works = usable_works(corpus, language, scaled(LEAST_WORDS, language), without_copied, notices)
         if len(works) < 2:
             raise InputError(
-                f"{corpus.source}: has fewer than two candidates with enough text in this language. Use `verify`."
+                f"{corpus.source}: has fewer than two candidates with enough text in this language. "
+                f"For one, use {command('verify')}."
             )
         own = as_reference(corpus, [document for documents in works.values() for document in documents])
         shortest = min(map(texts_of, works.values()), key=lambda texts: (count_words(texts, language), sorted(texts)))

@@ -11,7 +11,7 @@ from samehand.core.notices import Notice
 from samehand.core.problems import Corpus
 from samehand.core.progress import track
 from samehand.core.results import Population
-from samehand.core.spelling import option
+from samehand.core.spelling import command, option
 from samehand.jobs.explore.axes import axis, common_habits, common_words, scaling
 from samehand.jobs.explore.frequencies import commonest_words, spellings, survives
 from samehand.jobs.explore.groups import FEW_TEXTS, group, strays, trusted
@@ -177,7 +177,7 @@ def _limits(words: Array, language: str, request: Request, choices: Choices, fea
         "apart from their author's others, or with another's, so the groups do not count the writers.",
         "few_texts": len(words) < FEW_TEXTS
         and f"{len(words)} texts say little about how writers differ, so the groups are a rough guide. "
-        "Add texts of the same kind, or weigh two of them with verify.",
+        f"Add texts of the same kind, or weigh two of them with {command('verify')}.",
         "fewer_words": features < (choices.words or 0)
         and f"Only {features:,} of the {choices.words:,} words that were asked for could be used.",
         "options_unused": (request.reference or request.excluded or request.kind)

@@ -9,7 +9,7 @@ from samehand.core.errors import InputError
 from samehand.core.notices import Notice, skipped_notices
 from samehand.core.problems import Corpus, Document
 from samehand.core.progress import track
-from samehand.core.spelling import option
+from samehand.core.spelling import command, option
 from samehand.jobs.shared.case import LEAST_WORDS, without_form
 from samehand.text.language import get_language, length_unit, other_language, scaled
 from samehand.text.repeats import repeated_pairs
@@ -29,9 +29,9 @@ def require_texts(corpus: Corpus) -> None:
 
 def require_count(source: str, texts: int) -> None:
     if not LEAST_TEXTS <= texts <= MOST_TEXTS:
-        fix = "Add texts, or compare two with verify" if texts < LEAST_TEXTS else "Give a part of it"
+        fix = f"Add texts, or compare two with {command('verify')}" if texts < LEAST_TEXTS else "Give a part of it"
         raise InputError(
-            f"{source}: explore needs {LEAST_TEXTS} to {MOST_TEXTS:,} texts, and this has {texts:,}. {fix}."
+            f"{source}: exploring needs {LEAST_TEXTS} to {MOST_TEXTS:,} texts, and this has {texts:,}. {fix}."
         )
 
 
@@ -52,7 +52,7 @@ def usable(corpus: Corpus, language: str, sample: int | None) -> tuple[list[Docu
     if len(kept) < LEAST_TEXTS:
         place, why = next(iter(skipped.items()))
         raise InputError(
-            f"{corpus.source}: explore needs {LEAST_TEXTS} texts, and {len(kept)} can be used. {place} cannot: {why} "
+            f"{corpus.source}: exploring needs {LEAST_TEXTS} texts, and {len(kept)} can be used. {place} cannot: {why} "
             + (
                 f"Give a smaller {option('--sample')}."
                 if sample

@@ -11,6 +11,7 @@ from samehand.core.notices import Notice
 from samehand.core.outcome import Outcome
 from samehand.core.problems import Corpus, Document, Problem
 from samehand.core.results import Population
+from samehand.core.spelling import command
 from samehand.jobs.scan.blocks import Blocks
 from samehand.jobs.scan.candidates import Trial
 from samehand.jobs.scan.changes import BLOCK_WORDS, LEAST_BLOCKS, OWN_COHORT_THRESHOLD, THRESHOLD, threshold
@@ -82,7 +83,7 @@ def scan(document: list[Document], known: list[Document], request: Request, cand
     if not least <= tokens.words <= MOST_SCANNED_WORDS:
         raise InputError(
             f"{names_of(document)}: has {tokens.words:,} {unit}, and a scan takes from {least:,} to "
-            f"{MOST_SCANNED_WORDS:,}. Use `verify` on a shorter text, and split a longer one."
+            f"{MOST_SCANNED_WORDS:,}. Split a longer text. For a shorter one, use {command('verify')}."
         )
     if known:
         require_words(known, "known", language)

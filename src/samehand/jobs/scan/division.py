@@ -10,6 +10,7 @@ from samehand.core.arrays import Array
 from samehand.core.errors import InputError
 from samehand.core.notices import Notice
 from samehand.core.problems import Corpus, Document
+from samehand.core.spelling import in_terminal, option
 from samehand.jobs.scan.blocks import block_offsets
 from samehand.jobs.scan.breaks import break_odds
 from samehand.jobs.scan.candidates import BLOCK_WORDS, SAMPLE_WORDS, Profiles, Trial
@@ -70,7 +71,8 @@ def candidates_for(tokens: Tokens, corpus: Corpus, notices: list[Notice]) -> Wor
     least, unit = scaled(SAMPLE_WORDS, language), length_unit(language)
     works = usable_works(corpus, language, least, without_the_document, notices)
     if not 2 <= len(works) <= MOST_CANDIDATES:
-        advice = "Give one writer's texts as KNOWN instead." if len(works) < 2 else "Keep the likeliest."
+        known = in_terminal("KNOWN", option("--known"))
+        advice = f"Give one writer's texts as {known} instead." if len(works) < 2 else "Keep the likeliest."
         raise InputError(
             f"{corpus.source}: a scan takes from 2 to {MOST_CANDIDATES} candidates, each with {least} {unit} or more "
             f"in the document's language, and this has {len(works)}. {advice}"

@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from samehand.core.version import __version__
 from samehand.report.blocks import Blocks, Break, Code, Quoted, Strong, Tagged, chosen
+from samehand.report.html.terms import explained
 from samehand.report.plain import cell_text, harmless, isolated, numeric_columns
 
 if TYPE_CHECKING:
@@ -23,7 +24,9 @@ _MARKUP: dict[type, str] = {Strong: "<b>{}</b>", Code: "<code>{}</code>", Break:
 
 
 def draw(title: str, blocks: Blocks) -> str:
-    return _template().render(title=title, blocks=blocks, version=__version__, today=date.today().isoformat())
+    return _template().render(
+        title=title, blocks=explained(blocks), version=__version__, today=date.today().isoformat()
+    )
 
 
 @cache

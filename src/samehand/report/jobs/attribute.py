@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from samehand.core.spelling import option
 from samehand.jobs.attribute import Attribution
 from samehand.jobs.attribute.held_out import HeldOut
 from samehand.jobs.style_map import style_map
@@ -61,8 +62,8 @@ def _describe(result: Attribution) -> Blocks:
     unit, rows = length_unit(result.language), _ranking(result)
     explanation = (
         f"The probabilities start from a prior of {100 * result.prior_none:.3g}% that the author is none of these, "
-        "with the rest shared equally. That prior can be changed. They hold for texts of one kind. An absent author "
-        f"who writes much like a candidate can be mistaken for them."
+        f"with the rest shared equally. {option('--prior-none')} changes that prior. They hold for texts of one kind. "
+        "An absent author who writes much like a candidate can be mistaken for them."
     )
     yield from _answer(result).opening()
     yield Paragraph(explanation)

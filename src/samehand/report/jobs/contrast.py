@@ -80,7 +80,7 @@ def _describe(result: Contrast) -> Blocks:
     quoted = [
         f"{e.before}[{e.match}]{e.after} ({PurePath(e.path).name})" for m in _leading(result) for e in m.examples[:1]
     ]
-    facts = {"Language": result.language, "Options": " ".join(result.case.options) or "none"}
+    facts = {"Language": result.language, "Options": record.options_text(result.case.options)}
     yield from _answer(result).opening()
     yield Paragraph(explanation)
     yield Facts(sets)

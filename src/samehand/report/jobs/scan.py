@@ -2,15 +2,16 @@
 
 import math
 
+from samehand.core.spelling import command
 from samehand.jobs.scan import KNOWN_TEXTS, Scan
 from samehand.jobs.scan.candidates import Trial
 from samehand.jobs.scan.division import Stretch
 from samehand.report.answer import Answer
-from samehand.report.blocks import Bars, Blocks, Figure, Items, OnPage, Paragraph, Table
+from samehand.report.blocks import Bars, Blocks, Figure, Items, OnPage, Paragraph, Table, Text
 from samehand.report.html import charts
 from samehand.report.html.charts import Axis, Chart, Series
 from samehand.report.jobs.base import TERMINAL_ROWS, Report, ending, json_of, left_out
-from samehand.report.jobs.scan_page import NO_ONE, band, document
+from samehand.report.jobs.scan_page import NO_ONE, band, document, link
 from samehand.report.spreadsheet import Sheet
 from samehand.report.wording import brief, ratio_text
 from samehand.text.language import length_unit
@@ -37,16 +38,23 @@ def report(result: Scan) -> Report:
 
 def _answer(result: Scan) -> Answer:
     unit = length_unit(result.language)
+    places: list[Text]
     if result.candidates:
         title = "Who wrote what"
         places = [
-            f"{unit} {s.start:,} to {s.end:,}: {brief(s.author or NO_ONE)}"
-            + ("" if s.probability is None else f" (probability {s.probability:.0%})")
+            (
+                link(f"{unit} {s.start:,} to {s.end:,}", s.start),
+                f": {brief(s.author or NO_ONE)}",
+                "" if s.probability is None else f" (probability {s.probability:.0%})",
+            )
             for s in result.stretches
         ]
     else:
         title = "Where the style changes (at the ||)"
-        places = [f'near {unit[:-1]} {p.offset:,}: "...{p.before} || {p.after}..."' for p in result.points]
+        places = [
+            (link(f"near {unit[:-1]} {p.offset:,}", p.offset), f': "...{p.before} || {p.after}..."')
+            for p in result.points
+        ]
     if result.changes:
         advice = f"Read the text around each change. {_CAVEAT}"
     elif result.candidates or result.against == KNOWN_TEXTS:
@@ -69,7 +77,7 @@ def _in_tests(result: Scan) -> str:
     if result.changes:
         return _FALSE_CHANGES
     if _parts_unlike_the_known(result):
-        return "That was not measured for a scan. Verify the text against the known texts to get an error rate."
+        return f"That was not measured for a scan. To get an error rate, use {command('verify')}."
     return _MISSES * result.can_find_changes
 
 
@@ -89,8 +97,10 @@ def _describe(result: Scan) -> Blocks:
         "share a subject, which makes them look alike."
     )
     changes = [
-        f"{unit[:-1]} {point.offset:,} (90% range {point.earliest:,} to {point.latest:,}): "
-        f'"...{point.before} || {point.after}..."'
+        (
+            link(f"{unit[:-1]} {point.offset:,}", point.offset),
+            f' (90% range {point.earliest:,} to {point.latest:,}): "...{point.before} || {point.after}..."',
+        )
         for point in result.points
     ]
     yield from _answer(result).opening()
@@ -178,7 +188,12 @@ def _stretch_tables(result: Scan) -> Blocks:
     rows: list[list[object]] = []
     for stretch in result.stretches:
         sampled = sum(s.end - s.start for s in result.samples if stretch.start <= s.start < stretch.end)
-        row = [f"{stretch.start:,}", f"{stretch.end:,}", stretch.author or NO_ONE, _support(stretch)]
+        row = [
+            link(f"{stretch.start:,}", stretch.start),
+            f"{stretch.end:,}",
+            stretch.author or NO_ONE,
+            _support(stretch),
+        ]
         rows.append([*row, *[f"{sampled:,}"] * bool(result.samples)])
     shares: list[list[object]] = [
         [share.author, f"{share.words:,}", _percent(share.words, result.words), f"{share.known_words:,}"]

@@ -23,6 +23,11 @@ _KEY = (
 )
 
 
+def link(words: str, start: int) -> str:
+    """To where a stretch starts in the document."""
+    return Tagged(words, "a", {"href": f"#word-{start}"})
+
+
 def _heading(result: Scan, stretch: Stretch) -> str:
     span = f"{length_unit(result.language).capitalize()} {stretch.start:,} to {stretch.end:,}"
     return f"{span}: {stretch.author or NO_ONE}" if result.candidates else span
@@ -97,6 +102,7 @@ def document(result: Scan) -> Section:
         change = f" The change lies between {point.earliest:,} and {point.latest:,} (90% range)." if point else ""
         title = Strong(_heading(result, stretch)), Tagged(change, "span", {"class": "soft"})
         edges = [stretch.start, *(cut for cut in cuts if stretch.start < cut < stretch.end), stretch.end]
-        passage = Paragraph(Quoted(run(*span) for span in pairwise(edges)), "passage")
+        target = Tagged("", "span", {"id": f"word-{stretch.start}", "tabindex": -1})
+        passage = Paragraph(Quoted([target, *(run(*span) for span in pairwise(edges))]), "passage")
         found.append(Section(title, [passage], "stretch", "open", colours[stretch.author]))
     return Section("The document", found)

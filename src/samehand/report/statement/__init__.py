@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from samehand.core.spelling import spelled_by
 from samehand.jobs.verify import Verification
 
 
@@ -25,6 +26,7 @@ def statement(result: Verification, particulars: Particulars) -> bytes:
     if result.case is None:
         raise ValueError("A statement needs the case behind the result.")
     tidy = Particulars(*(" ".join(value.split()) for value in vars(particulars).values()))
-    return word.draw(
-        "Statement on authorship", Statement(result, result.case, tidy).describe(), tidy.case, tidy.examiner
-    )
+    # It tells another examiner which command to run, so it names flags wherever it was asked for.
+    with spelled_by(None):
+        blocks = Statement(result, result.case, tidy).describe()
+        return word.draw("Statement on authorship", blocks, tidy.case, tidy.examiner)
