@@ -47,6 +47,7 @@ def page(site):
     context, address = site
     page, requests, errors = context.new_page(), [], []
     page.on("request", lambda request: requests.append(request.url))
+    page.on("dialog", lambda dialog: dialog.accept())
     page.on("pageerror", lambda error: errors.append(error))
     page.goto(address)
     box(page, "questioned").wait_for()

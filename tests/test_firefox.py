@@ -1,11 +1,10 @@
-"""The main path, Back and printing, in a real Firefox, through WebDriver BiDi."""
+"""The main path, Back, printing and the keyboard, in a real Firefox, through WebDriver BiDi."""
 
 import base64
 import json
 import os
 import shutil
 import subprocess
-import time
 
 import pypdfium2
 import pytest
@@ -13,6 +12,7 @@ from websockets.sync.client import connect
 
 from benchmarks.web import running_server
 from tests.conftest import FIXTURES, KNOWN, run_json
+from tests.test_browser_results import JOURNEYS, PHONE, User, until
 
 FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
 pytestmark = pytest.mark.skipif(not FIREFOX, reason="needs Firefox on the PATH")
@@ -21,6 +21,7 @@ QUESTIONED, WALKING = FIXTURES / "essay" / "essay.docx", KNOWN / "walking.txt"
 SWITCHED_OFF = [
     "app.normandy.enabled",
     "app.update.auto",
+    "browser.download.alwaysOpenPanel",
     "browser.newtabpage.enabled",
     "browser.region.update.enabled",
     "browser.safebrowsing.malware.enabled",
@@ -43,12 +44,7 @@ PREFERENCES = dict.fromkeys(SWITCHED_OFF, False) | {
 }
 
 
-def until(find):
-    for _ in range(600):
-        if found := find():
-            return found
-        time.sleep(0.1)
-    pytest.fail("It never happened.")
+KEYS = {"Backspace": "\ue003", "Tab": "\ue004", "Enter": "\ue006"}
 
 
 class Tab:
@@ -78,6 +74,10 @@ class Tab:
     def click(self, selector):
         self.element(selector)
         self.evaluate(f"document.querySelector('{selector}').click()")
+
+    def key(self, name):
+        strokes = [{"type": stroke, "value": KEYS.get(name, name)} for stroke in ("keyDown", "keyUp")]
+        self.do("input.performActions", actions=[{"type": "key", "id": "keyboard", "actions": strokes}])
 
     def go(self, url):
         self.do("browsingContext.navigate", url=url, wait="complete")
@@ -120,6 +120,14 @@ def test_a_case_is_weighed_and_printed_whole_without_the_form(site):
     assert "Authorshipreport" in printed[0]
     assert "".join(WALKING.read_text().split()[-4:]) in printed[-1]
     assert not any(label in page for page in printed for label in ("Choosefiles", "Downloadthereport"))
+
+
+@pytest.mark.parametrize("journey", JOURNEYS)
+def test_a_user(site, journey):
+    tab, address = site
+    tab.go(address)
+    tab.do("browsingContext.setViewport", viewport=PHONE)
+    journey(User(lambda script: tab.evaluate(script).get("value"), tab.key))
 
 
 def test_back_gives_a_form_that_matches_its_question(site):

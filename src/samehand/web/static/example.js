@@ -8,7 +8,8 @@ const examples = new WeakSet();
 const isExample = (entry) => examples.has(entry.file);
 const holders = () => Object.values(boxes).filter((box) => box.files.entries.some(isExample));
 
-export const hasOwnTexts = () => hasTexts() && !holders().length;
+export const holdsExample = () => holders().length > 0;
+export const hasOwnTexts = () => hasTexts() && !holdsExample();
 export const exampleTexts = () => ask("example.json");
 
 export async function placeExample() {
@@ -21,7 +22,7 @@ export async function placeExample() {
 }
 
 export function removeExample() {
-  if (!holders().length) return;
+  if (!holdsExample()) return;
   for (const box of holders()) box.remove(isExample);
   note("The example's texts were taken out, so that only yours are used.");
 }

@@ -1,6 +1,7 @@
 // The option fields, and their values as a request gives them.
 
 import { $, $$, fill } from "./dom.js";
+import { check, valueOf, watch } from "./fields.js";
 import { choicesKnown } from "./server.js";
 
 const fields = $("form").elements;
@@ -15,28 +16,23 @@ choicesKnown.then(({ languages, kinds, encodings, measures }) => {
 });
 
 export const optionFields = $$(".fields [name], #options [name]", $("form"));
+optionFields.forEach(watch);
 const shownFields = () => optionFields.filter((field) => !field.closest("[hidden]"));
 
 export function showOptionsFor(job) {
   for (const part of $$("[data-for]")) part.hidden = !part.dataset.for.split(" ").includes(job);
 }
 
-function valueOf(field) {
-  if (field.type === "checkbox") return field.checked;
-  if (field.type === "number") return field.valueAsNumber / ("share" in field.dataset ? 100 : 1);
-  if (field.type === "textarea") return field.value.split("\n").map((line) => line.trim()).filter(Boolean);
-  return field.value;
-}
-
 /** An empty field is left out, so that the result never records a choice that nobody made. */
-const valuesOf = (some) => Object.fromEntries(some.filter((field) => field.value).map((field) => [field.name, valueOf(field)]));
+const valuesOf = (some) => Object.fromEntries(some.filter((field) => field.value.trim()).map((field) => [field.name, valueOf(field)]));
 
 export const readingOptions = () => valuesOf(THOSE_THAT_CHANGE_READING.map((name) => fields[name]));
 
-/** Call it before the form is locked: a disabled field always counts as valid. */
+/** Null if a field cannot be used, and the first such has the focus. Call it before the form is locked. */
 export function checkedOptions() {
-  const bad = shownFields().find((field) => !field.validity.valid);
+  const [bad] = shownFields().filter((field) => !check(field));
   if (!bad) return valuesOf(shownFields());
   bad.closest("details")?.setAttribute("open", "");
-  throw new Error(`${bad.labels[0].firstChild.textContent.trim()}: ${bad.validationMessage}`);
+  bad.focus();
+  return null;
 }

@@ -1,14 +1,14 @@
 // Joins the form, the runs and the result.
 
 import { $, $$, make, note } from "./dom.js";
-import { exampleTexts, hasOwnTexts, placeExample, removeExample } from "./example.js";
+import { exampleTexts, hasOwnTexts, holdsExample, placeExample, removeExample } from "./example.js";
 import { addTerm, clearForm, filesAdded, offerPairs, previewBoxes, question, showQuestion, textsToSend } from "./form.js";
 import { checkedOptions, optionFields } from "./options.js";
-import { clearResult, isSaved, markOutOfDate, showResult } from "./result.js";
+import { clearResult, isSavedAndCurrent, isUnsaved, markOutOfDate, mayReplaceResult, showResult } from "./result.js";
 import { cancel, isRunning, locked, showError } from "./run.js";
 import { ask } from "./server.js";
 
-const hasUnsavedWork = () => hasOwnTexts() && (isRunning() || !isSaved());
+const hasUnsavedWork = () => isUnsaved() || (hasOwnTexts() && (isRunning() || !isSavedAndCurrent()));
 
 function edited() {
   markOutOfDate();
@@ -16,37 +16,36 @@ function edited() {
   previewBoxes();
 }
 
-/** `prepare` resolves to {job, request}, with the inputs already locked. */
+/** `prepare` resolves to {job, request}, or to nothing if the user thinks better of it. The inputs are already locked. */
 const answer = (prepare) => locked(async (perform) => {
   const asked = await prepare();
+  if (!asked) return;
   asked.request.report = true;
-  clearResult();
   await showResult({ ...asked, answer: await perform(asked.job, asked.request) });
 });
 
 function weigh() {
-  try {
-    const options = checkedOptions();
-    answer(async () => ({ job: question(), request: { ...options, ...await textsToSend() } }));
-  } catch (error) {
-    showError(error);
-  }
+  const options = checkedOptions();
+  if (options) answer(async () => {
+    const request = { ...options, ...await textsToSend() };
+    const asked = { job: question(), request, example: holdsExample() };
+    return mayReplaceResult(asked) && asked;
+  });
 }
 
 function tryExample() {
-  answer(async () => {
+  if (mayReplaceResult()) answer(async () => {
     await filesAdded();
-    if (hasOwnTexts()) return { job: "verify", request: await exampleTexts(), apart: true };
+    if (hasOwnTexts()) return { job: "verify", request: await exampleTexts(), example: true, apart: true };
     $("form").reset();
     await placeExample();
-    return { job: "verify", request: await textsToSend() };
+    return { job: "verify", request: await textsToSend(), example: true };
   });
 }
 
 function clear() {
   clearForm();
   clearResult();
-  for (const particular of $$("#statement input")) particular.value = "";
   showError();
   note("Cleared.");
 }
@@ -75,7 +74,7 @@ $("#jobs").onchange = () => { showQuestion(); edited(); };
 $("form").onsubmit = (event) => { event.preventDefault(); weigh(); };
 $("#term").onclick = addTerm;
 $("#example").onclick = tryExample;
-$("#clear").onclick = clear;
+$("#clear").onclick = () => { if (mayReplaceResult()) clear(); };
 $("#cancel").onclick = cancel;
 $("#quit").onclick = quit;
 onbeforeunload = (event) => { if (hasUnsavedWork()) event.preventDefault(); };

@@ -18,7 +18,20 @@ export async function showReport(html) {
   paper.replaceChildren(copy);
   await new Promise((onload) => Object.assign(frame, { onload, srcdoc: html }));
   frame.contentDocument.addEventListener("toggle", fit, true);
+  frame.contentDocument.addEventListener("click", followLink);
   fit();
+}
+
+/** The frame has no address of its own, so a link within the report would load this page into it. */
+function followLink(event) {
+  const link = event.target.closest("a[href^='#']");
+  if (!link) return;
+  event.preventDefault();
+  const target = frame.contentDocument.getElementById(link.hash.slice(1));
+  target.closest("details")?.setAttribute("open", "");
+  fit();
+  target.focus({ preventScroll: true });
+  target.scrollIntoView({ block: "center" });
 }
 
 /** Brings the first match in the report into view. */

@@ -1,16 +1,29 @@
 // The result on show, the request that it belongs to, and what can be had from it.
 // The server keeps nothing, so another view or file sends that same request again.
 
+import { fileName, isSameCase } from "./cases.js";
 import { $, $$, fill, make } from "./dom.js";
 import { scrollToPart, showReport } from "./report.js";
 import { locked } from "./run.js";
 
 const STATEMENT = "statement.docx";
+const particulars = $$("#statement input");
+// A result outlasts edits and failed runs. `shown` is it or another view of it, and `own` the last that is no example.
 let first = null;
 let shown = null;
-let saved = false;
+let own = null;
 
-export const isSaved = () => saved;
+export const isUnsaved = () => Boolean(first && !first.example && !first.saved);
+export const isSavedAndCurrent = () => Boolean(first?.saved && !first.example && $("#stale").hidden);
+
+/** Asks, if the result would be lost. To weigh its own case again, as the `next` result may, loses nothing. */
+export const mayReplaceResult = (next) => !isUnsaved() || Boolean(next && isSameCase(first, next))
+  || confirm("Your report has not been downloaded, and will be lost. Go on anyway?");
+
+function nameOf(view, ending) {
+  const title = first.example ? "example" : view.request.student || $("#statement [name=case]").value.trim();
+  return fileName(view, ending, title);
+}
 
 function offer(link, name, content, type) {
   URL.revokeObjectURL(link.href);
@@ -19,10 +32,16 @@ function offer(link, name, content, type) {
   else link.removeAttribute("href");
 }
 
+function save(name, content, type) {
+  const link = make("a");
+  offer(link, name, content, type);
+  link.click();
+}
+
 export function markOutOfDate() {
-  saved = false;
   if (!shown) return;
-  first = shown = null;
+  if (shown !== first) showReport(first.answer.report);
+  shown = null;
   for (const link of $$("#tools a")) offer(link);
   $("#tools").hidden = true;
   $("#stale").hidden = false;
@@ -30,12 +49,26 @@ export function markOutOfDate() {
 
 export function clearResult() {
   markOutOfDate();
+  first = own = null;
+  for (const field of particulars) field.value = "";
   $("#result").hidden = true;
 }
 
-/** `result` is {job, request, answer}, and `apart` if its texts are the example's and not the boxes'. */
+const typedParticulars = () => Object.fromEntries(particulars.map(({ name, value }) => [name, value.trim()]));
+
+/** The statement's particulars stay with the case for which they were typed. */
+function turnTo(result) {
+  if (first) first.particulars = typedParticulars();
+  const earlier = [first, own].find((each) => each && each.example === result.example && isSameCase(each, result));
+  for (const field of particulars) field.value = earlier?.particulars[field.name] ?? "";
+  first = result;
+  if (!result.example) own = result;
+}
+
+/** `result` is {job, request, answer}, with `example` if its texts are the example's, and `apart` if they are not the boxes'. */
 export async function showResult(result) {
-  const { texts, roll, evidence } = (first = result).answer;
+  turnTo(result);
+  const { texts, roll, evidence } = result.answer;
   if (result.job === "screen") {
     $("#row").value = $("#student").value = "";
     fill($("#row"), [["the flagged rows", ""],
@@ -52,9 +85,10 @@ export async function showResult(result) {
 
 async function show(view) {
   const { report, csv, offers = [], ...json } = (shown = view).answer;
-  offer($("#download"), "samehand-report.html", report, "text/html");
-  offer($("#table"), "samehand-table.csv", csv, "text/csv");
-  offer($("#json"), "samehand-result.json", JSON.stringify(json, null, 2), "application/json");
+  view.made ??= new Date();
+  offer($("#download"), nameOf(view, "report.html"), report, "text/html");
+  offer($("#table"), nameOf(view, "table.csv"), csv, "text/csv");
+  offer($("#json"), nameOf(view, "result.json"), JSON.stringify(json, null, 2), "application/json");
   $("#offers").replaceChildren(...offers.filter((name) => name !== STATEMENT)
     .map((name) => make("button", { type: "button", onclick: () => download(name) }, `Download ${name}`)));
   $("#statement").hidden = !offers.includes(STATEMENT);
@@ -70,10 +104,8 @@ const showView = (job, request) => locked(async (perform) => show({ job, request
 
 const download = (name, more) => locked(async (perform) => {
   const { downloads } = await perform(shown.job, { ...shown.request, ...more, report: false, downloads: [name] });
-  const link = make("a");
-  offer(link, name, Uint8Array.from(atob(downloads[name]), (byte) => byte.charCodeAt(0)), "application/octet-stream");
-  link.click();
-  saved ||= name === STATEMENT && !first.apart;
+  save(nameOf(shown, name), Uint8Array.from(atob(downloads[name]), (byte) => byte.charCodeAt(0)), "application/octet-stream");
+  first.saved ||= name === STATEMENT;
 });
 
 // A student's report has no rows of the class to open.
@@ -88,8 +120,12 @@ $("#uses").onclick = () => {
   const { prior, method, mask_content, ...request } = first.request;
   showView("concordance", { ...request, pattern: $("#habit").value, read_as: "habit" });
 };
-$("#statement button").onclick = () => download(STATEMENT,
-  Object.fromEntries($$("#statement input").map(({ name, value }) => [name, value.trim()])));
+$("#statement button").onclick = () => download(STATEMENT, typedParticulars());
 $("#back").onclick = () => show(first);
 $("#print").onclick = () => print();
-$("#download").onclick = () => { saved ||= !first.apart; };
+// A habit's uses, or one student's report, is not the whole result.
+$("#download").onclick = () => { first.saved ||= shown.job === first.job && !shown.request.student; };
+$("#keep").onclick = () => {
+  save(nameOf(first, "report.html"), first.answer.report, "text/html");
+  first.saved = true;
+};

@@ -20,16 +20,15 @@ function lock(locked) {
   $("#progress").hidden = !locked;
 }
 
-function showProgress({ task, done, total, waiting }) {
-  // A full bar would claim the end, while the next step has only not reported yet.
-  const between = total && done >= total;
-  const counted = total && !between && !waiting;
-  if (counted) Object.assign($("progress"), { max: total, value: done });
-  else $("progress").removeAttribute("value");
-  const doing = waiting ? "Waiting for other work to end" : (!between && task) || "Working";
-  const message = doing[0].toUpperCase() + doing.slice(1)
-    + (counted ? `: ${done.toLocaleString("en")} of ${total.toLocaleString("en")}` : "…");
-  if ($("#progress span").textContent !== message) $("#progress span").textContent = message;
+function showProgress({ stage, stages = [], share = 0, task, done, total, waiting }) {
+  // Answers can overtake each other, and one piece of work can be several runs.
+  if (share < $("progress").value) return;
+  $("progress").value = share;
+  const step = stages.length ? `Step ${stages.indexOf(stage) + 1} of ${stages.length}: ${stage}` : "Sending the texts";
+  const message = waiting ? "Waiting for other work to end" : step;
+  if ($("#stage").textContent !== message) $("#stage").textContent = message;
+  $("#task").textContent = done < total
+    ? `${task[0].toUpperCase()}${task.slice(1)}: ${done.toLocaleString("en")} of ${total.toLocaleString("en")}` : "";
 }
 
 async function follow(job, request, signal) {
@@ -52,7 +51,8 @@ export async function locked(work) {
   let failure;
   note("");
   showError();
-  showProgress({ task: "Reading the texts" });
+  $("progress").value = 0;
+  showProgress({});
   lock(true);
   $("#cancel").focus();
   try {
