@@ -86,13 +86,13 @@ def test_the_level_that_names_the_authors_is_found(listed, layout):
 
 
 @pytest.mark.parametrize(
-    ("people", "each", "said"),
+    ("people", "each", "lack"),
     [(2, 16, "too few writers (2, for its 32 usable"), (6, 2, "too small (12 usable texts)")],
 )
-def test_a_small_reference_is_told_what_it_lacks(post, people, each, said):
+def test_a_small_reference_is_told_what_it_lacks(post, people, each, lack):
     reference = [{"name": f"w{p}/{w}.txt", "text": text_by(p, w)} for p in range(people) for w in range(each)]
     found = post("verify", questioned=text_by(50, 0), known=text_by(50, 1), reference=reference)
-    assert said in next(warning["message"] for warning in found["warnings"] if warning["code"] == "small_reference")
+    assert lack in next(warning["message"] for warning in found["warnings"] if warning["code"] == "small_reference")
 
 
 def test_a_correction_pairs_two_names_in_the_preview_and_the_job(listed, post):
@@ -179,3 +179,64 @@ def test_explores_exports_are_offered_and_sent_by_name(post):
         ("map.svg", True)
     ]
     assert "map.svg" in post("explore", texts=texts, downloads=["map.png"])["error"]
+
+
+def said(found, code):
+    return [warning["message"] for warning in found["warnings"] if warning["code"] == code]
+
+
+def test_two_zips_or_files_of_one_name_are_two_writers(listed):
+    found = listed([archive("Ann.zip", ["a.txt"]), archive("Ann.zip", ["b.txt"])])
+    assert {text["author"] for text in found["texts"]} == {"Ann", "Ann (2)"}
+    assert "Ann (2): may be the same person as Ann." in found["doubts"]
+    found = listed(files("essay.txt", "essay.md", "tale.txt"), box="candidates")
+    assert {text["author"] for text in found["texts"]} == {"essay.txt", "essay.md", "tale"}
+
+
+def test_a_name_is_corrected_once_for_all_its_texts_but_one_that_is_named(listed):
+    fixes = {"ann": "Bob", "Bob": "Cy", "Ann/b.txt": "Di"}
+    found = listed(files(*works(["Ann", "Bob"])), authors={"files": fixes})["texts"]
+    assert [(t["first_author"], t["author"]) for t in found] == [("Ann", "Bob"), ("Ann", "Di"), *[("Bob", "Cy")] * 2]
+
+
+def test_a_correction_of_one_term_leaves_the_next_alone_and_is_recorded(post):
+    texts, *terms = ([{"name": f"{n}_a.txt", "text": text_by(ord(n), work)} for n in "ABC"] for work in range(3))
+    found = post("screen", texts=texts, terms=terms, authors={"term 2": {"A_a.txt": "B"}})
+    assert {row["author"]: round(row["known_words"] / row["words"]) for row in found["texts"]} == {
+        "A": 1,
+        "B": 3,
+        "C": 2,
+    }
+    [message] = said(found, "authors_corrected")
+    assert message.endswith("as you asked, A_a.txt was taken as the work of B, not A.")
+    alone = post("screen", texts=texts, earlier=terms[0], authors={"earlier": {"A": "Zed"}}, student="C", report=True)
+    assert "Zed" not in str(alone)
+
+
+@pytest.mark.parametrize(("field", "read_as"), [("known", "side"), ("reference", "corpus")])
+@pytest.mark.parametrize("good", [[], ["w.txt"], ["x/w.txt"]])
+@pytest.mark.parametrize("bad", ["a.pdf", "x/a.pdf", "a.zip", ".DS_Store", "x/.DS_Store"])
+def test_the_preview_says_whether_a_bad_file_stops_the_run(listed, post, field, read_as, good, bad):
+    sent = [upload(bad, b"\0\1"), *({"name": name, "text": text_by(0, 0)} for name in good)]
+    skipped = listed(sent, read_as)["skipped"]
+    # Every box is read before a prior is looked at.
+    error = post("verify", **CASE | {field: sent}, prior=2)["error"]
+    assert skipped
+    assert any(file["stops"] for file in skipped) == (not error.startswith("--prior"))
+
+
+def test_the_same_file_on_both_sides_is_named(post):
+    same = {"name": "a.txt", "text": CASE["questioned"]}
+    error = post("verify", questioned=same, known=same)["error"]
+    assert error.startswith("questioned/a.txt and known/a.txt: the same text, or much of it, is on both sides")
+
+
+def test_the_report_says_why_it_counts_fewer_reference_writers_than_the_preview(listed, post):
+    reference = [{"name": f"w{p}/{w}.txt", "text": text_by(p, w)} for p in range(10) for w in range(4 if p else 1)]
+    reference += [{"name": "brief/a.txt", "text": "Too short."}]
+    assert len({text["author"] for text in listed(reference, box="reference")["texts"]}) == 11
+    found = post("verify", questioned=text_by(50, 0), known=text_by(50, 1), reference=reference, exclude_authors=["w9"])
+    assert said(found, "fewer_reference_writers") == [
+        "The reference names 11 writers, and 9 of them could be used. Left out: brief, w9."
+    ]
+    assert f"count {found['misleading']['authors']} of the 9 reference" in said(found, "fewer_writers_tested")[0]

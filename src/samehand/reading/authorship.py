@@ -20,6 +20,8 @@ _CANVAS = re.compile(r"([^\d_][^_]*?(?:_[^\d_]+?)??)(?:_late)?_(\d{2,})_(?:\d{3,
 _CANVAS_ANONYMOUS = re.compile(r"(?:late_)?(anon)_(?:late_)?([^\W_]+)_(?:\d{3,}_|text\b|link\b)", re.IGNORECASE)
 # Blackboard: "Essay 1_alovelace_attempt_2025-03-01-10-15-00_essay.docx", beside a receipt that ends at the time.
 _BLACKBOARD = re.compile(r"(.+_.+?)_attempt_(\d{4}-\d\d-\d\d)(?:-\d\d){3}")
+# What tells apart two files or folders that came with one name.
+_COPY_NUMBER = re.compile(r" \(\d{1,2}\)$")
 _ANONYMOUS = {"participant", "anon", "anonymous", "deelnemer", "teilnehmer", "participante"}
 UNLABELLED = "unlabelled texts"
 BY_FOLDER = "one folder an author"
@@ -239,6 +241,6 @@ def _initials(name: str) -> list[str]:
 
 
 def _slips(name: str) -> set[str]:
-    """The name without order, accents or spaces, and that with each letter dropped in turn."""
-    key = "".join(sorted(name_words(name)))[:60]
+    """The name without order, accents, spaces or a copy's number, and that with each letter dropped in turn."""
+    key = "".join(sorted(name_words(_COPY_NUMBER.sub("", name))))[:60]
     return {key, *(key[:at] + key[at + 1 :] for at in range(len(key)) if len(key) > 6 and key.isalpha())}

@@ -137,7 +137,7 @@ def _second_language(text: str) -> Notice | None:
     main, other = (get_language(code).name for code in ranked)
     message = (
         f"is in {main}, but about {round(len(found[ranked[1]]) / most, 1):.0%} of it seems to be in {other}. "
-        "Style cannot be compared across languages, so keep the part in one."
+        f"Style cannot be compared across languages, so take out the {other} part, or make a file for each language."
     )
     return Notice("mixed_languages", message, WEAK_AT_MOST)
 

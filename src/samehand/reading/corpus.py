@@ -1,10 +1,12 @@
 """Recognises a corpus by its content."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePath
 
 from samehand.core.errors import InputError
+from samehand.core.names import folded
 from samehand.core.notices import Notice
 from samehand.core.problems import Corpus, Document
 from samehand.core.spelling import in_terminal
@@ -137,7 +139,11 @@ def named_by_file(corpus: Corpus) -> Corpus:
     """Where nothing says who wrote what, each file is one writer's, who is called by its name."""
     if corpus.by_author() or len({document.name for document in corpus.documents}) < 2:
         return corpus
-    documents = reconcile([replace(document, author=PurePath(document.name).stem) for document in corpus.documents])
+    files = {document.name: PurePath(document.name) for document in corpus.documents}
+    stems = Counter(folded(file.stem) for file in files.values())
+    # essay.docx and essay.pdf are two files, and so two writers.
+    names = {name: file.stem if stems[folded(file.stem)] == 1 else file.name for name, file in files.items()}
+    documents = reconcile([replace(document, author=names[document.name]) for document in corpus.documents])
     message = f"{corpus.source}: does not say who wrote its texts, so each file was taken as one candidate."
     return replace(corpus, documents=documents, notices=[*corpus.notices, Notice("one_file_a_candidate", message)])
 

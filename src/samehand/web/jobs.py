@@ -77,10 +77,12 @@ class Job(Order):
 
     def _corpus(self, items: Uploads, field: str, role: str, reader: Reader) -> Corpus:
         corpus = read_uploaded_corpus(items, role, reader)
-        if field == "candidates" and self.authors.get(field):
+        # Two terms may have files of one name, so each can have its own corrections, as "term 1".
+        authors = self.authors.get(field, {}) | (self.authors.get(role, {}) if field == "terms" else {})
+        if field == "candidates" and authors:
             # Or else naming one file's author would leave the other files without one.
             corpus = replace(corpus, documents=named_by_file(corpus).documents)
-        return corrected(corpus, self.authors.get(field, {}))
+        return corrected(corpus, authors)
 
 
 class Verify(Job):

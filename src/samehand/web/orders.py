@@ -18,7 +18,7 @@ _Options = create_model("_Options", __config__=ConfigDict(extra="forbid"), **OPT
 
 class Order(_Options):  # type: ignore[misc, valid-type]
     authors: dict[str, dict[str, str]] = Field({})
-    """For each field of texts, the right author of a text, by the name that the preview gives it."""
+    """For each field of texts, the right author of a text or of all that an author has, by the preview's names."""
     run_id: str | None = Field(None, alias="run", max_length=100)
     page: bool = False
 

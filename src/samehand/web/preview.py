@@ -13,7 +13,9 @@ from samehand.api import Model
 from samehand.core.errors import InputError
 from samehand.core.problems import Document
 from samehand.core.progress import track
+from samehand.reading.corpus import named_by_file
 from samehand.reading.documents import Reader
+from samehand.reading.folders import CLUTTER, is_clutter
 from samehand.reading.messages import Message, Period, is_mailed, senders
 from samehand.reading.remarks import flaws_by_file, left_out_of
 from samehand.reading.sides import one_writers
@@ -35,6 +37,10 @@ class _Found:
     """Those that a job would analyse."""
     everyones: list[Document] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
+    stopping: list[str] = field(default_factory=list)
+    """The uploads at which a job would stop, where it only skips a bad file among a folder's or a corpus's others."""
+    first_authors: dict[str, str | None] = field(default_factory=dict)
+    """By text, before any correction."""
 
 
 class Preview(Order):
@@ -42,6 +48,8 @@ class Preview(Order):
     read_as: Literal["side", "corpus"] = Field("side", alias="as")
     job: str = ""
     """Explore and contrast read plays and rows without an author, which the other jobs do not."""
+    box: str = ""
+    """The job's field. Candidates may be named by their files, and dates choose nothing from a reference."""
 
     def run(self, model: Model | None) -> dict[str, Any]:
         reader = (JOBS[self.job].reading if self.job in JOBS else Reader)(self.encoding, self.keep_all)
@@ -55,13 +63,18 @@ class Preview(Order):
 
         skipped = refused | {within_upload(name): reason for name, reason in reader.skipped.items()}
         texts = self._texts(found.documents)
+        for text in texts:
+            text["upload"], text["warnings"] = _upload_of(text["name"], sent_as), list(map(say, text["warnings"]))
+            text["first_author"] = found.first_authors.get(text["name"])
         return {
-            "texts": [
-                text | {"upload": _upload_of(text["name"], sent_as), "warnings": list(map(say, text["warnings"]))}
-                for text in texts
-            ],
+            "texts": texts,
             "skipped": [
-                {"upload": _upload_of(name, sent_as), "name": name, "reason": say(reason)}
+                {
+                    "upload": _upload_of(name, sent_as),
+                    "name": name,
+                    "reason": say(reason),
+                    "stops": name in refused or (name.partition("/")[0] in found.stopping and reason != CLUTTER),
+                }
                 for name, reason in skipped.items()
             ],
             "speakers": _speakers(found.everyones),
@@ -69,8 +82,8 @@ class Preview(Order):
         }
 
     def _side(self, files: Received) -> _Found:
-        read = _each(files, replace(files.reader, transcripts=True, speaker=self.author or None))
-        found = _Found(everyones=[document for documents in read for document in documents])
+        read, unread = _each(files, replace(files.reader, transcripts=True, speaker=self.author or None))
+        found = _Found(everyones=[document for documents in read for document in documents], stopping=unread)
         try:
             found.documents = Period.of(self.since, self.until).chosen(one_writers(read, "given", self.author or None))
         except InputError as error:
@@ -85,15 +98,24 @@ class Preview(Order):
         try:
             corpus = files.corpus()
         except InputError as error:
-            return _Found(doubts=[files.folder.shown(str(error))] * bool(_each(files, files.reader)))
+            read, unread = _each(files, files.reader)
+            return _Found(doubts=[files.folder.shown(str(error))] * bool(read), stopping=unread)
         files.reader.skipped.update(corpus.skipped)
+        if self.box == "candidates":
+            corpus = replace(corpus, documents=named_by_file(corpus).documents)
         # A correction must not change the names by which the next one is made.
         names = text_names(corpus.documents)
+        first_authors = {name: d.author for d, name in zip(corpus.documents, names, strict=True)}
         corpus = corrected(corpus, self.authors.get(_ROLE, {}))
         documents = [replace(d, name=str(Path(_ROLE, name))) for d, name in zip(corpus.documents, names, strict=True)]
-        found = _Found(documents, doubts=[n.message for n in corpus.notices if n.code != "doubtful_authors"])
+        found = _Found(documents, first_authors=first_authors)
+        found.doubts += [n.message for n in corpus.notices if n.code not in ("doubtful_authors", "authors_corrected")]
         found.doubts += sorted({f"{d.author}: {d.doubt}." for d in documents if d.doubt})
         found.everyones = [d for d in documents if d.line or isinstance(d, Message)]
+        if self.box == "reference":
+            if documents and not corpus.by_author():
+                found.doubts.append("Nothing says who wrote these, so the report counts each text as one writer.")
+            return found
         try:
             found.documents = Period.of(self.since, self.until).chosen(documents)
         except InputError as error:
@@ -108,16 +130,17 @@ class Preview(Order):
         return [_described(name, parts, most) for name, parts in track(texts.items(), "Counting", len(texts))]
 
 
-def _each(files: Received, reader: Reader) -> list[list[Document]]:
-    """The documents of each file or folder that was picked. One that cannot be read is noted as skipped."""
-    read = []
+def _each(files: Received, reader: Reader) -> tuple[list[list[Document]], list[str]]:
+    """The documents of each file or folder that was picked, and the names of those that gave none."""
+    read, unread = [], []
     for path in files.chosen():
         try:
             read.append(files.folder.renamed(reader.path(path)))
         except InputError as error:
-            if not path.is_dir():
+            unread.append(path.name)
+            if not path.is_dir() or all(is_clutter(child.name) for child in path.iterdir()):
                 reader.skipped[str(path)] = str(error).removeprefix(f"{path}: ")
-    return read
+    return read, unread
 
 
 def _described(name: str, parts: list[Document], most: int) -> dict[str, Any]:

@@ -12,6 +12,8 @@ from tempfile import TemporaryDirectory
 from pydantic import BaseModel, ConfigDict
 
 from samehand.core.errors import InputError
+from samehand.core.names import folded
+from samehand.core.notices import Notice
 from samehand.core.problems import Corpus, Document
 from samehand.core.progress import track
 from samehand.reading.archives import Unpacked, is_archive
@@ -94,10 +96,14 @@ def within_upload(name: str) -> str:
 
 
 def corrected(corpus: Corpus, authors: Mapping[str, str]) -> Corpus:
-    """With the user's word on who wrote what. Two names that become the same are one writer."""
+    """With the user's word on who wrote what. A text's own name outranks its author's, and each is looked up once."""
     if not authors:
         return corpus
-    given = [" ".join(authors.get(name, "").split()) for name in text_names(corpus.documents)]
+    names, people = text_names(corpus.documents), {folded(name): author for name, author in authors.items()}
+    given = [
+        " ".join((authors.get(name) or people.get(folded(d.author or ""), "")).split())
+        for d, name in zip(corpus.documents, names, strict=True)
+    ]
     # Doubts about names that are alike are raised afresh, since a correction of another text can settle them.
     alike = reconcile([replace(d, doubt="") for d in corpus.documents])
     documents = reconcile(
@@ -107,6 +113,15 @@ def corrected(corpus: Corpus, authors: Mapping[str, str]) -> Corpus:
         ]
     )
     notices = [notice for notice in corpus.notices if notice.code != "doubtful_authors"]
+    changes = dict.fromkeys(
+        f"{name} was taken as the work of {new.author}" + f", not {old.author}" * bool(old.author)
+        if name in authors
+        else f"{old.author} was taken as {new.author}"
+        for name, old, new, author in zip(names, corpus.documents, documents, given, strict=True)
+        if author and old.author != new.author
+    )
+    if changes:
+        notices.append(Notice("authors_corrected", f"{corpus.source}: as you asked, {'; '.join(changes)}."))
     return replace(corpus, documents=documents, notices=notices + doubt_notices(documents))
 
 

@@ -68,7 +68,10 @@ def by_file(documents: Sequence[Document]) -> dict[str, list[Document]]:
 
 
 def names_of(documents: Sequence[Document]) -> str:
-    names = list(dict.fromkeys(document.name for document in documents))
+    return first_few(list(by_file(documents)))
+
+
+def first_few(names: Sequence[str]) -> str:
     return ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")
 
 
@@ -107,8 +110,17 @@ def build_case(
     _check_languages(case)
     remove_copied(case, elsewhere)
     after = " once duplicates and passages copied between texts are left out"
-    require_words(case.questioned, "questioned", language, after, names_of(questioned))
-    require_words(case.known, "known", language, after, names_of(known))
+    try:
+        require_words(case.questioned, "questioned", language, after, names_of(questioned))
+        require_words(case.known, "known", language, after, names_of(known))
+    except InputError as error:
+        ours, theirs = _twins(questioned, known, language), _twins(known, questioned, language)
+        if not (ours and theirs):
+            raise
+        raise InputError(
+            f"{names_of(ours)} and {names_of(theirs)}: the same text, or much of it, is on both sides, so too little "
+            "is left to compare. Take it out of the known texts, and give others by that writer."
+        ) from error
     return case
 
 
@@ -164,8 +176,7 @@ def remove_copied(case: Case, elsewhere: Shared | None = None, *, twins_may_be_a
         return
     shared = Shared.among(list(map(texts_of, sides)), 2, language)
     if len(shared.shingles):
-        ours = RepeatIndex.build([shingles(document.text, language) for document in case.questioned])
-        twins = [d for d in case.known if _is_twin(d, ours, language)]
+        twins = _twins(case.known, case.questioned, language)
         if twins and (twins_may_be_all or len(twins) < len(case.known)):
             message = (
                 f"{names_of(twins)}: is the questioned text itself, or nearly, and was left out of the known texts."
@@ -187,10 +198,11 @@ def remove_copied(case: Case, elsewhere: Shared | None = None, *, twins_may_be_a
         case.notices.append(Notice("copied_passage", message))
 
 
-def _is_twin(document: Document, questioned: RepeatIndex, language: str) -> bool:
-    return count_words([document.text], language) >= scaled(LEAST_WORDS // 2, language) and bool(
-        len(questioned.same_as(shingles(document.text, language)))
-    )
+def _twins(documents: Sequence[Document], others: Sequence[Document], language: str) -> list[Document]:
+    """Those that repeat one of the ``others``."""
+    index = RepeatIndex.build([shingles(other.text, language) for other in others])
+    long = [d for d in documents if count_words([d.text], language) >= scaled(LEAST_WORDS // 2, language)]
+    return [document for document in long if len(index.same_as(shingles(document.text, language)))]
 
 
 def without(shared: Shared, documents: Sequence[Document], language: str) -> tuple[list[Document], list[str]]:

@@ -18,7 +18,7 @@ from samehand.evaluation.folds import truth_of
 from samehand.evaluation.groups import author_groups
 from samehand.evaluation.kinds import ADJUSTABLE, REFERENCE_SHARE
 from samehand.evaluation.labelled import draw_from, sample_problems
-from samehand.jobs.shared.case import without_form
+from samehand.jobs.shared.case import first_few, without_form
 from samehand.jobs.shared.validation import Trials
 from samehand.models.trained import Trained, word_counts
 from samehand.reading.messages import matching
@@ -115,6 +115,13 @@ def usable_texts(
             f"{len(others) - len(usable)} reference texts are very short or in another language, and were left out."
         )
         notices.append(Notice("reference_texts_left_out", message))
+    given = corpus.by_author().keys()
+    if gone := sorted(given - {who for _, who in usable}):
+        message = (
+            f"The reference names {len(given):,} writers, and {len(given) - len(gone):,} of them could be used. "
+            f"Left out: {first_few(gone)}."
+        )
+        notices.append(Notice("fewer_reference_writers", message))
     return Reference([text for text, _ in usable], [who for _, who in usable])
 
 
@@ -151,7 +158,15 @@ def validated_on(
     longest = model.calibrated.longest or model.calibrated.record.longest
     questioned, known = np.minimum(word_counts([case], model.language)[0], longest).tolist()
     most = max(60, _MOST_VALIDATED_WORDS // (questioned + known))
-    return adjusted_to(model, draw_from(works, model.language, 0, Lengths((questioned,), (known,), whole_case), most))
+    cases = draw_from(works, model.language, 0, Lengths((questioned,), (known,), whole_case), most)
+    model, trials = adjusted_to(model, cases)
+    if whole_case and (tested := model.calibrated.record.authors) < len(works):
+        message = (
+            f"The error rates count {tested:,} of the {len(works):,} reference writers in use. A writer needs two or "
+            "more texts to be tested, and of many writers only a sample is."
+        )
+        notices.append(Notice("fewer_writers_tested", message))
+    return model, trials
 
 
 def in_this_process(model: Trained) -> Trained:

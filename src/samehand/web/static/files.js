@@ -10,6 +10,9 @@ const FLEETING = /(^|\/)(\.|~\$|thumbs\.db$|desktop\.ini$)/i;
 
 const megabytes = (bytes) => `${(bytes / 2 ** 20).toFixed(1).replace(".0", "")} MB`;
 const inFolder = (entry) => entry.name.includes("/");
+const below = (entry) => entry.name.slice(entry.group.length);
+// The server takes "Ann", "ann" and "Ann.zip" for one author.
+const nameKey = (group) => group.normalize("NFKC").toLowerCase().replace(/\.zip$/, "");
 
 /** In base64, or null if it cannot be read, as happens once a file has been saved again. */
 function contentOf(file) {
@@ -20,8 +23,10 @@ function contentOf(file) {
   });
 }
 
-async function entryFor({ name, file }) {
-  const entry = { name, file, group: name.split("/")[0], base64: "" };
+/** `group` is the file, folder or zip that was added, and `given` is what that was called before it was kept apart. */
+async function entryFor({ name, file, item }) {
+  const [group] = name.split("/");
+  const entry = { name, file, item, group, given: group, base64: "" };
   if (file.size > choices.most_bytes) {
     const sizes = `${megabytes(file.size)}, and the page takes ${megabytes(choices.most_bytes)} in all`;
     return { ...entry, problem: `it is too large: ${sizes}. Remove it, or save its text alone in a smaller file.` };
@@ -47,41 +52,59 @@ export class Files {
     return this.entries.filter((entry) => !entry.problem);
   }
 
+  /** Each group that was kept apart, with the earlier one whose name it came with. */
+  get namesakes() {
+    const groups = [...new Map(this.entries.map(({ group, given }) => [group, nameKey(given)]))];
+    return [...Map.groupBy(groups, ([, key]) => key).values()]
+      .flatMap(([[first], ...later]) => later.map(([group]) => [group, first]));
+  }
+
   /** Resolves to how many files took the place of older versions. */
   async add(picked) {
     if (picked.length > MOST_FILES) throw new Error("A box takes up to 5,000 files. Choose a smaller folder.");
     const added = await Promise.all(picked.map(entryFor));
     await this.check();
-    const groups = new Set(added.map((entry) => entry.group));
-    const loose = new Set(added.filter((entry) => !inFolder(entry)).map((entry) => entry.name));
     const broken = this.entries.filter((old) => old.problem);
-    // A folder's file that is added again by itself goes back into its folder, if it is plain which.
-    for (const name of loose) {
-      const [old, another] = broken.filter((each) => each.file.name === name);
-      if (old && !another) Object.assign(added.find((entry) => entry.name === name), { name: old.name, group: old.group });
+    for (const entries of Map.groupBy(added, ({ item, group }) => `${item}/${group}`).values()) {
+      if (inFolder(entries[0])) this.#addFolder(entries);
+      else this.#addFile(entries[0]);
     }
-    const names = new Set(added.map((entry) => entry.name));
-    const replaced = new Set(broken.filter((old) => groups.has(old.group) || names.has(old.name)));
-    this.remove((old) => replaced.has(old));
-    this.#keepOnce(added);
-    return replaced.size;
+    return broken.filter((old) => !this.entries.includes(old)).length;
   }
 
-  #keepOnce(added) {
-    const earlier = Map.groupBy(this.entries, (entry) => entry.file.name);
-    const taken = new Set(this.entries.map((entry) => entry.name));
-    for (const entry of added) {
-      const twin = earlier.get(entry.file.name)?.find((old) => old.base64 === entry.base64
-        && (old.name === entry.name || !inFolder(old) || !inFolder(entry)));
-      if (twin && inFolder(entry) && !inFolder(twin)) this.remove((old) => old === twin);
-      else if (twin) continue;
-      // Another file of the same name is no new version, since the first is still unchanged.
-      const wanted = entry.name;
-      for (let copy = 2; taken.has(entry.name); copy++) entry.name = wanted.replace(/(\.[^./]*)?$/, ` (${copy})$1`);
-      if (!inFolder(entry)) entry.group = entry.name;
-      taken.add(entry.name);
-      this.entries.push(entry);
-    }
+  #addFile(entry) {
+    const alike = this.entries.filter((old) => old.file.name === entry.name);
+    if (alike.some((old) => !old.problem && !entry.problem && old.base64 === entry.base64)) return;
+    // A changed file that is added again goes back to its place, if it is plain which.
+    const broken = alike.filter((old) => old.problem);
+    const old = broken.find((each) => !inFolder(each)) ?? (broken.length === 1 && broken[0]);
+    if (!old) return this.#put([entry], this.#freeName(entry));
+    this.remove((each) => each === old);
+    this.entries.push({ ...entry, name: old.name, group: old.group, given: old.given });
+  }
+
+  #addFolder(entries) {
+    const byPlace = new Map(entries.map((entry) => [below(entry), entry]));
+    const isInIt = (old) => FLEETING.test(old.name) || old.problem || byPlace.get(below(old))?.base64 === old.base64;
+    // It is an earlier folder again only if it has all of that one's unchanged files. Anything less may be a shared form.
+    const earlier = Map.groupBy(this.entries.filter((old) => inFolder(old) && old.given === entries[0].given), (old) => old.group);
+    const [again] = [...earlier].find(([, olds]) => olds.every(isInIt)) ?? [];
+    const byName = Map.groupBy(entries, (entry) => entry.file.name);
+    this.remove((old) => old.group === again
+      || (!inFolder(old) && byName.get(old.file.name)?.some((entry) => entry.base64 === old.base64)));
+    this.#put(entries, again ?? this.#freeName(entries[0]));
+  }
+
+  #freeName(entry) {
+    const taken = new Set(this.entries.map((old) => nameKey(old.group)));
+    const ending = inFolder(entry) ? /()$/ : /(\.[^.]*)?$/;
+    let name = entry.given;
+    for (let copy = 2; taken.has(nameKey(name)); copy++) name = entry.given.replace(ending, ` (${copy})$1`);
+    return name;
+  }
+
+  #put(entries, group) {
+    this.entries.push(...entries.map((entry) => ({ ...entry, name: group + below(entry), group })));
   }
 
   remove(unwanted) {

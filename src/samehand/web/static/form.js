@@ -62,7 +62,7 @@ export function previewBoxes() {
 
 export function offerPairs() {
   const everyone = authorsOf(shown.filter((box) => box.description.as === "corpus").flatMap((box) => box.read.texts));
-  for (const box of shown) box.offerPairs(everyone);
+  for (const box of shown) box.corrections.show(everyone);
 }
 
 export async function textsToSend() {
@@ -72,7 +72,8 @@ export async function textsToSend() {
   for (const box of shown) {
     const field = box.description.term ? "terms" : box.role;
     request[field] = box.description.term ? [...request.terms ?? [], box.uploads] : box.uploads;
-    if (box.authors.size) request.authors[field] = Object.fromEntries(box.authors);
+    const { authors } = box.corrections;
+    if (Object.keys(authors).length) request.authors[box.role] = authors;
   }
   return request;
 }

@@ -14,8 +14,10 @@ export const authorsOf = (texts) => [...new Set(texts.map((text) => text.author)
 
 export function totals(texts, skipped) {
   const authors = authorsOf(texts).length;
+  const unusable = skipped.filter((file) => file.stops).length;
   return [count(texts.length, "text"), count(sum(texts, (text) => text.words), "word"),
-    authors && count(authors, "author"), skipped.length && `${skipped.length} skipped`].filter(Boolean).join(" · ");
+    authors && count(authors, "author"), skipped.length > unusable && `${skipped.length - unusable} skipped`,
+    unusable && `${unusable} to remove or replace`].filter(Boolean).join(" · ");
 }
 
 export class Listing {
@@ -39,7 +41,7 @@ export class Listing {
     for (const text of texts) put("texts", groupOf.get(text.upload) ?? text.upload, text);
     for (const file of skipped) put("skipped", groupOf.get(file.upload) ?? file.upload, file);
     const focused = this.element.contains(document.activeElement) && document.activeElement.focusKey;
-    const troubled = (group) => group.entries.some((entry) => entry.problem);
+    const troubled = (group) => group.entries.some((entry) => entry.problem) || group.skipped.some((file) => file.stops);
     const listed = [...groups.values()].sort((a, b) => troubled(b) - troubled(a));
     this.#someRows(this.element, "", listed, (group) => this.#group(group));
     if (focused) $$("*", this.element).find((each) => each.focusKey === focused)?.focus();
@@ -65,7 +67,8 @@ export class Listing {
       const isFileInFolder = item.upload.startsWith(`${name}/`) && item.upload === item.name;
       const remover = isFileInFolder && this.#remover(item.name, (entry) => entry.name === item.upload);
       if (!item.reason) return this.#text(item, remover);
-      return make("div", {}, problem(alone ? item.name : `${item.name} (skipped)`, item.reason), remover);
+      if (!item.stops) return make("div", {}, problem(`${item.name} (skipped)`, item.reason), remover);
+      return make("div", {}, problem(item.name, `${item.reason} Nothing can be weighed until it is removed or replaced.`), remover);
     };
     const items = [...skipped, ...texts];
     const problems = entries.filter((entry) => entry.problem).map((entry) => make("div", {},
@@ -87,11 +90,11 @@ export class Listing {
 
   #text(text, remover) {
     const language = choices.languages[text.language] ?? "language unknown";
-    const author = text.author ? `by ${text.author}` : this.actions.setAuthor && "no author: open it to name one";
-    const warned = text.warnings.length && count(text.warnings.length, "warning");
-    const heading = [named(text.name), facts(count(text.words, "word"), language, author, warned)];
+    const was = text.first_author && text.first_author !== text.author ? ` (was ${text.first_author})` : "";
+    const author = text.author ? `by ${text.author}${was}` : this.actions.setAuthor && "no author: open it to name one";
+    const heading = [named(text.name), facts(count(text.words, "word"), language, author),
+      ...text.warnings.map((warning) => make("span", { className: "problem warning" }, named(text.name), `: ${warning}`))];
     return this.#opening(`text ${text.name}`, false, heading, () => [
-      ...text.warnings.map((warning) => make("p", { className: "problem" }, warning)),
       this.actions.setAuthor && make("label", {}, "Author ", make("input", {
         value: text.author ?? "", ariaLabel: `Author of ${text.name}`, focusKey: `author ${text.name}`,
         onchange: ({ target }) => this.actions.setAuthor(text, target.value.trim()),

@@ -1,13 +1,15 @@
 // The files that were chosen or dropped, as {name, file}, with their folders in their names.
+// Each has the number of the `item` that it came in, since two that are dropped together can have one name.
 
-export const chosen = (input) => [...input.files].map((file) => ({ name: file.webkitRelativePath || file.name, file }));
+export const chosen = (input) => [...input.files]
+  .map((file, at) => ({ name: file.webkitRelativePath || file.name, file, item: file.webkitRelativePath ? 0 : at }));
 
 export async function dropped(transfer) {
   // The browser empties `transfer` at the first await.
   const items = [...transfer.items].filter((item) => item.kind === "file")
     .map((item) => [item.webkitGetAsEntry(), item.getAsFile()]);
-  const found = items.map(([entry, file]) => (entry?.isDirectory ? below(entry) : { name: file.name, file }));
-  return (await Promise.all(found)).flat();
+  const found = items.map(([entry, file]) => (entry?.isDirectory ? below(entry) : [{ name: file.name, file }]));
+  return (await Promise.all(found)).flatMap((files, item) => files.map((each) => ({ ...each, item })));
 }
 
 async function below(entry) {
