@@ -136,8 +136,8 @@ def _second_language(text: str) -> Notice | None:
         return None
     main, other = (get_language(code).name for code in ranked)
     message = (
-        f"is in {main}, but about {round(len(found[ranked[1]]) / most, 1):.0%} of it seems to be in {other}. "
-        f"Style cannot be compared across languages, so take out the {other} part, or make a file for each language."
+        f"mixes two languages: about {round(len(found[ranked[1]]) / most, 1):.0%} of it seems to be in {other}, and "
+        f"the rest in {main}. Style cannot be compared across languages, so make a file for each, and give only one."
     )
     return Notice("mixed_languages", message, WEAK_AT_MOST)
 

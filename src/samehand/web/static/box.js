@@ -199,7 +199,8 @@ export class Box {
       const said = `${groups[1]} and ${groups[0]} came with one name, and are listed apart.`;
       const both = later.filter((author) => first.includes(author));
       if (this.description.as !== "corpus" || !later.length) return said;
-      if (!both.length) return `${said} If one person wrote both, use “Pair two names”.`;
+      const matched = this.description.inClass ? " Earlier work is matched by these names, so check them there too." : "";
+      if (!both.length) return `${said} If one person wrote both, use “Pair two names”.${matched}`;
       return `${said} ${both.length > 1 ? "Each author who is in both counts as one person" : `Both count as the work of ${both[0]}`}.`;
     });
   }

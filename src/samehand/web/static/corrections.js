@@ -126,7 +126,7 @@ export class Corrections {
     const { text, name, author } = correction;
     const words = text
       ? [named(text), " is taken as the work of ", named(author), "."]
-      : [named(name), " is taken as ", named(author), this.people === theClass ? ", in all the class's work." : "."];
+      : [named(name), " is taken as ", named(author), this.people.boxes.length > 1 ? ", in all the class's work." : "."];
     return make("li", { correction }, make("span", {}, ...words),
       button("Undo", `Undo the correction of ${text ?? name}`, () => this.#replace(correction)),
       text && name && button(`Do so for every text by ${name}`, null, () => this.#replace(correction, { name, author })));
