@@ -7,6 +7,7 @@ import numpy as np
 
 from samehand.core.arrays import Array
 from samehand.core.parallel import batches
+from samehand.core.progress import track
 from samehand.methods.general.scorer import Scorer
 from samehand.models.trained import Trained
 from samehand.scorer.background import Sides
@@ -45,7 +46,8 @@ class Group:
 
     def pair_scores(self, pairs: Sequence[tuple[Rows, Rows]]) -> Array:
         new = [pair for pair in dict.fromkeys(pairs) if pair not in self._scores]
-        for some in batches(new, _PAIRS_AT_ONCE):
+        parts = list(batches(new, _PAIRS_AT_ONCE))
+        for some in track(parts, "Scoring", len(parts)):
             self._scores.update(zip(some, (float(terms.sum()) for _, terms in self._terms(some)), strict=True))
         return np.array([self._scores[pair] for pair in pairs])
 
