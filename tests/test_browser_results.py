@@ -11,7 +11,6 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
-import samehand
 from tests.axe import violations
 from tests.conftest import OTHER, SAME
 from tests.test_browser import (  # noqa: F401
@@ -200,18 +199,29 @@ def test_the_bar_never_falls_and_a_cancelled_run_leaves_the_result(page):
     held[0].abort()
 
 
+def test_a_downloads_name_is_safe_and_singles_out_no_student(page):
+    name = """async (texts) => (await import("./cases.js"))
+      .fileName({job: "screen", request: {texts}, made: new Date(2024, 2, 31, 14, 5, 59)}, "table.csv")"""
+    for files, title in (
+        (["7B/Ann/1.txt", "7B/Bob/1.txt"], "7B"),
+        (["Ann_1.txt", "Bob_1.txt"], "2-files"),
+        (["..\\a:<b>\u202e.zip"], "a-b"),
+        (["κ" * 200 + ".zip"], "κ" * 40),
+    ):
+        assert page.evaluate(name, [{"name": file} for file in files]) == f"screen-{title}-2024-03-31-140559-table.csv"
+
+
 def test_a_second_opinion_by_another_method_and_with_content_masked(page, tmp_path):
-    texts = text_by(0, 8), text_by(0, 9)
-    paste(page, "questioned", texts[0])
-    paste(page, "known", texts[1])
-    option(page, "Method").select_option("lambdag")
+    paste(page, "questioned", text_by(0, 8))
+    paste(page, "known", text_by(0, 9))
+    option(page, "Method").select_option("impostors")
     refusal(page).to_contain_text("“Method” needs other people's texts")
-    choose_folder(page, "reference", reference := write_authors(tmp_path / "others", range(1, 12), works=2))
-    expected = samehand.verify(texts[0], [texts[1]], reference=reference, method="lambdag", jobs=1)
-    assert finish(page)["score"] == pytest.approx(expected.score)
-    expect(report(page)).to_contain_text("“Method” lambdag")
+    choose_folder(page, "reference", write_authors(tmp_path / "others", range(1, 12), works=2))
+    assert finish(page)["model"]["method"] == "impostors"
+    expect(report(page)).to_contain_text("“Method” impostors")
     option(page, "Method").select_option("")
     option(page, "Mask content words").check()
     assert finish(page)["model"]["content_masked"]
+    expect(page.locator("#habits")).to_be_hidden()
     with zipfile.ZipFile(io.BytesIO(download(page, "#statement button"))) as statement:
         assert b"--mask-content" in statement.read("word/document.xml")

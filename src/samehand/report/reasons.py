@@ -90,8 +90,8 @@ def describe(evidence: Evidence, unit: str) -> Blocks:
 def uses(evidence: Evidence, fold: Literal["open", "closed"]) -> Blocks:
     for habit in (habit for side in TITLES for habit in evidence.get(side, [])):
         lines, more = habit["lines"], habit["more_lines"]
-        rest = in_terminal("the concordance", "“Every use of a habit” on samehand's page")
-        share = f" ({len(lines)} of {len(lines) + more:,}; {rest} gives the rest)" if more else ""
+        rest = in_terminal("; the concordance gives the rest")
+        share = f" ({len(lines)} of {len(lines) + more:,}{rest})" if more else ""
         yield Section(f"Uses of {habit['habit']}{share}", [line_table("", lines)], fold=fold)
 
 

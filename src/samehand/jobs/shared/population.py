@@ -121,7 +121,8 @@ def prepare_fitted(
 
 
 def _described(texts: Reference, source: str) -> str:
-    return f"{len(texts.texts)} texts of the reference {Path(source).name}"
+    name = Path(source).name
+    return f"{len(texts.texts)} texts of the reference" + f" {name}" * (name != "reference")
 
 
 def kind_named(given: str, models: Iterable[Trained]) -> str:

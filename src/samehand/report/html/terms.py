@@ -14,7 +14,10 @@ TERMS = {
         "how many times as likely the texts' style is from one writer as from two. Above 1 it points to one writer, "
         "and below 1 to two. It is not the chance that someone wrote a text.",
     ),
-    "Reference": (r"(a|the|no) reference", "texts by other people, which show what is usual in this kind of writing."),
+    "Reference": (
+        r"(a|the|no|your) reference",
+        "texts by other people, which show what is usual in this kind of writing.",
+    ),
     "Validation": (
         r"validat(ed|ion)|held.out",
         "a test on texts whose writers are known, and which were held out of what the method learned from.",
@@ -23,7 +26,7 @@ TERMS = {
         r"calibrat\w+",
         "turning a score into a ratio, by how such scores fell when the writers were known.",
     ),
-    "Cllr": (r"Cllr (above|of)", "a measure of error, where 0 is perfect and 1 is no better than giving no answer."),
+    "Cllr": (r"Cllr(?! is)", "a measure of error, where 0 is perfect and 1 is no better than giving no answer."),
     "AUC": (r"AUC", "how often a case with one writer scores above a case with two. 1 is always, and 0.5 is chance."),
     "Prior": (r"a prior", "how probable something is thought to be before the style is looked at."),
     "Error rate": (r"ratio error rate", "the share of honest texts that would stand out at least this much."),

@@ -14,10 +14,14 @@ export function isSameCase(earlier, later) {
   return earlier.job === later.job && before.length > 0 && before.every((part) => now.has(part));
 }
 
-/** The first text's folder or file, or a pasted text's opening words. */
+const topOf = ({ name }) => name?.replace(/\/.*|\.\w+$/s, "");
+
+/** The first text's folder or file, or a pasted text's opening words. A class is not named after one student. */
 function titleOf({ request }) {
   const [text = ""] = OF_THE_CASE.flatMap((field) => request[field] ?? []);
-  return text.name?.replace(/\/.*|\.\w+$/s, "") ?? text.trim().split(/\s+/, 4).join(" ");
+  const tops = new Set([request.texts ?? []].flat().map(topOf));
+  if (tops.size > 1) return `${request.texts.length} files`;
+  return topOf(text) ?? text.trim().split(/\s+/, 4).join(" ");
 }
 
 /** As in verify-essay-2024-03-31-140559-report.html. `title` stands in for that of the texts. */

@@ -15,7 +15,7 @@ const NUMBERS = {
   flag_rate: { read: percent, share: true, fits: (n) => n > 0 && n <= 50, wanted: "a number above 0 and at most 50" },
   culling: { read: percent, fits: (n) => n === 0 || (n >= 1 && n <= 100), wanted: "0, or a number from 1 to 100" },
   words: { read: whole, fits: (n) => n >= 2 && n <= 5000, wanted: "a whole number from 2 to 5,000" },
-  sample: { read: whole, fits: (n) => n >= 50 && n <= 1e6, wanted: "a whole number from 50 to 1,000,000" },
+  sample: { read: whole, fits: (n) => n >= 50, wanted: "a whole number, 50 or more" },
 };
 const numberIn = (field) => NUMBERS[field.name].read(field.value.normalize("NFKC").trim());
 

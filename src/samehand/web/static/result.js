@@ -75,7 +75,8 @@ export async function showResult(result) {
       ...texts.map((text, at) => [`row ${at + 1}: ${text.author}${text.flagged ? " (flagged)" : ""}`, `${at + 1}`])]);
     fill($("#student"), [["the whole class", ""], ...Object.keys(roll.students).map((name) => [`${name} alone`, name])]);
   }
-  const habits = result.job === "verify" ? [...evidence?.for ?? [], ...evidence?.against ?? []] : [];
+  // The concordance knows only the habits of the usual analysis.
+  const habits = result.job === "verify" && !result.request.mask_content ? [...evidence?.for ?? [], ...evidence?.against ?? []] : [];
   fill($("#habit"), habits.map(({ habit }) => [habit]));
   $("#habits").hidden = !habits.length;
   $("#rows").hidden = result.job !== "screen";
