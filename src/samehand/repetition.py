@@ -25,8 +25,9 @@ JOBS = ("verify", "attribute", "scan", "screen", "explore", "contrast", "concord
 MOST_DIFFERENCES = 100
 # Another processor can change the last bits of a sum.
 _TOLERANCE = 1e-5
-# Where the files lay, the program's version and the rows that were opened are no part of a result.
-_NOT_COMPARED = {"inputs", "samehand_version", "opened"}
+# Where the files lay, the program's version, the rows that were opened and a class's records are no part of a result.
+_NOT_COMPARED = {"inputs", "samehand_version", "opened", "history", "checked_now"}
+_ABOUT_READING = {"skipped_file", "already_in_class", "names_joined"}
 _FIRST = ("finding", "log10_lr", "best")
 
 
@@ -98,6 +99,8 @@ def _arguments(inputs: Inputs, options: dict[str, Any]) -> dict[str, Any]:
     job = getattr(api, inputs.command)
     if "code" in options.keys() | inputs.paths.keys():
         raise InputError("names code to import, which a saved result may not do. Undo the edit, and give --code.")
+    if "class_file" in options.keys() | inputs.paths.keys():
+        raise InputError("names a class file to change, which a saved result may not do. Undo the edit.")
     kinds = get_type_hints(job) | {name: offer.given_as for name, offer in OFFERS.items()}
     arguments = {name: value for name, value in options.items() if value is not None and name not in inputs.paths}
     if wrong := [name for name, value in arguments.items() if name == "jobs" or not _is_a(value, kinds.get(name))]:
@@ -141,7 +144,7 @@ def _without_skipped(result: dict[str, Any]) -> dict[str, Any]:
         if not isinstance(entry, dict):
             return True
         was_read = "path" not in entry or str(entry["path"]).partition(", line ")[0] in result["inputs"]["sha256"]
-        return was_read and entry.get("code") != "skipped_file"
+        return was_read and entry.get("code") not in _ABOUT_READING
 
     lists = [key for key in ("warnings", "not_checked") if isinstance(result.get(key), list)]
     return result | {key: list(filter(counts, result[key])) for key in lists}

@@ -5,7 +5,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, TypeGuard, Unpack
 
-from samehand.api.inputs import CorpusLike
+from samehand.api.classes import ClassChoice, ClassScreening, is_class_file
+from samehand.api.inputs import CorpusLike, Location
 from samehand.api.job import Job
 from samehand.api.options import NO_PRIOR, CaseOptions, Unstated
 from samehand.core.errors import InputError, unknown_choice
@@ -21,6 +22,7 @@ from samehand.jobs import screen as screening
 from samehand.jobs import verify as verifying
 from samehand.jobs.explore.results import Exploration
 from samehand.jobs.explore.selection import LEAST_TEXTS, require_count
+from samehand.jobs.screen.roll import under_todays_names
 from samehand.jobs.shared.case import require_authors
 from samehand.jobs.shared.fitting import LEAST_WRITERS
 from samehand.jobs.verify import Verification
@@ -193,6 +195,8 @@ def screen(
     *,
     name_matches: bool = False,
     flag_rate: float = screening.FLAG_RATE,
+    class_file: Location | None = None,
+    assignment: str | None = None,
     **options: Unpack[CaseOptions],
 ) -> screening.Screening:
     """Weigh each text of a corpus against its stated author's other texts.
@@ -200,13 +204,17 @@ def screen(
     Parameters
     ----------
     corpus : Corpus or path
-        Texts by author.
+        Texts by author, or a class file, whose results are then shown.
     known : Corpus, path or a list of these, optional
-        Earlier work. Default: each author's other texts in ``corpus``.
+        Earlier work, or a class file that is to stay as it is. Default: each author's other texts in ``corpus``.
     name_matches : bool, default False
         Name another author who is a closer match.
     flag_rate : float, default 0.05
         The share of honest texts that may be flagged.
+    class_file : path, optional
+        A class file to check the texts against, and to add them to. It is made if there is none.
+    assignment : str, optional
+        With a class file: the assignment to add to, or to show.
     **options
         See `CaseOptions`.
 
@@ -220,7 +228,9 @@ def screen(
     >>> result = samehand.screen("this-term", known="last-term")
     >>> flagged = [text.path for text in result.texts if text.flagged]
     """
-    return screen_if(lambda _: None, corpus, known, name_matches, flag_rate, options)
+    return screen_if(
+        lambda _: None, corpus, known, name_matches, flag_rate, options, ClassChoice(class_file, assignment)
+    )
 
 
 def screen_if(
@@ -230,15 +240,21 @@ def screen_if(
     name_matches: bool,
     flag_rate: float,
     options: CaseOptions,
+    choice: ClassChoice,
 ) -> screening.Screening:
     """`screen`, unless ``check`` refuses the class as soon as that is read."""
     screening.require_rate(flag_rate)
-    job = Job("screen", options)
+    job, earlier = Job("screen", options), _terms(known)
+    if choice.file or any(map(is_class_file, [corpus, *earlier])):
+        return ClassScreening(job, name_matches, flag_rate, check).of_stored(corpus, earlier, choice)
+    if choice.assignment is not None:
+        raise InputError(f"{option('--assignment')} names an assignment in a class file. {option('--class', 'Give')}.")
     check(texts := job.corpus(corpus, "corpus"))
-    terms = [job.corpus(term, "known") for term in _terms(known)]
+    terms = [job.corpus(term, "known") for term in earlier]
     for term in terms:
         require_authors(term)
-    result = screening.screen(texts, merged(terms) if terms else None, job.request(), name_matches, flag_rate)
+    before = under_todays_names(merged(terms), texts) if terms else None
+    result = screening.screen(texts, before, job.request(), name_matches, flag_rate)
     return job.finished(result, name_matches=name_matches, flag_rate=flag_rate)
 
 

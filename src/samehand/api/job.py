@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import date
+from hashlib import sha256
 from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
@@ -102,6 +103,15 @@ class Job:
             shared[name] = paths[0]
         result.options, result.inputs = own_options | shared, self.inputs
         return result
+
+    def note_file(self, argument: str, path: Path, content: bytes) -> None:
+        self._note(argument, [str(path)], [Document("", str(path), sha256=sha256(content).hexdigest())])
+
+    def forget(self, *arguments: str, corpora: Sequence[Corpus]) -> None:
+        """Inputs that are not needed to repeat the result."""
+        names = {name for corpus in corpora for name in (corpus.source, *(d.name for d in corpus.documents))}
+        self.inputs.paths = {name: paths for name, paths in self.inputs.paths.items() if name not in arguments}
+        self.inputs.sha256 = {name: digest for name, digest in self.inputs.sha256.items() if name not in names}
 
     def _note(self, argument: str, paths: Sequence[str | None], documents: Iterable[Document] = ()) -> None:
         earlier, found = self.inputs.paths.get(argument, []), [path for path in paths if path is not None]

@@ -10,11 +10,13 @@ from typer import Argument, Option
 
 from samehand import api, repetition
 from samehand.api.cases import screen_if
+from samehand.api.classes import ClassChoice
 from samehand.cli import options as o
 from samehand.cli.console import Command, Failure, Output, write_outputs
 from samehand.core.errors import InputError
 from samehand.core.output import require_writable, write_files
 from samehand.jobs.explore.measures import MEASURES
+from samehand.jobs.screen.class_file import HOLDS
 from samehand.report.jobs import report_on
 from samehand.report.jobs.explore import EXPORTS, exports
 from samehand.report.jobs.rows import require_in_class
@@ -120,10 +122,18 @@ def screen(
         list[str] | None,
         Option("--open", metavar="ROW", help="Give the reasons for a row, by its number, file or author."),
     ] = None,
-    student: Annotated[str | None, Option(metavar="NAME", help="Report on one student, naming no classmate.")] = None,
+    student: Annotated[
+        str | None, Option(metavar="NAME", help="Report on one student, naming no classmate. It names a late text too.")
+    ] = None,
+    class_file: Annotated[
+        Path | None, Option("--class", metavar="FILE", help="Check against this class file, and add the texts to it.")
+    ] = None,
+    assignment: Annotated[
+        str | None, Option(metavar="NAME", help="The assignment of a class file to add to, or to show.")
+    ] = None,
     **options: Unpack[api.CaseOptions],
 ) -> object:
-    """Check each text in CORPUS against its author's other texts, most doubtful first."""
+    """Check each text against its author's other texts, most doubtful first. CORPUS may be a class file."""
     rows = opened or []
     if student is not None and not student.strip():
         raise InputError("--student is empty. Give a student's name, or leave it out to report on the whole class.")
@@ -132,7 +142,12 @@ def screen(
     if student and rows:
         raise InputError("--student already gives the reasons for each of that student's texts. Leave out --open.")
     check = partial(require_in_class, student=student, rows=rows)
-    result = screen_if(check, corpus, known, name_matches, flag_rate, options)
+    choice = ClassChoice(class_file, assignment, student)
+    result = screen_if(check, corpus, known, name_matches, flag_rate, options, choice)
+    if class_file:
+        print(f"Saved {harmless(str(class_file))}. {HOLDS}", file=sys.stderr)
+    elif result.checked_now:
+        print("The class file was left as it was. To add these texts to it, give it with --class.", file=sys.stderr)
     return student_report(result, student) if student else class_report(result, rows)
 
 

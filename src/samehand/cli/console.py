@@ -20,7 +20,7 @@ Output = str | dict[str, Any]
 Command = Callable[..., Output]
 
 _INPUTS = ("questioned", "known", "document", "corpus", "candidates", "reference", "first", "second")
-_OUTPUTS = ("report", "csv", "trials", "write", "export_config")
+_OUTPUTS = ("report", "csv", "trials", "write", "class_file", "export_config")
 _QUIET_SECONDS = 1.0
 _SECONDS_BETWEEN_LINES = 10.0
 

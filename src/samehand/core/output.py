@@ -24,6 +24,7 @@ _PRODUCTS = {
     "authors": rb'\xef\xbb\xbf"author","path","text","doubt","checksum ',
     "figure": rb'<svg xmlns="[^"]*" [^>]*role="img" font-family="[^"]*"><title>',
     "model": rb"(?s)PK\x03\x04.{26}manifest\.json",
+    "class": rb'(\xef\xbb\xbf)?\{\s*"format": "samehand class"',
     "search": rb'\{"signature": ',
     "configuration": rb'\{\n  "token 1-grams": ',
     "signature": rb"[0-9a-f]{64}\Z",

@@ -146,6 +146,12 @@ def names_in(document: Document) -> list[str]:
     return [name for name in found if any(map(str.isalpha, name))]
 
 
+def platform_name(name: str) -> str | None:
+    """The student, if a learning platform named this file or its folder."""
+    claims = (FORMS[form](PurePath(name).parts[-2:]) for form in FORMS if form not in (BY_FOLDER, BY_PREFIX))
+    return next((claim.author for claim in claims if claim and _who(claim) == claim.author), None)
+
+
 def receipts(names: Sequence[str]) -> set[str]:
     """Blackboard's notes on attempts that have a file."""
     attempts = {name: match for name in names if (match := _BLACKBOARD.match(name))}

@@ -21,6 +21,7 @@ from samehand.core.version import __version__
 from samehand.reading.files import parse_json
 from samehand.text.cache import forget_texts
 from samehand.web.choices import choices
+from samehand.web.classes import Classes
 from samehand.web.jobs import JOBS
 from samehand.web.labels import field_named, label_of
 from samehand.web.orders import Order
@@ -30,7 +31,7 @@ from samehand.web.runs import Runs
 MAX_REQUEST_BYTES = 64 * 2**20
 # Base64 adds a third, and names need room too.
 MAX_FILES_BYTES = 45 * 2**20
-_ORDERS: dict[str, type[Order]] = {**JOBS, "files": Preview}
+_ORDERS: dict[str, type[Order]] = {**JOBS, "files": Preview, "class": Classes}
 _OWN_HOST = re.compile(r"(localhost|127\.0\.0\.1)(:\d+)?", re.IGNORECASE)
 _HEADERS = {
     "Content-Security-Policy": (

@@ -13,7 +13,7 @@ from samehand.core.problems import Corpus, Document
 from samehand.core.results import Population
 from samehand.core.spelling import option
 from samehand.evaluation.scale import strength, supports
-from samehand.jobs.screen.classroom import Classroom, NotChecked
+from samehand.jobs.screen.classroom import NOTHING_TO_COMPARE, Classroom, NotChecked
 from samehand.jobs.screen.copies import Copy
 from samehand.jobs.screen.judging import Judged, by_class, by_model
 from samehand.jobs.screen.roll import Roll
@@ -31,7 +31,7 @@ from samehand.text.tokens import count_words
 FLAG_RATE = 0.05
 _MOST_FLAG_RATE = 0.5
 _MOST_WRONG_NAMES = 0.05
-_NO_FLAGS = Notice(
+NO_FLAGS = Notice(
     "no_flags_possible",
     "No text here could be flagged at this rate of false flags, whoever wrote it. Their order may be a guide.",
 )
@@ -94,6 +94,10 @@ class Screening(Outcome):
     roll: Roll
     copies: list[Copy]
     case: ScreeningRun = field(repr=False, compare=False)
+    history: dict[str, Any] | None = None
+    """Of a class file: each student's texts across assignments, and the teacher's decisions."""
+    checked_now: list[str] = field(default_factory=list)
+    """Of a class file's texts, those whose results were not on record."""
 
 
 def require_rate(flag_rate: float) -> None:
@@ -133,7 +137,7 @@ def screen(
         language=language,
         model=model_summary(model),
         population=prepared.population,
-        warnings=group.notices + prepared.notices + (remarks if at_risk else [_NO_FLAGS]),
+        warnings=group.notices + prepared.notices + (remarks if at_risk else [NO_FLAGS]),
         files=[
             *corpus_summaries(corpus, "text"),
             *corpus_summaries(known, "known"),
@@ -169,8 +173,7 @@ def _judged(model: Trained, group: Classroom, request: Request) -> tuple[list[Ju
         if group.known_for(document, document.author or "", most_known):
             documents.append(document)
         else:
-            reason = "its author has no other text to compare it with."
-            group.not_checked.append(NotChecked(document.author, document.place, reason))
+            group.not_checked.append(NotChecked(document.author, document.place, NOTHING_TO_COMPARE))
     documents.sort(key=lambda document: document.text)
     if _is_judged_by_class(group, request):
         return by_class(model, documents, group.works, group.twins, group.current), []

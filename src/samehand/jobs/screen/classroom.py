@@ -1,9 +1,8 @@
 """The texts of a class, made fit to screen."""
 
-from collections import Counter, defaultdict
-from dataclasses import dataclass, replace
+from collections import defaultdict
+from dataclasses import dataclass
 
-from samehand.core.names import name_words
 from samehand.core.notices import skipped_notices
 from samehand.core.problems import Corpus, Document
 from samehand.jobs.screen.copies import find_copies
@@ -16,6 +15,8 @@ from samehand.reading.remarks import corpus_notices, flaws_by_file, reading_noti
 from samehand.text.language import get_language, length_unit, other_language, scaled
 from samehand.text.repeats import repeated_pairs
 from samehand.text.tokens import count_words
+
+NOTHING_TO_COMPARE = "its author has no other text to compare it with."
 
 
 @dataclass
@@ -40,7 +41,7 @@ class Classroom:
         self.flaws = flaws_by_file(corpus.documents)
         works = require_authors(corpus)
         current = sorted((document for documents in works.values() for document in documents), key=_by_content)
-        earlier = sorted(_renamed(require_authors(known), list(works)), key=_by_content) if known else []
+        earlier = sorted((d for own in require_authors(known).values() for d in own), key=_by_content) if known else []
         self.roll = call_roll(corpus, current, earlier if known else None)
         cleaned, self.shared_passages = without_shared(current + earlier, language)
         self.copies = find_copies(current + earlier, cleaned, len(current), language)
@@ -82,17 +83,6 @@ def _twins(documents: list[Document], language: str) -> dict[str, list[Document]
         twins[documents[first].text].append(documents[second])
         twins[documents[second].text].append(documents[first])
     return twins
-
-
-def _renamed(earlier: dict[str, list[Document]], names: list[str]) -> list[Document]:
-    """Last term's texts under this term's spelling of each name."""
-    namesakes = Counter(map(name_words, names))
-    spelling = {name_words(name): name for name in names if namesakes[name_words(name)] == 1}
-    return [
-        replace(document, author=author if author in names else spelling.get(name_words(author), author))
-        for author, documents in earlier.items()
-        for document in documents
-    ]
 
 
 def _fault(document: Document, language: str) -> str:

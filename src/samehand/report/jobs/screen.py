@@ -12,6 +12,7 @@ from samehand.report.blocks import Block, Blocks, Facts, Figure, InTerminal, Ite
 from samehand.report.chatbots import AFTER_A_FLAG
 from samehand.report.html import charts
 from samehand.report.html.charts import Axis, Chart, Series
+from samehand.report.jobs import class_file
 from samehand.report.jobs.base import TERMINAL_ROWS, Report, columns, ending, json_of, left_out
 from samehand.report.jobs.rows import Opened, in_a_sentence, in_words, open_row, over_time, percent, rows_named
 from samehand.report.spreadsheet import Sheet
@@ -45,6 +46,15 @@ def advice(*, flagged: bool, copied: bool, can_flag: bool) -> str:
     return f"{copies}Check again with more or longer texts by each student."
 
 
+def _advice(result: Screening) -> str:
+    if result.history and not result.texts and result.history["offers"]:
+        return "Say which names are one student's. Their texts will then be checked."
+    if result.history and not result.texts and not result.copies:
+        return "Add the next assignment. It will be checked against these texts, so remove any that you doubt."
+    held = " A flagged text is not known writing until you accept it." * bool(result.history and result.flags)
+    return advice(flagged=result.flags > 0, copied=bool(result.copies), can_flag=result.can_flag) + held
+
+
 def _answer(result: Screening, asked: dict[int, Opened]) -> Answer:
     rows = list(asked) or [at for at, text in enumerate(result.texts) if text.flagged]
     notes = _notes(result)
@@ -53,6 +63,10 @@ def _answer(result: Screening, asked: dict[int, Opened]) -> Answer:
         for at in rows
     ]
     reasons: list[Block] = [Items("Most doubtful first", listed)]
+    if 0 < len(result.checked_now) < len(result.texts):
+        now = {text.path: in_words(result, text) for text in result.texts}
+        lines = [f"{brief(path)}: {now.get(path, 'not checked')}." for path in result.checked_now]
+        reasons.insert(0, Items("Checked now. The other texts keep their earlier results", lines))
     if asked:
         title = "What you opened" + ", with reasons for the first" * (len(rows) > 1)
         reasons = [Items(title, listed), *asked[rows[0]].main_reasons(result.texts[rows[0]])]
@@ -63,10 +77,10 @@ def _answer(result: Screening, asked: dict[int, Opened]) -> Answer:
         * (not result.flags)
     )
     return Answer(
-        _finding(result),
+        _finding(result) + (f" {class_file.size(result.history)}" if result.history else ""),
         how_often_wrong=by_chance * result.can_flag,
         reasons=reasons,
-        advice=advice(flagged=result.flags > 0, copied=bool(result.copies), can_flag=result.can_flag),
+        advice=_advice(result),
         warnings=result.warnings,
     )
 
@@ -84,6 +98,7 @@ def _describe(result: Screening, asked: dict[int, Opened]) -> Blocks:
     yield InTerminal(Section(row.title, row.describe()) for row in asked.values())
     yield _table(result, asked)
     yield OnPage(lambda: [Section("Each student over time", _students(result))])
+    yield from class_file.describe(result.history) if result.history else ()
     yield from ending(result)
 
 

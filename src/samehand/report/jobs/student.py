@@ -7,6 +7,7 @@ from samehand.jobs.screen import Screening
 from samehand.report.answer import Answer
 from samehand.report.blocks import Block, Blocks, Items, Section
 from samehand.report.cautions import GISTS
+from samehand.report.jobs import class_file
 from samehand.report.jobs.base import LIMITS, Report, cannot_show
 from samehand.report.jobs.rows import in_a_sentence, open_row, over_time, percent, student_named
 from samehand.report.jobs.screen import NO_FLAG_POSSIBLE, advice, copied_paths, spreadsheet
@@ -30,7 +31,7 @@ def student_report(result: Screening, name: str) -> Report:
     elif not result.can_flag:
         finding = NO_FLAG_POSSIBLE.format(count(len(texts), "text"))
     else:
-        verb = "is" if flags == 1 else "are"
+        verb = "is" if 1 in (flags, len(texts)) else "are"
         finding = f"{flags} of {count(len(texts), 'text')} by {brief(student)} {verb} worth a look."
     finding += f" {count(len(repeats), 'text')} largely repeated another text." * bool(repeats)
     finding += f" {count(len(missed), 'text')} could not be checked." * bool(missed and texts)
@@ -38,6 +39,8 @@ def student_report(result: Screening, name: str) -> Report:
     opened = [open_row(result, at, examples=result.texts[at].path not in copied) for at in rows]
     json = {"student": student, "finding": finding, "flag_rate": result.flag_rate, "can_flag": result.can_flag}
     json |= {"texts": list(map(asdict, texts))}
+    history = [each for each in (result.history or {}).get("students", ()) if each["name"] == student]
+    json |= {"history": history[0]["texts"]} if history else {}
     json |= {"not_checked": list(map(asdict, missed)), "opened": list(map(asdict, opened))}
 
     def answer() -> Answer:
@@ -58,6 +61,7 @@ def student_report(result: Screening, name: str) -> Report:
     def describe() -> Blocks:
         yield from answer().opening()
         yield from over_time(texts, texts)
+        yield Section("Across the assignments", list(map(class_file.history, history)))
         yield Items("Largely the same as another text", repeats)
         yield Items("Not checked", [f"{text.path}: {text.reason}" for text in missed])
         yield Items("Notes", [f"{text.path}: {note}" for text in texts for note in text.notes])
