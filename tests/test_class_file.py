@@ -9,6 +9,7 @@ import samehand
 from samehand.api.classes import StoredClass
 from samehand.core.names import may_be_one_person
 from samehand.jobs.screen import class_file
+from samehand.web.jobs import Screen
 from tests.conftest import FIXTURES, codes, refusal, run, run_json
 from tests.writers import text_by
 
@@ -218,3 +219,15 @@ def test_a_file_of_format_1_opens_whole():
     assert stored.kept.same == {"weili": "Li Wei"} and stored.kept.different == [["mullerkai", "Kai Müller"]]
     assert [text.decision for text in stored.kept.texts_of("Tom O'Neil")] == ["set aside", None, None]
     assert [row.author for row in samehand.screen(SAVED, assignment="essay3").texts if row.flagged] == ["Ada Lovell"]
+
+
+def test_the_page_remembers_a_corrected_name_and_takes_no_path(term, tmp_path):
+    def screen(content, task, **more):
+        texts = [{"name": p.name, "text": p.read_text()} for p in hand_in(tmp_path, task, canvas=True).iterdir()]
+        return Screen(texts=texts, class_file=content, assignment=f"essay{task}", **more).run(None)
+
+    first = screen(term.read_text(), 4, authors={"texts": {"weili": "Li Wei"}})
+    assert [text["author"] for text in first["texts"]] == ["Li Wei"] and first["class"]["same"] == {"weili": "Li Wei"}
+    assert len(screen(first["class_file"], 5)["class"]["students"]) == 11
+    with pytest.raises(samehand.InputError, match="not a samehand class file"):
+        screen(str(term), 4)

@@ -12,7 +12,6 @@ from samehand.core.errors import InputError
 from samehand.core.notices import Notice, skipped_notices
 from samehand.core.output import product_kind, replacing
 from samehand.core.problems import Corpus, Document
-from samehand.core.spelling import option
 from samehand.jobs.screen import FLAG_RATE, Screening
 from samehand.jobs.screen.class_file import SUFFIX, ClassFile
 from samehand.jobs.screen.hand_ins import take_in
@@ -70,7 +69,7 @@ def _hand_ins(job: Job, given: CorpusLike, argument: str, student: str | None = 
 
     def named(document: Document) -> Document:
         if not (name := student or platform_name(document.name)):
-            raise InputError(f"{document.name}: nothing says who wrote it. {option('--student', 'Give')}.")
+            raise InputError(f"{document.name}: nothing says who wrote it. Give --student.")
         return replace(document, author=name)
 
     return replace(corpus, documents=list(map(named, corpus.documents)))

@@ -27,6 +27,7 @@ UNLABELLED = "unlabelled texts"
 BY_FOLDER = "one folder an author"
 BY_PREFIX = "Author_Title files"
 BY_BLACKBOARD = "Blackboard download"
+NUMBERED = "the name is shared or hidden, so its number was added; numbers can change between assignments"
 
 Parts = tuple[str, ...]
 
@@ -205,8 +206,7 @@ def assign(documents: Sequence[Document], layout: Layout) -> list[Document]:
             task = document.assignment or tasks.get(claim) or None
             document = replace(document, assignment=task, sent=document.sent or claim.sent)
         if claim and claim.number and claim.author in shared:
-            doubt = "the name is shared or hidden, so its number was added; numbers can change between assignments"
-            labelled.append(replace(document, author=f"{claim.author} {claim.number}", doubt=doubt))
+            labelled.append(replace(document, author=f"{claim.author} {claim.number}", doubt=NUMBERED))
         else:
             labelled.append(replace(document, author=claim.author if claim else None))
     return reconcile(labelled)

@@ -64,7 +64,8 @@ def _commonness(habit: Evidence) -> str:
     others = habit["other_writers"]
     share, how = others["share"], "as seldom" if others["seldom"] else "as often"
     if others["source"] != "estimate":
-        return f"Of {others['writers']:,} other writers, {round(share * others['writers']):,} do so {how}."
+        some = round(share * others["writers"])
+        return f"Of {others['writers']:,} other writers, {some:,} {'does' if some == 1 else 'do'} so {how}."
     if share > 0.6:
         return f"Most writers do so {how}."
     # The estimate cannot tell smaller shares apart.

@@ -2,16 +2,22 @@
 
 from base64 import b64encode
 from dataclasses import replace
+from functools import cached_property
 from inspect import signature
 from typing import Any, ClassVar
 
 from pydantic import Field
 
 from samehand import api
+from samehand.api.classes import ClassScreening
+from samehand.api.job import Job as CaseJob
 from samehand.core import progress
 from samehand.core.errors import unknown_choice
 from samehand.core.notices import skipped_notices
 from samehand.core.problems import Corpus
+from samehand.jobs.screen import require_rate
+from samehand.jobs.screen.class_file import ClassFile
+from samehand.jobs.screen.hand_ins import remember
 from samehand.reading.corpus import OpenReader, named_by_file
 from samehand.reading.documents import Reader
 from samehand.report.jobs import report_on
@@ -21,6 +27,7 @@ from samehand.report.jobs.student import student_report
 from samehand.report.jobs.verify import report as verification_report
 from samehand.report.spreadsheet import csv_text
 from samehand.report.statement import Particulars
+from samehand.web.classes import handed_back, opened
 from samehand.web.orders import OPTIONS, Order
 from samehand.web.runs import COMPARING, WRITING
 from samehand.web.uploads import Upload, Uploads, corrected, read_uploaded_corpus, read_uploaded_side
@@ -40,12 +47,8 @@ class Job(Order):
     downloads: bool | list[str] = False
 
     def run(self, model: api.Model | None) -> dict[str, Any]:
-        function, reader = getattr(api, type(self).__name__.lower()), self.reading(self.encoding, self.keep_all)
-        wanted = ["reference", *signature(function).parameters, *OPTIONS]
-        arguments = {name: self._argument(name, reader) for name in wanted if name in self.model_fields_set}
-        arguments |= self._renamed(reader)
-        progress.report(COMPARING, 0, None)
-        result = function(**arguments, model=model, jobs=1)
+        reader = self.reading(self.encoding, self.keep_all)
+        result = self._result(reader, model)
         result.warnings += skipped_notices(reader.skipped)
         progress.report(WRITING, 0, None)
         report = self._report(result)
@@ -56,6 +59,16 @@ class Job(Order):
         if self.downloads:
             answer["downloads"] = _downloads(report, list(report.files) if self.downloads is True else self.downloads)
         return answer
+
+    def _result(self, reader: Reader, model: api.Model | None) -> Any:
+        function = getattr(api, type(self).__name__.lower())
+        arguments = self._arguments([*signature(function).parameters], reader) | self._renamed(reader)
+        progress.report(COMPARING, 0, None)
+        return function(**arguments, model=model, jobs=1)
+
+    def _arguments(self, own: list[str], reader: Reader) -> dict[str, Any]:
+        wanted = ["reference", *own, *OPTIONS]
+        return {name: self._argument(name, reader) for name in wanted if name in self.model_fields_set}
 
     def _argument(self, field: str, reader: Reader) -> Any:
         value = getattr(self, field)
@@ -82,6 +95,9 @@ class Job(Order):
         if field == "candidates" and authors:
             # Or else naming one file's author would leave the other files without one.
             corpus = replace(corpus, documents=named_by_file(corpus).documents)
+        return self._corrected(corpus, authors) if field != "reference" else corrected(corpus, authors)
+
+    def _corrected(self, corpus: Corpus, authors: dict[str, str]) -> Corpus:
         return corrected(corpus, authors)
 
 
@@ -127,11 +143,39 @@ class Screen(Job):
     flag_rate: float = 0.05
     open: list[int | str] = Field([], max_length=100)
     student: str | None = None
+    class_file: str | None = None
+    """Its content, and never a path."""
+    assignment: str | None = None
+
+    @cached_property
+    def _kept(self) -> ClassFile | None:
+        return None if self.class_file is None else opened(self.class_file)
+
+    def run(self, model: api.Model | None) -> dict[str, Any]:
+        return super().run(model) | (handed_back(self._kept) if self._kept else {})
+
+    def _result(self, reader: Reader, model: api.Model | None) -> Any:
+        if self._kept is None:
+            return super()._result(reader, model)
+        require_rate(self.flag_rate)
+        options: Any = self._arguments([], reader) | {"model": model, "jobs": 1}
+        job, read = CaseJob("screen", options), self._renamed(reader)
+        corpus = read["corpus"] and job.corpus(read["corpus"], "corpus")
+        terms = [job.corpus(term, "known") for term in read["known"]]
+        progress.report(COMPARING, 0, None)
+        return ClassScreening(job, self.name_matches, self.flag_rate).of(self._kept, corpus, terms, self.assignment)
+
+    def _corrected(self, corpus: Corpus, authors: dict[str, str]) -> Corpus:
+        return corrected(corpus, remember(self._kept, corpus, authors) if self._kept else authors)
 
     def _renamed(self, reader: Reader) -> dict[str, Any]:
         known = [self._corpus(self.earlier, "earlier", "earlier", reader)] if self.earlier else []
         known += [self._corpus(term, "terms", f"term {at}", reader) for at, term in enumerate(self.terms, 1) if term]
-        return {"corpus": self._corpus(self.texts, "texts", "class", reader), "known": known}
+        only_on_record = self._kept and not self.texts
+        return {
+            "corpus": None if only_on_record else self._corpus(self.texts, "texts", "class", reader),
+            "known": known,
+        }
 
     def _report(self, result: Any) -> Report:
         return student_report(result, self.student) if self.student else class_report(result, list(map(str, self.open)))

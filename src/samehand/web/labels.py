@@ -1,8 +1,10 @@
 """The page's fields and questions, which its messages name in place of flags and commands."""
 
 LABELS = {
+    "--assignment": "Assignment",
     "--author": "Speaker",
     "--candidates": "Candidates",
+    "--class": "Keep this class through the term",
     "--culling": "Culling",
     "--encoding": "Text encoding",
     "--exclude-author": "Leave out of the comparison",

@@ -1,17 +1,18 @@
 """Takes newly read texts into a class file."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import PurePath
 
 from samehand.core.errors import InputError
-from samehand.core.names import natural_order
+from samehand.core.names import folded, natural_order
 from samehand.core.notices import Notice
 from samehand.core.problems import Corpus, Document
 from samehand.core.spelling import option
 from samehand.jobs.screen.class_file import ClassFile, Flaw, HandIn
 from samehand.jobs.screen.roll import call_roll, joined_notice
 from samehand.jobs.shared.case import require_authors
+from samehand.reading.authorship import NUMBERED
 
 _MOST_NAMED = 3
 
@@ -40,6 +41,19 @@ def take_in(kept: ClassFile, corpus: Corpus, assignment: str | None) -> tuple[li
     kept.texts += new
     assignments = [text.assignment for text in new or filter(None, twins)]
     return list(dict.fromkeys(assignments)), _remarks(kept, new, list(filter(None, twins)))
+
+
+def remember(kept: ClassFile, corpus: Corpus, corrections: Mapping[str, str]) -> dict[str, str]:
+    """Keep the corrections of whole names for later work. Gives the others, which hold for this corpus alone.
+
+    A name that is already a student's, or that may be another's next time, as a number may, is not kept.
+    """
+    passing = {folded(name) for name in (*kept.same, *kept.students(), *corrections.values())}
+    lasting = {folded(d.author) for d in corpus.documents if d.author and d.doubt != NUMBERED} - passing
+    kept.same |= {
+        name: kept.spelled(new) for name, new in corrections.items() if folded(name) in lasting and new.strip()
+    }
+    return {name: new for name, new in corrections.items() if name not in kept.same or folded(name) not in lasting}
 
 
 def _unnamed(kept: ClassFile, corpus: Corpus, why: str) -> InputError:
@@ -85,5 +99,5 @@ def _remarks(kept: ClassFile, new: Sequence[HandIn], twins: Sequence[HandIn]) ->
         message = f"The class already has {len(twins):,} of these texts, and they were not added again: {some}."
         notices.append(Notice("already_in_class", message))
     if taken := {text.named: kept.student(text.named) for text in new if text.named in kept.same}:
-        notices.append(joined_notice(taken, "as you said before"))
+        notices.append(joined_notice(taken, "as you said"))
     return notices

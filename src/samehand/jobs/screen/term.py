@@ -106,8 +106,7 @@ def _restore(result: Screening, texts: dict[str, HandIn]) -> None:
     result.can_flag = bool(at_risk or result.flags)
     result.expected_flags = result.flag_rate * at_risk
     result.chance_of_any_flag = 1 - (1 - result.flag_rate) ** at_risk
-    needless = {"small_reference", NO_FLAGS.code} if not rows else {NO_FLAGS.code} if result.flags else set()
-    result.warnings = [notice for notice in result.warnings if notice.code not in needless]
+    result.warnings = [notice for notice in result.warnings if notice is not NO_FLAGS or (rows and not result.flags)]
 
 
 def _as_recorded(row: Checked, text: HandIn, check: Check, ratio: float) -> Checked:

@@ -81,7 +81,11 @@ class Request:
         """With the job's own texts as the reference, cut up if there is no model and they are few."""
         cohort = cut_into_cohort(own, language) if self.has_only_own_texts(language) else own
         if cohort is own:
-            return replace(self, reference=own).prepare(language, (), case, **choices)
+            prepared = replace(self, reference=own).prepare(language, (), case, **choices)
+            if not self.has_only_own_texts(language):
+                # The user gave no reference, and the model serves without one.
+                prepared.notices = [notice for notice in prepared.notices if notice.code != "small_reference"]
+            return prepared
         prepared = replace(self, reference=cohort).prepare(language, (), case, **choices | {"validate": False})
         prepared.notices = [*(n for n in prepared.notices if n.code != "small_reference"), OWN_COHORT]
         return prepared

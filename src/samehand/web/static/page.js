@@ -1,5 +1,6 @@
 // Joins the form, the runs and the result.
 
+import { classOnRecord, classToSend, hasUnsavedClass, keepClassOf } from "./classfile.js";
 import { $, $$, make, note } from "./dom.js";
 import { exampleTexts, hasOwnTexts, holdsExample, placeExample, removeExample } from "./example.js";
 import { addTerm, clearForm, filesAdded, offerPairs, previewBoxes, question, showQuestion, textsToSend } from "./form.js";
@@ -8,7 +9,7 @@ import { clearResult, isSavedAndCurrent, isUnsaved, markOutOfDate, mayReplaceRes
 import { cancel, isRunning, locked, showError } from "./run.js";
 import { ask } from "./server.js";
 
-const hasUnsavedWork = () => isUnsaved() || (hasOwnTexts() && (isRunning() || !isSavedAndCurrent()));
+const hasUnsavedWork = () => hasUnsavedClass() || isUnsaved() || (hasOwnTexts() && (isRunning() || !isSavedAndCurrent()));
 
 function edited() {
   markOutOfDate();
@@ -21,16 +22,21 @@ const answer = (prepare) => locked(async (perform) => {
   const asked = await prepare();
   if (!asked) return;
   asked.request.report = true;
-  await showResult({ ...asked, answer: await perform(asked.job, asked.request) });
+  await showResult(keepClassOf({ ...asked, answer: await perform(asked.job, asked.request) }));
 });
 
 function weigh() {
   const options = checkedOptions();
   if (options) answer(async () => {
-    const request = { ...options, ...await textsToSend() };
+    const request = { ...options, ...await textsToSend(), ...question() === "screen" && classToSend() };
     const asked = { job: question(), request, example: holdsExample() };
     return mayReplaceResult(asked) && asked;
   });
+}
+
+function review() {
+  const options = checkedOptions();
+  if (options && mayReplaceResult()) answer(() => ({ job: "screen", request: { ...options, ...classOnRecord() } }));
 }
 
 function tryExample() {
@@ -51,7 +57,7 @@ function clear() {
 }
 
 async function quit() {
-  if (hasUnsavedWork() && !confirm("Quit samehand? Your texts and any report that you have not downloaded will be gone.")) return;
+  if (hasUnsavedWork() && !confirm("Quit samehand? Your texts, and any report or class that you have not saved, will be gone.")) return;
   cancel();
   try {
     await ask("api/quit", { method: "POST" });
@@ -73,6 +79,7 @@ for (const field of optionFields) field.oninput = edited;
 $("#jobs").onchange = () => { showQuestion(); edited(); };
 $("form").onsubmit = (event) => { event.preventDefault(); weigh(); };
 $("#term").onclick = addTerm;
+$("#review").onclick = review;
 $("#example").onclick = tryExample;
 $("#clear").onclick = () => { if (mayReplaceResult()) clear(); };
 $("#cancel").onclick = cancel;

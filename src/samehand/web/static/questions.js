@@ -28,7 +28,7 @@ export const QUESTIONS = {
   scan: {
     asks: "Does the hand change inside this document?",
     boxes: {
-      document: side("Document", "At least 1,600 words."),
+      document: side("Document", "At least 1,200 words, or 300 with known texts or candidates."),
       known: { ...known, optional, hint: "Without them, the document's parts are compared with each other." },
       candidates: corpus("Candidates", `${PEOPLE} With them, each stretch is given to its likeliest writer.`, { optional }),
       reference: reference(),

@@ -13,7 +13,8 @@ let first = null;
 let shown = null;
 let own = null;
 
-export const isUnsaved = () => Boolean(first && !first.example && !first.saved);
+// A class file has its results on record.
+export const isUnsaved = () => Boolean(first && !first.example && !first.saved && !first.request.class_file);
 export const isSavedAndCurrent = () => Boolean(first?.saved && !first.example && $("#stale").hidden);
 
 /** Asks, if the result would be lost. To weigh its own case again, as the `next` result may, loses nothing. */
@@ -21,7 +22,7 @@ export const mayReplaceResult = (next) => !isUnsaved() || Boolean(next && isSame
   || confirm("Your report has not been downloaded, and will be lost. Go on anyway?");
 
 function nameOf(view, ending) {
-  const title = first.example ? "example" : view.request.student || $("#statement [name=case]").value.trim();
+  const title = first.example ? "example" : view.request.student || $("#statement [name=case]").value.trim() || first.title;
   return fileName(view, ending, title);
 }
 
