@@ -40,7 +40,8 @@ NOT_FOR_THE_PAGE = (
 def messages(path):
     nodes = list(ast.walk(ast.parse(path.read_text("utf-8"))))
     hidden = {node.value for node in nodes if isinstance(node, ast.Expr)}
-    hidden |= {node.args[0] for node in nodes if isinstance(node, ast.Call) and ast.unparse(node.func) == "in_terminal"}
+    calls = (node for node in nodes if isinstance(node, ast.Call) and ast.unparse(node.func) == "in_terminal")
+    hidden |= {part for call in calls for part in ast.walk(call.args[0])}
     constants = (node for node in nodes if isinstance(node, ast.Constant) and node not in hidden)
     return [node.value for node in constants if isinstance(node.value, str) and COMMAND_LINE.search(node.value)]
 

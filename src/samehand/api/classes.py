@@ -12,6 +12,7 @@ from samehand.core.errors import InputError
 from samehand.core.notices import Notice, skipped_notices
 from samehand.core.output import product_kind, replacing
 from samehand.core.problems import Corpus, Document
+from samehand.core.spelling import in_terminal, option
 from samehand.jobs.screen import FLAG_RATE, Screening
 from samehand.jobs.screen.class_file import SUFFIX, ClassFile
 from samehand.jobs.screen.hand_ins import take_in
@@ -69,7 +70,7 @@ def _hand_ins(job: Job, given: CorpusLike, argument: str, student: str | None = 
 
     def named(document: Document) -> Document:
         if not (name := student or platform_name(document.name)):
-            raise InputError(f"{document.name}: nothing says who wrote it. Give --student.")
+            raise InputError(f"{document.name}: nothing says who wrote it. " + in_terminal("Give --student."))
         return replace(document, author=name)
 
     return replace(corpus, documents=list(map(named, corpus.documents)))
@@ -96,7 +97,7 @@ class ClassScreening:
         """The class file is ``given``, is among the ``earlier`` work, or is chosen. Only the last is changed."""
         named = [each for each in (given, *earlier) if is_class_file(each)]
         if len(named) + bool(choice.file) > 1 or (is_class_file(given) and earlier):
-            raise InputError(f"{named[0]}: is a class file. Give one such file, and add new work to it with --class.")
+            raise InputError(f"{named[0]}: is a class file. Give only one, and new work with {option('--class')}.")
         stored = StoredClass.open(choice.file or named[0], or_start=not named)
         corpus = None if is_class_file(given) else _hand_ins(self.job, given, "corpus", choice.student)
         terms = [self.job.corpus(term, "known") for term in earlier if not is_class_file(term)]

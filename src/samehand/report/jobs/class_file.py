@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from samehand.core.spelling import in_terminal
 from samehand.jobs.screen.class_file import HOLDS
 from samehand.report.answer import Answer
 from samehand.report.blocks import Blocks, Items, Section, Table
@@ -21,9 +22,11 @@ def report(overview: Overview, done: Sequence[str] = ()) -> Report:
             Items("Flagged or copied, and not known writing until you accept them", _waiting(overview)),
             Items("Names that may be one student's", offers),
         ],
-        advice="Decide on a text with --accept or --set-aside. " * bool(_waiting(overview))
-        + "Say whether two names are one student's with --same, --same-as-offered or --different. " * bool(offers)
-        + "Add work with `samehand screen CORPUS --class FILE`.",
+        advice=in_terminal(
+            "Decide on a text with --accept or --set-aside. " * bool(_waiting(overview))
+            + "Say whether two names are one student's with --same, --same-as-offered or --different. " * bool(offers)
+            + "Add work with `samehand screen CORPUS --class FILE`."
+        ),
     )
     json = with_words(overview) | {"done": list(done)}
     return Report("Class", json, lambda: [*answer.opening(), *describe(overview)])
