@@ -240,3 +240,30 @@ def test_the_report_says_why_it_counts_fewer_reference_writers_than_the_preview(
         "The reference names 11 writers, and 9 of them could be used. Left out: brief, w9."
     ]
     assert f"count {found['misleading']['authors']} of the 9 reference" in said(found, "fewer_writers_tested")[0]
+
+
+@pytest.mark.parametrize("job", ["verify", "attribute"])
+def test_pooling_several_papers_is_said(post, job):
+    writers = {"known": text_by(0, 0)} if job == "verify" else {"candidates": [text_by(0, 0), text_by(1, 0)]}
+    assert said(post(job, questioned=text_by(0, 1), **writers), "questioned_pooled") == []
+    [message] = said(post(job, questioned=[text_by(0, 1), text_by(0, 2)], **writers), "questioned_pooled")
+    assert "pasted text 2.txt: were weighed together" in message
+
+
+def test_a_candidate_whose_only_text_is_the_questioned_one_is_named(post):
+    candidates = [{"name": f"{name}/a.txt", "text": text_by(at, 0)} for at, name in enumerate(["Ann", "Bob"])]
+    assert (
+        "Ann/a.txt: is the questioned text itself"
+        in post("attribute", questioned=text_by(0, 0), candidates=candidates)["error"]
+    )
+
+
+@pytest.mark.parametrize("job", ["verify", "attribute"])
+def test_a_refusal_names_a_file_in_two_languages(post, job):
+    turkish = (
+        "Bu sabah sebze almak için pazara gittim ama o kadar çok yağmur yağıyordu ki satıcılar tezgahlarını çoktan "
+        "toplamıştı. Ben de bir kahveye oturdum ve yaşlı bir kadının kocasıyla nasıl tanıştığını dinledim. "
+    )
+    mixed = {"name": "m.txt", "text": f"{CASE['questioned'][:900]}\n\n{turkish * 9}"}
+    writers = {"known" if job == "verify" else "candidates": CASE["known"]}
+    assert "m.txt: mixes two languages" in post(job, questioned=mixed, **writers)["error"]

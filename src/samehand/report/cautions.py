@@ -18,6 +18,7 @@ GISTS = {
     "unfamiliar_kind": "samehand was not tested on this kind of text.",
     "different_kinds": "The texts seem to be of different kinds.",
     "exhibits_disagree": "The questioned files disagree, so the result does not hold for each.",
+    "questioned_pooled": "The questioned files were weighed together, as one person's.",
     "others_fit_better": "Other writers fit the text better than the known writer does.",
     "one_known_decides": "The result hangs on a single known file.",
     "known_text_disagrees": "A known text is unlike the others.",

@@ -21,6 +21,7 @@ from samehand.jobs.shared.candidates import Works, familiar_notices, usable_work
 from samehand.jobs.shared.case import (
     LEAST_WORDS,
     Case,
+    pooled_notices,
     remove_copied,
     require_words,
     texts_of,
@@ -101,6 +102,9 @@ class Candidates:
 
         works = usable_works(corpus, language, scaled(LEAST_WORDS, language), without_copied, notices)
         if len(works) < 2:
+            said = [*reading_notices(questioned, limits=False), *notices]
+            if causes := [n.message for n in said if n.code in ("mixed_languages", "duplicate", "candidate_left_out")]:
+                raise InputError(f"{corpus.source}: has fewer than two candidates left. {' '.join(causes[:4])}")
             raise InputError(
                 f"{corpus.source}: has fewer than two candidates with enough text in this language. "
                 f"For one, use {command('verify')}."
@@ -155,6 +159,7 @@ def attribute(
     kinds = [notice for notice in kinds if not lineup or notice.code == "different_kinds"]
     known_words = [count_words(texts_of(candidates.works[name]), language) for name in names]
     warnings = [*flaws, *candidates.notices, *length_notices(Words(words, min(known_words)), language), *kinds]
+    warnings += pooled_notices(questioned)
     if lineup:
         scale = Scale.of(lineup)
         scores, least = scale.scores(lineup.cosines[0]), scale.named_from(prior_none)

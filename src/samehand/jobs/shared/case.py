@@ -93,6 +93,14 @@ def require_words(
         )
 
 
+def pooled_notices(questioned: Sequence[Document]) -> list[Notice]:
+    message = (
+        f"{names_of(questioned)}: were weighed together, as one person's writing. If different people may have "
+        "written them, give each alone."
+    )
+    return [Notice("questioned_pooled", message)] * (len(by_file(questioned)) > 1)
+
+
 def require_authors(corpus: Corpus) -> dict[str, list[Document]]:
     if not (works := corpus.by_author()):
         raise InputError(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from samehand.core.errors import about
+from samehand.core.errors import InputError, about
 from samehand.core.problems import Corpus, Document, Problem
 from samehand.jobs.shared.case import Case, build_case, names_of, shared_by_many, texts_of
 from samehand.jobs.shared.fitting import require_writers
@@ -14,6 +14,7 @@ from samehand.jobs.shared.references import OWN_COHORT, cut_into_cohort, usable_
 from samehand.methods.base import Method
 from samehand.models.builtin import builtin_languages, builtin_model, builtin_path, settle_language
 from samehand.models.trained import Trained
+from samehand.reading.remarks import reading_notices
 from samehand.text.shared import Shared
 
 
@@ -67,7 +68,7 @@ class Request:
                 texts_of(documents), texts_of(others), has_reference=self.reference is not None
             )
             if self.reference is None and not has_reference:
-                builtin_path(language)
+                _require_builtin(language, documents)
         return language
 
     def given_model(self, language: str) -> Trained | None:
@@ -117,6 +118,14 @@ class Request:
         if self.masks_texts:
             texts = masked_reference(texts, language)
         return prepare_fitted(method, language, texts, self.reference.source, case, notices)
+
+
+def _require_builtin(language: str, documents: Sequence[Document]) -> None:
+    try:
+        builtin_path(language)
+    except InputError as error:
+        mixed = [n.message for n in reading_notices(documents, limits=False) if n.code == "mixed_languages"]
+        raise InputError(" ".join([str(error), *mixed])) from error
 
 
 def _masks_by_itself(method: Method[Any] | None) -> bool:

@@ -11,7 +11,7 @@ from samehand.core.problems import Document, Problem
 from samehand.core.results import Misleading, Population, Words
 from samehand.evaluation.record import Record
 from samehand.evaluation.scale import posterior, strength, supports
-from samehand.jobs.shared.case import Case, require_words, texts_of
+from samehand.jobs.shared.case import Case, pooled_notices, require_words, texts_of
 from samehand.jobs.shared.doubts import disagreement_notices, kind_notices, length_notices, limited
 from samehand.jobs.shared.reasons import Reasons
 from samehand.jobs.shared.request import Request
@@ -144,7 +144,7 @@ def verify(questioned: list[Document], known: list[Document], request: Request, 
     model = prepared.model
     (pieces,) = weigh_cases(model, [in_pieces(model, *sides)])
     words = Words(*(count_words(side, case.language) for side in sides))
-    warnings = [*reading_notices(questioned), *reading_notices(known), *case.notices]
+    warnings = [*reading_notices(questioned), *reading_notices(known), *case.notices, *pooled_notices(questioned)]
     warnings += [*length_notices(words, language), *prepared.notices]
     if case.comparable:
         warnings += kind_notices(model, [pieces]) + disagreement_notices(model, case.known)
