@@ -9,6 +9,7 @@ import sys
 import time
 from contextlib import ExitStack
 
+import pandas as pd
 import pytest
 from distributed import Client
 
@@ -138,6 +139,18 @@ def test_a_cluster_gives_the_local_results_even_when_a_worker_is_killed(
         assert process.poll() is None
     assert process.returncode == 0
     assert (tmp_path / "answers.jsonl").read_text() == expected
+
+
+def test_a_cluster_gives_a_frame_the_local_rows(cluster, unseen, model_file):
+    client, _, _ = cluster
+    rows = [{"questioned": p.questioned[0], "known": other.known} for p in unseen for other in unseen[:2]]
+    frame = pd.DataFrame([*rows, {"questioned": None, "known": "ok thanks"}], index=[7] * 41)
+    for model in (None, model_file):
+        with samehand.on_cluster(client.scheduler.address):
+            remote = samehand.predict(frame, model, jobs=1).to_frame()
+        assert remote.equals(samehand.predict(frame, model, jobs=1).to_frame())
+        assert remote.log10_lr.count() == 40
+    assert sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values()) >= 6
 
 
 def test_the_shared_value_outlives_a_pause_and_every_worker_that_had_it(cluster):

@@ -1,24 +1,33 @@
 """Training and measuring on corpora."""
 
+from collections.abc import Callable
+from functools import wraps
+from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from samehand.api.inputs import CorpusLike, Location, as_corpus, as_language, as_trained
 from samehand.api.model import Model
 from samehand.core.errors import InputError
 from samehand.core.output import require_writable
+from samehand.core.problems import Corpus
 from samehand.evaluation.folds import DEFAULT_FOLDS
 from samehand.methods import make_method
-from samehand.models.builtin import builtin_model
+from samehand.models.builtin import builtin_model, builtin_path, names_builtin
+from samehand.reading.memory import Pair, index_of, is_frame, pairs_in
 from samehand.reading.pairs import PairsFile
 from samehand.research import export as exporting
 from samehand.research import predict as predicting
 from samehand.research import score as scoring
 from samehand.research import train as training
 from samehand.research import validate as validating
+from samehand.research.rows import Models
+from samehand.text.language import get_language
 
 if TYPE_CHECKING:
     from samehand.research.study import Study
+
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def train(
@@ -57,44 +66,94 @@ def train(
     return Model(training.train(as_corpus(corpus), make_method(method, jobs, settings), as_language(language)))
 
 
+def _taking_a_model_second(function: Function) -> Function:
+    """Only a wrapper can tell ``predict(pairs, "en")``, a model, from ``output="en"``, a folder."""
+
+    @wraps(function)
+    def call(*given: Any, **named: Any) -> Any:
+        if len(given) == 2 and named.get("model") is None and _is_model(given[1]):
+            return function(given[0], **named | {"model": given[1]})
+        return function(*given, **named)
+
+    return cast(Function, call)
+
+
+def _is_model(given: object) -> bool:
+    if not isinstance(given, str | PathLike):
+        return given is not None
+    code = given.lower() if isinstance(given, str) else ""
+    if names_builtin(code) or (len(code) == 2 and get_language(code).name != code):
+        return True
+    return Path(given).is_file() or (Path(given).suffix == ".samehand" and not Path(given).is_dir())
+
+
+@_taking_a_model_second
 def predict(
     corpus: CorpusLike,
-    output: Location,
+    output: Model | Location | None = None,
     *,
     model: Model | Location | None = None,
     language: str | None = None,
     jobs: int | None = None,
     resume: bool = False,
 ) -> predicting.Prediction:
-    """Write PAN's answer file for a corpus.
+    """Give each pair the ratio that `verify` would, or write PAN's answer file.
 
     Parameters
     ----------
-    corpus : Corpus, path or list of Problem
-        The problems to answer.
-    output : path
-        The folder for ``answers.txt``, or ``answers.jsonl`` if the corpus is a ``pairs.jsonl``.
-    model : Model or path, optional
-        Default: the built-in model for the language.
+    corpus : DataFrame, Corpus, path or list of Problem
+        The pairs. A DataFrame, or a list of dictionaries, has the columns ``known`` and ``questioned``, or ``text1``
+        and ``text2``, or PAN's ``pair``. The first text is the known one, and a cell may hold a list of texts.
+    output : path, optional
+        A folder for ``answers.txt``, or ``answers.jsonl`` if the corpus is a ``pairs.jsonl``. A Model, a model's file
+        or a language code in this place, without the keyword, is taken as ``model``.
+    model : Model, path or language code, optional
+        Default: the built-in model for each pair's language or, with a folder, for the corpus's.
     language : str, optional
         A language code. Default: detected.
     jobs : int, optional
         Processes to use. Default: all cores.
     resume : bool, default False
-        Continue a run that was stopped.
+        Continue a run into a folder that was stopped.
 
     Returns
     -------
     Prediction
-        The file's ``path``, the number ``n`` of answers, and ``warnings``.
+        Without a folder, ``rows`` and ``to_frame()`` give each pair's ``log10_lr``, ``supports`` and codes of
+        ``warnings``, under a DataFrame's own index. A pair that cannot be weighed has a ``reason``, and no ratio.
+        With a folder, it has the file's ``path``. Both have the number ``n`` of pairs, and ``warnings``.
 
     Examples
     --------
+    >>> pairs = [{"known": Path("known"), "questioned": text} for text in (Path("essay.txt"), None)]
+    >>> [row.supports or row.reason for row in samehand.predict(pairs).rows]
+    ['same', 'The questioned text is missing.']
     >>> answers = samehand.predict("greek-test", "out", model="greek.samehand").path
     """
-    read = as_corpus(corpus)
-    trained = as_trained(model, language) or builtin_model(as_language(language) or predicting.corpus_language(read))
+    if not isinstance(output, str | PathLike | None):
+        raise InputError("The output must be a folder. Give one model, as the second argument or as model=.")
+    trained, language = as_trained(model, language), as_language(language)
+    pairs = _pairs_to_answer(corpus)
+    if output is None:
+        if resume:
+            raise InputError("resume=True continues an answer file. Give its folder as output=.")
+        if language and not trained:
+            builtin_path(language)
+        return predicting.predict_rows(pairs, Models(trained, language), jobs, index_of(corpus))
+    read = pairs if isinstance(pairs, Corpus) else predicting.corpus_of(pairs)
+    trained = trained or builtin_model(language or predicting.corpus_language(read))
     return predicting.predict(read, trained.with_jobs(1), Path(output), jobs, resume)
+
+
+def _pairs_to_answer(corpus: Any) -> Corpus | list[Pair]:
+    if (pairs := pairs_in(corpus)) is not None:
+        return pairs
+    if is_frame(corpus) and len(corpus):
+        raise InputError(
+            f"The table has no pairs of texts, only the columns {', '.join(map(str, list(corpus.columns)[:10]))}. "
+            "Call two of them known and questioned, or use `validate` on texts by author."
+        )
+    return [] if is_frame(corpus) else as_corpus(corpus)
 
 
 def score(answers: Location, truth: Location) -> scoring.Scored:

@@ -20,7 +20,14 @@ from samehand.methods.base import Method
 from samehand.models.trained import require_storable
 from samehand.report import plain
 from samehand.report.html.measures import study_html, validation_html
-from samehand.report.measures import prediction_text, scores_json, scores_text, validation_json, validation_text
+from samehand.report.measures import (
+    prediction_json,
+    prediction_text,
+    scores_json,
+    scores_text,
+    validation_json,
+    validation_text,
+)
 from samehand.report.models import card_json, card_text
 from samehand.report.study import study_json, study_text
 from samehand.research.score import differences
@@ -94,7 +101,7 @@ def predict(
     loaded, read = o.model_with(model, code), api.read_corpus(corpus, encoding=encoding)
     with api.on_cluster(scheduler):
         result = api.predict(read, output, model=loaded, language=language, jobs=jobs, resume=resume)
-    return asdict(result) if json else prediction_text(result)
+    return prediction_json(result) if json else prediction_text(result)
 
 
 def score(

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from hashlib import sha256
+from itertools import islice
 from typing import Any, Self
 
 import numpy as np
@@ -12,7 +13,7 @@ from samehand.core.arrays import Array, ratio
 from samehand.core.errors import InputError
 from samehand.core.parallel import batches
 from samehand.core.problems import Problem
-from samehand.core.progress import track
+from samehand.core.progress import report
 from samehand.evaluation.folds import Folds
 from samehand.evaluation.groups import numbered_texts
 from samehand.methods.fused import Fused, Panel
@@ -26,7 +27,7 @@ from samehand.text.tokens import count_words
 
 # Of English, so many words fit the 256 word pieces at which small sentence encoders stop reading.
 PASSAGE_WORDS = 150
-_PASSAGES_A_CALL = 32
+_PASSAGES_A_CALL = 64
 _KEPT_BYTES = 256 * 2**20
 _PROBE = "It was late, and the rain had not stopped; we waited by the door."
 # Allows for another processor or half precision, and not for another model.
@@ -50,23 +51,32 @@ class Encoder:
     def __repr__(self) -> str:
         return self.code
 
-    def vector(self, text: str, words: int, language: str) -> Array:
-        """The sum of the passages' unit vectors, each weighted by its words.
+    def vectors(self, texts: Sequence[str], words: int, language: str) -> Array:
+        """For each text, the sum of its passages' unit vectors, each weighted by its words.
 
-        No call mixes texts, since a network's last digits depend on what else is in its batch.
+        Texts that are new go to the function together. They are sorted, since a network's last digits depend on what
+        else is in its batch, and the order in which they came must not matter.
         """
-        key = sha256(f"{words} {language} {text}".encode(errors="surrogatepass")).digest()
-        if (vector := self._kept.get(key)) is None:
-            passages = [passage for piece in even_pieces([text], words, language) for passage in piece]
-            rows = np.vstack([self._encode(batch) for batch in batches(passages, _PASSAGES_A_CALL)])
-            vector = (np.array([count_words([each], language) for each in passages]) @ _unit(rows)).astype(np.float32)
-            if len(self._kept) * vector.nbytes > _KEPT_BYTES:
+        keys = {text: sha256(f"{words} {language} {text}".encode(errors="surrogatepass")).digest() for text in texts}
+        found = {text: kept for text, key in keys.items() if (kept := self._kept.get(key)) is not None}
+        new = sorted(keys.keys() - found.keys())
+        passages = ((text, each) for text in new for (each,) in even_pieces([text], words, language))
+        sums: dict[str, Array] = {}
+        for batch in batches(passages, _PASSAGES_A_CALL):
+            rows = _unit(self._encode([passage for _, passage in batch]))
+            for (text, passage), row in zip(batch, rows, strict=True):
+                sums[text] = sums.get(text, 0) + count_words([passage], language) * row
+            if len(new) > _PASSAGES_A_CALL:
+                report("Encoding", len(sums), len(new))
+        for text in new:
+            found[text] = sums.pop(text).astype(np.float32)
+            if len(self._kept) * found[text].nbytes > _KEPT_BYTES:
                 self._kept.clear()
-            self._kept[key] = vector
-        return vector
+            self._kept[keys[text]] = found[text]
+        return np.array([found[text] for text in texts])
 
     def unit_vectors(self, texts: Sequence[str], words: int, language: str) -> Array:
-        return _unit(np.array([self.vector(text, words, language) for text in track(texts, "Encoding", len(texts))]))
+        return _unit(self.vectors(texts, words, language))
 
     def _encode(self, passages: list[str]) -> Array:
         given = self.function(list(passages))
@@ -120,7 +130,7 @@ class Embedded(OwnMember):
         return self.encoder.function
 
     def score(self, problems: Sequence[Problem]) -> Scores:
-        questioned, known = self._place([p.questioned for p in problems]), self._place([p.known for p in problems])
+        questioned, known = np.split(self._place([p.questioned for p in problems] + [p.known for p in problems]), 2)
         usable = self.roster.usable(problems, self.language)
         scale, offset = s_norm(questioned @ self._others.T, known @ self._others.T, usable)
         return {self.code: (questioned * known).sum(axis=1) * scale + offset}
@@ -135,7 +145,7 @@ class Embedded(OwnMember):
 
     def attach(self, code: Any) -> None:
         found = Encoder(code.encoder.function if isinstance(code, Encoded) else code, self.code)
-        now = _unit(self.running(found).encoder.vector(_PROBE, self.words, self.language))
+        now = self.running(found).encoder.unit_vectors([_PROBE], self.words, self.language)[0]
         if now.shape != self.probed.shape or np.linalg.norm(now - self.probed) > _MOST_DRIFT:
             raise self.changed_code()
 
@@ -148,7 +158,8 @@ class Embedded(OwnMember):
         return unit_rows(self.vectors - self.vectors.mean(axis=0))
 
     def _place(self, sides: list[tuple[str, ...]]) -> Array:
-        sums = [sum(self.encoder.vector(text, self.words, self.language) for text in sorted(side)) for side in sides]
+        vectors = iter(self.encoder.vectors([t for side in sides for t in sorted(side)], self.words, self.language))
+        sums = [sum(islice(vectors, len(side))) for side in sides]
         return unit_rows(_unit(np.array(sums)) - self.vectors.mean(axis=0))
 
 
@@ -180,17 +191,16 @@ class Encoded(Fused[FittedEncoded]):
         return [self.fitted_.member]
 
     def encode_all(self, training: Training) -> None:
-        """Before the folds, so that no worker encodes a text again."""
-        texts = [_PROBE, *numbered_texts(training.problems)]
-        for text in track(texts, "Encoding", len(texts)):
-            self.encoder.vector(text, self.words, training.language)
+        """In full batches, and before the folds, so that no worker encodes a text again."""
+        self.encoder.vectors([_PROBE, *numbered_texts(training.problems)], self.words, training.language)
 
     def member(self, training: Training) -> Embedded:
         if self.encoder is None:
             raise InputError("A loaded encoder cannot be fitted again. Give its function to from_encoder.")
+        self.encode_all(training)
         encoder, cohort, language = self.encoder, training.cohort(), training.language
         vectors = encoder.unit_vectors(cohort.texts, self.words, language)
-        probed = _unit(encoder.vector(_PROBE, self.words, language))
+        probed = encoder.unit_vectors([_PROBE], self.words, language)[0]
         return Embedded(encoder.code, self.words, language, vectors, cohort.roster, probed).running(encoder)
 
     def member_and_scores(self, training: Training) -> tuple[Embedded, Array]:

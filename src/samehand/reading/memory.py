@@ -2,25 +2,67 @@
 
 import math
 import os
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from samehand.core.errors import InputError, about
 from samehand.core.problems import Document, Problem
-from samehand.reading.tables import Row, columns_of, row_of, with_days
+from samehand.reading.tables import COLUMNS, Row, columns_of, row_of, with_days
 
 _NAME_COLUMNS = ("title", "id")
 _LONGEST_PATH = 4096
 _ONE_TEXT = (str, PathLike, Document)
+# The known and the questioned column, without case, spaces or underscores. As in PAN's pairs, the first text is known.
+_SIDE_COLUMNS = [
+    *(
+        (f"known{noun}", f"{asked}{other}")
+        for asked in ("questioned", "unknown", "disputed")
+        for noun in ("", "text", "texts")
+        for other in ("", "text", "texts")
+    ),
+    *(
+        (noun + first, noun + second)
+        for noun in ("text", "document", "doc", "sentence", "")
+        for first, second in ("12", "ab", ("left", "right"))
+        if noun or first != "1"
+    ),
+    ("pair", "pair"),
+]
 
 
 class Entry(NamedTuple):
     text: object
     name: str
     row: Row
+
+
+class Pair(NamedTuple):
+    """A row of a table of pairs, whose cells may hold anything."""
+
+    id: str
+    questioned: Sequence[Any]
+    known: Sequence[Any]
+    same: object = None
+    language: str | None = None
+    fault: str = ""
+
+    @classmethod
+    def of(cls, problem: Problem) -> "Pair":
+        return _pair(problem.id, problem.questioned, problem.known)._replace(language=problem.language)
+
+    def problem(self) -> Problem:
+        texts = [*self.questioned, *self.known]
+        if self.fault or not all(isinstance(text, str) for text in texts):
+            raise InputError(f"Row {self.id}: {self.fault or 'needs a str or a list of them on each side.'}")
+        refuse_file_names(texts, f"problem in row {self.id}")
+        return Problem(self.questioned, self.known, id=self.id)
 
 
 def is_frame(value: object) -> bool:
@@ -94,21 +136,73 @@ def documents_in(
     return documents
 
 
-def problems_in(frame: Any) -> list[Problem] | None:
-    """From a DataFrame with the columns questioned and known, and perhaps same and id."""
-    columns = {str(name).strip().lower(): list(frame[name]) for name in frame.columns}
-    if not {"questioned", "known"} <= columns.keys():
+def pairs_in(table: Any) -> list[Pair] | None:
+    """From a DataFrame or a list of dictionaries, with a column for each side, and perhaps same and id."""
+    if is_frame(table):
+        header = list(table.columns)
+    elif isinstance(table, list) and table and all(isinstance(row, Mapping) for row in table):
+        header = list(dict.fromkeys(key for row in table for key in row))
+    else:
         return None
-    problems = []
-    for at, label in enumerate(getattr(frame, "index", range(len(frame)))):
-        cells = {name: column[at] for name, column in columns.items()}
-        sides = [_texts(cells[role]) for role in ("questioned", "known")]
-        same = None if _is_missing(cells.get("same")) else cells["same"]
-        if not all(side and all(isinstance(text, str) for text in side) for side in sides) or same not in (None, 0, 1):
-            raise InputError(f"Row {label}: needs a str or a list of them on each side, and True or False for same.")
-        refuse_file_names([*sides[0], *sides[1]], f"problem in row {label}")
-        problems.append(Problem(sides[0], sides[1], None if same is None else bool(same), str(cells.get("id", label))))
-    return problems
+    names = list(map(_plain_name, header))
+    # Beside a column of texts, a column such as "pair" only describes them.
+    has_texts = any(_plain_name(name) in names for name in (*COLUMNS["text"], *COLUMNS["path"]))
+    if not (sides := next((two for two in _SIDE_COLUMNS[: 1 if has_texts else None] if set(two) <= set(names)), None)):
+        return None
+
+    def column(name: str, otherwise: Iterable[object] = ()) -> list[Any]:
+        if names.count(name) > 1:
+            raise InputError(f"The table has two columns called {header[names.index(name)]!r}. Rename one.")
+        if name not in names:
+            return list(otherwise)
+        key = header[names.index(name)]
+        return list(table[key]) if is_frame(table) else [row.get(key) for row in table]
+
+    labels = range(len(table)) if index_of(table) is None else index_of(table)
+    ids, truths = column("id", labels), column("same", [None] * len(table))
+    pairs = []
+    for label, known, questioned, same in zip(ids, *map(column, sides), truths, strict=True):
+        if sides[0] != "pair":
+            pair = _pair(_cell(label), questioned, known)
+        elif len(both := _texts(known)) == 2:
+            pair = _pair(_cell(label), both[1], both[0])
+        else:
+            pair = Pair(_cell(label), (), (), fault="The pair must be a list of two texts.")
+        pairs.append(pair._replace(same=None if _is_missing(same) else same))
+    return pairs
+
+
+def index_of(table: Any) -> Any:
+    """pandas's row labels. None for anything else."""
+    return getattr(table, "index", None) if is_frame(table) else None
+
+
+def problems_in(frame: Any) -> list[Problem] | None:
+    """For training and testing, where no row may be at fault."""
+    if (pairs := pairs_in(frame)) is None:
+        return None
+    if wrong := [pair.id for pair in pairs if pair.same not in (None, 0, 1)]:
+        raise InputError(f"Row {wrong[0]}: needs True or False for same.")
+    return [replace(pair.problem(), same=None if pair.same is None else bool(pair.same)) for pair in pairs]
+
+
+def _plain_name(column: object) -> str:
+    return re.sub(r"[\W_]", "", str(column)).lower()
+
+
+def _pair(id: str, questioned: object, known: object) -> Pair:
+    sides = {
+        role: [
+            text for text in _texts(cell) if not _is_missing(text) and not (isinstance(text, str) and not text.strip())
+        ]
+        for role, cell in (("questioned", questioned), ("known", known))
+    }
+    for role, side in sides.items():
+        if not side:
+            return Pair(id, (), (), fault=f"The {role} text is missing.")
+        if others := [type(text).__name__ for text in side if not isinstance(text, _ONE_TEXT)]:
+            return Pair(id, (), (), fault=f"The {role} text must be a str or a Path, not {others[0]}.")
+    return Pair(id, sides["questioned"], sides["known"])
 
 
 def _entries(value: Any, what: str) -> Iterator[Entry]:
@@ -158,7 +252,9 @@ def _rows(header: list[str], rows: Iterable[Sequence[object]], labels: Iterable[
 
 
 def _is_several(value: object) -> bool:
-    return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
+    return (
+        isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping) and getattr(value, "ndim", 1) > 0
+    )
 
 
 def _texts(value: Any) -> list[Any]:
@@ -166,7 +262,7 @@ def _texts(value: Any) -> list[Any]:
 
 
 def _is_missing(value: object) -> bool:
-    is_nan = isinstance(value, float) and math.isnan(value)
+    is_nan = isinstance(value, float | np.floating) and math.isnan(value)
     return value is None or is_nan or type(value).__name__ in ("NAType", "NaTType")
 
 

@@ -1,5 +1,6 @@
 """The reports on scores, predictions and validations."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import Any
@@ -102,7 +103,23 @@ def scores_text(systems: Sequence[Scored], gaps: Sequence[Difference], *, detail
     return answer.text(describe_scores(systems, gaps), details=details)
 
 
+def prediction_json(result: Prediction) -> dict[str, Any]:
+    counts = {key: getattr(result, key) for key in ("path", "n", "bad_records", "resumed")}
+    rows = {} if result.path else {"rows": list(map(asdict, result.rows))}
+    return counts | {"warnings": list(map(asdict, result.warnings))} | rows
+
+
 def describe_prediction(result: Prediction) -> Blocks:
+    if not result.path:
+        views = Counter(row.supports or "no ratio" for row in result.rows)
+        codes = Counter(code for row in result.rows for code in row.warnings)
+        tables = [
+            Table("", [name, "pairs"], list(map(list, counts.most_common())))
+            for name, counts in (("supports", views), ("warning", codes))
+            if counts
+        ]
+        line = f"Weighed {result.n - result.bad_records:,} of {result.n:,} pairs. to_frame() lists them."
+        return [Paragraph(line, "line"), *tables, Warnings(result.warnings)]
     bad = f" Bad records, answered 0.5: {result.bad_records:,}." if result.bad_records else ""
     return [Paragraph(f"Wrote {result.n:,} answers to {result.path}.{bad}", "line"), Warnings(result.warnings)]
 

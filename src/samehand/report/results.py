@@ -1,6 +1,6 @@
 """Every result's views for a program or a notebook."""
 
-from dataclasses import asdict
+from dataclasses import fields
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -23,6 +23,7 @@ from samehand.report.spreadsheet import Sheet
 from samehand.report.statement import Particulars
 from samehand.report.wording import count, ratio_text
 from samehand.research.predict import Prediction
+from samehand.research.rows import Row
 from samehand.research.score import Scored
 from samehand.research.study import Study
 from samehand.research.validate import Validation
@@ -39,7 +40,7 @@ def views_of(result: Any) -> Report:
         case Scored():
             return Report("Scores", measures.scores_json([result], []), lambda: measures.describe_scores([result], []))
         case Prediction():
-            return Report("Prediction", asdict(result), lambda: measures.describe_prediction(result))
+            return Report("Prediction", measures.prediction_json(result), lambda: measures.describe_prediction(result))
         case repetition.Repetition():
             return Report("Repetition", repetition.json_of(result), lambda: repetition.describe(result))
     return report_on(result)
@@ -58,8 +59,12 @@ def table_of(result: Any) -> Sheet:
             return columns(result.variants, "name", "c_at_1", "auc", "final")
         case Scored():
             return list(measures.MEASURE_NAMES), [measures.measures_row(result.measures)]
+        case Prediction(path=str(path)):
+            return ["id", "answer"], list(map(list, read_answers(Path(path)).items()))
         case Prediction():
-            return ["id", "answer"], list(map(list, read_answers(Path(result.path)).items()))
+            # A DataFrame's rows are known by its index, and a second id would keep the two from being joined.
+            header = [each.name for each in fields(Row) if each.name != "id" or result.index is None]
+            return header, [[getattr(row, key) for key in header] for row in result.rows]
         case repetition.Repetition():
             return columns(result.differences, "key", "saved", "now")
     return report_on(result).csv or ([], [])
@@ -71,7 +76,11 @@ def frame_of(result: Any) -> Any:
     except ImportError as error:
         raise missing_extra("to_frame", "pandas") from error
     header, rows = table_of(result)
-    return DataFrame([[None if value == "" else value for value in row] for row in rows], columns=header)
+    frame = DataFrame([[None if value == "" else value for value in row] for row in rows], columns=header)
+    if isinstance(result, Prediction) and not result.path:
+        frame = frame.astype({"log10_lr": float, "raw_score": float})
+        return frame if result.index is None else frame.set_axis(result.index)
+    return frame
 
 
 def save(result: Any, path: Path, particulars: dict[str, str]) -> None:
@@ -130,6 +139,8 @@ def _gist(result: Any) -> str:
             return f"n {found.n:,}, AUC {found.auc:.3f}, c@1 {found.c_at_1:.3f}, Cllr {found.cllr:.3f}"
         case Study():
             return f"{count(len(result.variants), 'variant')} on {count(result.n, 'problem')}"
+        case Prediction(path=str(path)):
+            return f"{count(result.n, 'answer')} in {Path(path).name}"
         case Prediction():
-            return f"{count(result.n, 'answer')} in {Path(result.path).name}"
+            return count(result.n, "pair") + f", {result.bad_records:,} with no ratio" * bool(result.bad_records)
     return "the same" if result.same else "not the same"

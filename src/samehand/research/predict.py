@@ -1,12 +1,14 @@
-"""Writes PAN answers for a corpus, as a stream that a later run can continue."""
+"""Answers many problems: as rows in memory, or as a PAN file that a later run can continue."""
 
 import json
 import shutil
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
+from typing import Any
 
 from samehand.core.errors import InputError, about
 from samehand.core.notices import Notice
@@ -18,12 +20,14 @@ from samehand.core.progress import report
 from samehand.evaluation.labelled import choose_language, languages_of
 from samehand.evaluation.measures import NO_ANSWER
 from samehand.jobs.shared.doubts import old_prose_notices
-from samehand.jobs.shared.ratios import weigh_problems
+from samehand.jobs.shared.ratios import far_too_short, jobs_for, weigh_problems
 from samehand.methods.base import BATCH_PROBLEMS
 from samehand.models.builtin import settle_language
 from samehand.models.trained import Trained
 from samehand.reading.answers import answer_line
+from samehand.reading.memory import Pair
 from samehand.reading.pairs import PairLine, PairsFile
+from samehand.research.rows import Models, Row, weigh_rows
 from samehand.text.cache import CACHE
 from samehand.text.language import get_language, may_agree
 
@@ -36,11 +40,41 @@ _PARTIAL, _ORIGIN = ".partial", ".partial-origin"
 
 @dataclass
 class Prediction(Result):
-    path: str
+    path: str | None
+    """Of the answer file. Without one, the results are in ``rows``."""
     n: int = 0
     bad_records: int = 0
     resumed: int = 0
     warnings: list[Notice] = field(default_factory=list)
+    rows: list[Row] = field(default_factory=list)
+    index: Any = field(default=None, compare=False)
+    """That of the DataFrame from which the rows came."""
+
+
+def predict_rows(pairs: Corpus | Sequence[Pair], models: Models, jobs: int | None, index: Any) -> Prediction:
+    items: Iterable[Pair | PairLine]
+    if isinstance(pairs, Corpus):
+        _require_problems(pairs)
+        items, total = (Pair.of(each) if isinstance(each, Problem) else each for each in _items(pairs)), _total(pairs)
+    else:
+        items, total = pairs, len(pairs)
+    result = Prediction(None, index=index)
+    with Workers(models, jobs_for(models.given, jobs), slow_items=total >= _WORTH_WORKERS, joins_in=True) as workers:
+        for rows in workers.map(weigh_rows, batches(items, BATCH_PROBLEMS)):
+            result.rows += rows
+            named = (f"Row {row.id or at}: {row.reason}" if row.reason else "" for at, row in enumerate(rows, result.n))
+            _count(result, list(named), "It has no ratio.")
+            report("Predicting", result.n, total)
+    return result
+
+
+def corpus_of(pairs: Sequence[Pair]) -> Corpus:
+    """For an answer file, where a row that is at fault still needs its line."""
+    problems = [Problem((), (), id=pair.id) for pair in pairs]
+    for at, pair in enumerate(pairs):
+        with suppress(InputError):
+            problems[at] = pair.problem()
+    return Corpus("the given problems", "list", problems=problems)
 
 
 def predict(corpus: Corpus, model: Trained, folder: Path, jobs: int | None, resume: bool) -> Prediction:
@@ -59,17 +93,17 @@ def predict(corpus: Corpus, model: Trained, folder: Path, jobs: int | None, resu
         else:
             partial.unlink(missing_ok=True)
             write_files({origin: signature})
-        total = corpus.problems.count_lines() if isinstance(corpus.problems, PairsFile) else len(corpus.problems)
+        total = _total(corpus)
         remaining = (item for number, item in enumerate(_items(corpus)) if number >= result.resumed)
         long = total - result.resumed >= _WORTH_WORKERS
         with (
-            Workers(model, jobs, slow_items=long, joins_in=True) as workers,
+            Workers(model, jobs_for(model, jobs), slow_items=long, joins_in=True) as workers,
             partial.open("a", encoding="utf-8", newline="\n") as file,
         ):
             for answers in workers.map(_answer, batches(remaining, BATCH_PROBLEMS)):
                 file.writelines(answer_line(id, answer, as_json=streamed) for id, answer, _ in answers)
                 file.flush()
-                _count(result, [fault for _, _, fault in answers])
+                _count(result, [fault for _, _, fault in answers], "It was answered 0.5.")
                 report("Predicting", result.n, total)
         with replacing(target) as (draft,):
             shutil.copyfile(partial, draft)
@@ -82,6 +116,10 @@ def _items(corpus: Corpus) -> Iterable[Problem | PairLine]:
     return corpus.problems.lines() if isinstance(corpus.problems, PairsFile) else corpus.problems
 
 
+def _total(corpus: Corpus) -> int:
+    return corpus.problems.count_lines() if isinstance(corpus.problems, PairsFile) else len(corpus.problems)
+
+
 def _readable(corpus: Corpus) -> Iterator[Problem]:
     return (problem for problem, fault in map(_parse, _items(corpus)) if not fault)
 
@@ -89,7 +127,7 @@ def _readable(corpus: Corpus) -> Iterator[Problem]:
 def _parse(item: Problem | PairLine) -> tuple[Problem, str]:
     """The problem, or an empty one with its id and the fault."""
     if isinstance(item, Problem):
-        return item, ""
+        return item, "" if item.questioned and item.known else f"Problem {item.id}: needs text, as a str, on each side."
     try:
         return item.parse(), ""
     except InputError as error:
@@ -97,7 +135,7 @@ def _parse(item: Problem | PairLine) -> tuple[Problem, str]:
 
 
 def _answer(model: Trained, items: list[Problem | PairLine]) -> list[tuple[str, float, str]]:
-    parsed = [_parse(item) for item in items]
+    parsed = [(problem, fault or _shortness(model, problem)) for problem, fault in map(_parse, items)]
     answers = iter(weigh_problems(model, [problem for problem, fault in parsed if not fault]).answers.tolist())
     if isinstance(items[0], PairLine):
         # A stream's texts seldom come again, so keeping them would cost memory for nothing.
@@ -105,18 +143,26 @@ def _answer(model: Trained, items: list[Problem | PairLine]) -> list[tuple[str, 
     return [(problem.id, NO_ANSWER if fault else next(answers), fault) for problem, fault in parsed]
 
 
-def _count(result: Prediction, faults: list[str]) -> None:
+def _shortness(model: Trained, problem: Problem) -> str:
+    return f"Problem {problem.id}: one side is far too short to weigh." if far_too_short(model, problem) else ""
+
+
+def _count(result: Prediction, faults: list[str], outcome: str) -> None:
     result.n += len(faults)
     for fault in filter(None, faults):
         result.bad_records += 1
         if result.bad_records <= _MOST_LISTED:
-            result.warnings.append(Notice("bad_record", f"{fault} It was answered 0.5."))
+            result.warnings.append(Notice("bad_record", f"{fault} {outcome}"))
+
+
+def _require_problems(corpus: Corpus) -> None:
+    if corpus.documents:
+        raise InputError(f"{corpus.source}: holds texts, not problems to answer. Use `validate` on it.")
 
 
 def sample_of(corpus: Corpus) -> list[Problem]:
     """The first few readable problems."""
-    if corpus.documents:
-        raise InputError(f"{corpus.source}: holds texts, not problems to answer. Use `validate` on it.")
+    _require_problems(corpus)
     sample = next(batches(_readable(corpus), BATCH_PROBLEMS), [])
     if not sample:
         fault = next((fault for _, fault in map(_parse, _items(corpus))), "")
