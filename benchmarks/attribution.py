@@ -17,7 +17,7 @@ import samehand
 from benchmarks.measuring import SAMEHAND, cost_of, print_table
 from benchmarks.models import Quarters
 from samehand.jobs.attribute import odds
-from samehand.jobs.attribute.closeness import Lineup, cut, cut_works, piece_words, placed, stages_for
+from samehand.jobs.attribute.closeness import Lineup, cut, cut_works, piece_words, pieces_each, placed, stages_for
 from samehand.text.tokens import count_words
 from training.data import data_folder
 
@@ -52,7 +52,9 @@ def tuning_lineups(name):
     writers = [[d.text[:MOST_TUNING_CHARACTERS] for d in works[:MOST_TUNING_WORKS]] for works in read(name)]
     writers = sorted((texts for texts in writers if len(texts) > 2), key=len, reverse=True)[:MOST_TUNING_AUTHORS]
     words = typical_piece([text for texts in writers for text in texts], language)
-    writers = [works for texts in writers if len(works := cut_works(texts, words, language, len(writers))) > 1]
+    writers = [
+        works for texts in writers if len(works := cut_works(texts, words, language, pieces_each(len(writers)))) > 1
+    ]
     stages = stages_for([work for works in writers for work in works], language, "written", scorer_without(name))
     measured = [placed(works, stages) for works in writers]
     for size in (size for size, draws in DRAWS.items() for _ in range(draws) if size < len(measured)):

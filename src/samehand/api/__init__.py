@@ -6,6 +6,7 @@ from samehand.api.encoders import from_encoder
 from samehand.api.inputs import read_corpus, read_texts
 from samehand.api.model import Model, builtin, load
 from samehand.api.options import CaseOptions
+from samehand.api.vectors import StyleVectors, embed, prepare
 from samehand.core.dask_cluster import on_cluster
 from samehand.core.errors import InputError
 from samehand.core.problems import Corpus, Document, Problem
@@ -20,16 +21,19 @@ __all__ = [
     "InputError",
     "Model",
     "Problem",
+    "StyleVectors",
     "Verification",
     "attribute",
     "builtin",
     "concordance",
     "contrast",
+    "embed",
     "explore",
     "from_encoder",
     "load",
     "on_cluster",
     "predict",
+    "prepare",
     "read_corpus",
     "read_texts",
     "scan",

@@ -134,7 +134,7 @@ def attribute(
     questioned : str, Path, Document or a list of these
         A str is text, and a Path is a file or folder. Several are pooled as one writer's.
     candidates : Corpus or path
-        Texts by author.
+        Texts by author, or what `prepare` made of them.
     prior_none : float, optional
         The probability, before this evidence, that none of the candidates wrote it.
     **options
@@ -153,7 +153,7 @@ def attribute(
     """
     attributing.require_prior(prior_none)
     job = Job("attribute", options)
-    texts = job.side(questioned, "questioned"), job.corpus(candidates, "candidates")
+    texts = job.side(questioned, "questioned"), job.candidates(candidates)
     return job.finished(attributing.attribute(*texts, job.request(), prior_none), prior_none=prior_none)
 
 

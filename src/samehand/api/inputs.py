@@ -9,8 +9,12 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from samehand.core.errors import InputError
+from samehand.core.notices import Notice
+from samehand.core.output import product_kind
 from samehand.core.problems import Corpus, Document, Problem
 from samehand.core.spelling import option
+from samehand.jobs.attribute.prepared import SUFFIX, PreparedCorpus
+from samehand.jobs.shared.case import first_few
 from samehand.methods.own_code import CodeLike
 from samehand.models.builtin import model_at
 from samehand.models.trained import Trained, load_model
@@ -24,7 +28,7 @@ from samehand.reading.sides import Choice, Side, read_held
 from samehand.text.language import language_code
 
 Location = str | PathLike[str]
-CorpusLike = Corpus | Location | Iterable[Any]
+CorpusLike = Corpus | PreparedCorpus | Location | Iterable[Any]
 """Problems or texts in a list, a mapping from author to texts, a Series or a DataFrame."""
 
 
@@ -100,6 +104,9 @@ def read_texts(
 def as_corpus(corpus: CorpusLike, reader: Reader | None = None, what: str = "corpus") -> Corpus:
     if isinstance(corpus, Corpus):
         return corpus
+    if prepared := as_prepared(corpus):
+        return prepared.corpus()
+    assert not isinstance(corpus, PreparedCorpus)
     if isinstance(corpus, str | PathLike):
         return corpora.read_corpus(Path(corpus), reader or Reader())
     if is_frame(corpus):
@@ -115,6 +122,25 @@ def as_corpus(corpus: CorpusLike, reader: Reader | None = None, what: str = "cor
     documents = reconcile(read_held(corpus, what, reader))
     form = "table" if any(document.author for document in documents) else UNLABELLED
     return Corpus(f"the given {what}", form, documents=documents, skipped=reader.skipped)
+
+
+def as_prepared(corpus: CorpusLike) -> PreparedCorpus | None:
+    """None for any other corpus. One whose files have changed is refused."""
+    name = corpus
+    if isinstance(corpus, str | PathLike):
+        path = Path(corpus)
+        corpus = PreparedCorpus.load(path) if path.suffix.lower() == SUFFIX or product_kind(path) == "prepared" else ()
+    if not isinstance(corpus, PreparedCorpus):
+        return None
+    name = name if isinstance(name, str | PathLike) else "The prepared corpus"
+    if changes := [f"{path} is {change}" for path, change in corpus.stamps.changes().items()]:
+        raise InputError(f"{name}: its files are no longer as they were ({first_few(changes)}). Prepare it again.")
+    if not corpus.stamps.is_gone:
+        return corpus
+    message = (
+        f"{name}: its files are no longer at {corpus.stamps.root}, so the texts that it holds were used unchecked."
+    )
+    return replace(corpus, notices=[*corpus.notices, Notice("prepared_files_gone", message)])
 
 
 def as_language(language: str | None) -> str | None:

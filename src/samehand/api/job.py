@@ -8,11 +8,12 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
-from samehand.api.inputs import CorpusLike, as_corpus, as_language, as_trained
+from samehand.api.inputs import CorpusLike, as_corpus, as_language, as_prepared, as_trained
 from samehand.api.options import OFFERS, CaseOptions, spelled, spelled_analysis
 from samehand.core.notices import Notice, skipped_notices
 from samehand.core.outcome import Inputs
 from samehand.core.problems import Corpus, Document
+from samehand.jobs.attribute.prepared import PreparedCorpus
 from samehand.jobs.shared.population import kind_named
 from samehand.jobs.shared.request import Request
 from samehand.methods.base import Method
@@ -38,7 +39,7 @@ class Job:
         if unknown := options.keys() - OFFERS.keys():
             raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
         self.options, self.inputs = options, Inputs(command)
-        self.reader = reading(options.get("encoding"), options.get("keep_all", False))
+        self.reader = reading(options.get("encoding"), options.get("keep_all", False), jobs=options.get("jobs"))
         period = Period.of(options.get("since"), options.get("until"))
         self.choice = Choice(options.get("author"), options.get("known_author"), period)
         excluded = options.get("exclude_authors")
@@ -66,9 +67,16 @@ class Job:
         if dated:
             read = replace(read, documents=self.choice.dated(list(read.documents)))
         on_disk = isinstance(corpus, str | PathLike)
-        self._note(argument, [read.source if on_disk else None], read.documents)
+        self._note(argument, [str(Path(str(corpus))) if on_disk else None], read.documents)
         self.inputs.sha256.setdefault(read.source, read.digest())
         return replace(read, documents=checked_if_built(read.documents))
+
+    def candidates(self, corpus: CorpusLike | PreparedCorpus) -> Corpus | PreparedCorpus:
+        if (prepared := as_prepared(corpus)) is None or self.choice.period != Period():
+            return self.corpus(corpus, "candidates")
+        self._note("candidates", [fspath(corpus) if isinstance(corpus, str | PathLike) else None])
+        self.inputs.sha256[prepared.source] = prepared.digest()
+        return prepared
 
     def request(
         self, *, prior_given: bool = False, method: Method[Any] | None = None, mask_content: bool = False

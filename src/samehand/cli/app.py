@@ -5,11 +5,18 @@ from typing import Annotated
 
 import typer
 
-from samehand.cli import cases, classes, corpora, inspection, server
+from samehand.cli import cases, classes, corpora, inspection, server, vectors
 from samehand.cli.console import command
 from samehand.core.version import __version__
 
-COMMANDS = (*cases.COMMANDS, *classes.COMMANDS, *corpora.COMMANDS, *inspection.COMMANDS, *server.COMMANDS)
+COMMANDS = (
+    *cases.COMMANDS,
+    *classes.COMMANDS,
+    *vectors.COMMANDS,
+    *corpora.COMMANDS,
+    *inspection.COMMANDS,
+    *server.COMMANDS,
+)
 
 
 def overview(version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False) -> None:

@@ -22,6 +22,22 @@ class Notice:
         vars(self).update(code=code, message=message, cap=cap)
 
 
+@dataclass
+class StoredNotice:
+    """With its cap, as a class file or a prepared corpus holds it."""
+
+    code: str
+    message: str
+    cap: float | None
+
+    @classmethod
+    def of(cls, notice: Notice) -> "StoredNotice":
+        return cls(notice.code, notice.message, notice.cap if notice.cap < math.inf else None)
+
+    def notice(self) -> Notice:
+        return Notice(self.code, self.message, math.inf if self.cap is None else self.cap)
+
+
 def cap_of(notices: Iterable[Notice]) -> float:
     return min((notice.cap for notice in notices), default=math.inf)
 

@@ -12,8 +12,16 @@ from pathlib import Path
 from samehand.core.errors import InputError
 
 # Every table of results has one of these columns. It is never read as texts, even when a spreadsheet saved it again.
-MATRIX_CORNER = "explored_text"
-RESULT_COLUMNS = ("log10_lr", "lies_with", "preferred_by", "listed_habit", "character_offset", MATRIX_CORNER)
+MATRIX_CORNER, VECTOR_CORNER = "explored_text", "embedded_text"
+RESULT_COLUMNS = (
+    "log10_lr",
+    "lies_with",
+    "preferred_by",
+    "listed_habit",
+    "character_offset",
+    MATRIX_CORNER,
+    VECTOR_CORNER,
+)
 STATEMENT_MARK = "samehand statement"
 # How each kind of file that samehand writes begins. A table that a spreadsheet saved again no longer does.
 _PRODUCTS = {
@@ -24,6 +32,8 @@ _PRODUCTS = {
     "authors": rb'\xef\xbb\xbf"author","path","text","doubt","checksum ',
     "figure": rb'<svg xmlns="[^"]*" [^>]*role="img" font-family="[^"]*"><title>',
     "model": rb"(?s)PK\x03\x04.{26}manifest\.json",
+    "vectors": rb"(?s)PK\x03\x04.{26}samehand_version\.npy",
+    "prepared": rb"(?s)PK\x03\x04.{26}samehand_corpus\.npy",
     "class": rb'(\xef\xbb\xbf)?\{\s*"format": "samehand class"',
     "search": rb'\{"signature": ',
     "configuration": rb'\{\n  "token 1-grams": ',

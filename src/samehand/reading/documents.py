@@ -8,6 +8,7 @@ from pathlib import Path
 
 from samehand.core.errors import InputError, about
 from samehand.core.output import product_kind
+from samehand.core.parallel import Workers, batches, count_jobs
 from samehand.core.problems import Document
 from samehand.core.progress import track
 from samehand.reading.archives import Allowance, Unpacked, is_archive, unpack
@@ -24,6 +25,7 @@ from samehand.reading.remarks import left_out_of
 from samehand.reading.tables import TABLE_SUFFIXES, Row, read_table
 
 MAX_NESTING = 2
+_FILES_AT_ONCE, _WORTH_WORKERS = 16, 800
 _READABLE = TEXT_SUFFIXES | DOCUMENT_SUFFIXES | TABLE_SUFFIXES | MAIL_SUFFIXES | {".zip", ".json"}
 
 
@@ -44,6 +46,7 @@ class Reader:
     speaker: str | None = None
     in_utf8: frozenset[str] = frozenset()
     """The digests of files that were made from text, whose encoding is therefore known."""
+    jobs: int | None = 1
     _archives: dict[Path, list[Document]] = field(default_factory=dict)
 
     def path(self, path: Path) -> list[Document]:
@@ -66,18 +69,29 @@ class Reader:
     def folder(self, folder: Path) -> list[Document]:
         """Every readable file below ``folder``. The others go into ``skipped`` with their reasons."""
         documents, paths, failures = [], walk(folder, self.skipped), []
+        read = self._read_together(paths)
         for path in track(paths, "Reading", len(paths)):
             try:
                 if path.suffix.lower() not in _READABLE and path.suffix.lower() not in UNREAD_SUFFIXES:
                     raise InputError(f"{path}: is not a kind of file that samehand reads.")
-                documents += self.path(path)
+                documents += read.get(path) or self.path(path)
             except InputError as error:
-                self.skipped[str(path)] = OWN_OUTPUT if _is_output(path) else str(error).removeprefix(f"{path}: ")
+                self.skipped[str(path)] = OWN_OUTPUT if is_output(path) else str(error).removeprefix(f"{path}: ")
                 failures.append(f" {error}")
         if not documents:
             advice = failures[0] if failures else " The folder is empty: put the texts in it."
             raise InputError(f"{folder}: holds no readable text.{advice}")
         return documents
+
+    def _read_together(self, paths: list[Path]) -> dict[Path, list[Document]]:
+        """Of many files, those that can be read in other processes with nothing to remark on."""
+        simple = [path for path in paths if path.suffix.lower() in TEXT_SUFFIXES | DOCUMENT_SUFFIXES]
+        if count_jobs(self.jobs) == 1 or len(simple) < _WORTH_WORKERS:
+            return {}
+        some = list(batches(simple, _FILES_AT_ONCE))
+        with Workers(replace(self, skipped={}, _archives={}), self.jobs, slow_items=True, joins_in=True) as workers:
+            parts = track(workers.map(_read_files, some), "Reading", len(some))
+            return {path: documents for part in parts for path, documents in part.items()}
 
     def content(self, data: bytes, name: str, *, tables: bool = True) -> list[Document]:
         source, suffix = Document("", name, sha256=sha256(data).hexdigest()), Path(name).suffix.lower()
@@ -156,12 +170,21 @@ class Reader:
         return [replace(each, sender="", address="") if isinstance(each, Message) else each for each in spoken]
 
 
+def _read_files(reader: Reader, paths: list[Path]) -> dict[Path, list[Document]]:
+    read = {}
+    for path in paths:
+        with suppress(InputError):
+            documents = (own := replace(reader, skipped={})).path(path)
+            read[path] = [] if own.skipped else documents
+    return read
+
+
 def count_texts(folder: Path) -> int:
     """By their names, without reading them."""
     return sum(path.suffix.lower() in TEXT_SUFFIXES | DOCUMENT_SUFFIXES for path in walk(folder, {}))
 
 
-def _is_output(path: Path) -> bool:
+def is_output(path: Path) -> bool:
     """A shell makes the file for a result before the result is there."""
     if path.suffix.lower() == ".json":
         with suppress(InputError):

@@ -28,6 +28,8 @@ GISTS = {
     "names_may_match": "Some names may be one student's, and were kept apart.",
     "names_joined": "Some names were taken as one student's.",
     "already_in_class": "The class already had some of these texts.",
+    "prepared_files_gone": "The prepared corpus could not be checked against its files.",
+    "prepared_otherwise": "The prepared corpus had to be placed afresh.",
     "candidates_alike": "The candidates are hard to tell apart.",
     "candidate_left_out": "A candidate was left out.",
     "candidate_in_cohort": "samehand learned from a candidate's own texts, which may tilt the result.",

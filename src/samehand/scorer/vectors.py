@@ -6,6 +6,7 @@ writer. The directions along which that still varies most, in any genre, are the
 
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
+from hashlib import sha256
 from typing import Self
 
 import numpy as np
@@ -15,6 +16,7 @@ from samehand.scorer.background import Background, Sides
 from samehand.scoring.cosines import unit_rows
 from samehand.scoring.feature_weights import group_means, learn_weights
 from samehand.scoring.style_space import surprises
+from samehand.text.normalise import ANALYSIS_VERSION
 from samehand.text.views import Vocabulary
 
 # These were chosen by AUC on half of the English corpora, with each left out or its writers held out.
@@ -116,9 +118,26 @@ class VectorStage:
 
     def shrunk_vectors(self, counts: Array) -> Array:
         """Unit vectors whose products are the likeness."""
-        vectors, axes = self.vectors(counts), unit(self.directions.astype(np.float32))
-        vectors -= (vectors @ axes.T * (1 - np.sqrt(self.kept)).astype(np.float32)) @ axes
-        return unit(vectors)
+        located = self.locate(counts)
+        # Taken from both sides, this share of a direction leaves what `kept` says.
+        halved = replace(located, shrunk=located.shrunk / (1 + np.sqrt(self.kept)))
+        return unit(located.vectors - self.taken(halved))
+
+    @cached_property
+    def by_weight(self) -> Array:
+        """The features, from the one that counts most."""
+        weights, shares = self.weights.astype(float) ** 2, []
+        for place, view in zip(self.vocabulary.slices, self.vocabulary.views, strict=True):
+            shares.append(_EMPHASIS.get(view.name, 1.0) * ratio(weights[place], weights[place].sum()))
+        return np.argsort(-np.concatenate(shares), kind="stable")
+
+    @cached_property
+    def digest(self) -> str:
+        """Of all that its vectors depend on."""
+        found = sha256(f"{ANALYSIS_VERSION} {self.vocabulary.form}".encode())
+        for part in (*self.vocabulary.codes, self.background.rarities, self.scales, self.weights, self.directions):
+            found.update(np.ascontiguousarray(part).data)
+        return found.hexdigest()
 
     def locate(self, counts: Array) -> Located:
         return self.located(self.vectors(counts))

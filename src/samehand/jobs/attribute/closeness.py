@@ -41,7 +41,11 @@ def cut(texts: Sequence[str], words: int, language: str, most: int = _MOST_OF_A_
     return even_pieces(texts, ceil(total / max(1, round(total / words))), language, most)
 
 
-def cut_works(texts: Sequence[str], words: int, language: str, writers: int) -> list[Work]:
+def pieces_each(writers: int) -> int:
+    return min(_MOST_OF_A_CANDIDATE, max(2, _MOST_PIECES // writers))
+
+
+def cut_works(texts: Sequence[str], words: int, language: str, most: int) -> list[Work]:
     """One writer's works, in an order that depends only on their content. Short messages are pooled."""
     works: list[list[str]] = []
     wanted = 0
@@ -51,7 +55,6 @@ def cut_works(texts: Sequence[str], words: int, language: str, writers: int) -> 
             wanted = scaled(_LEAST_WORK, language)
         works[-1].append(text)
         wanted -= count_words([text], language)
-    most = min(_MOST_OF_A_CANDIDATE, max(2, _MOST_PIECES // writers))
     chosen = np.linspace(0, len(works) - 1, min(most, len(works))).astype(int)
     return [cut(works[at], words, language, most // len(chosen)) for at in chosen]
 

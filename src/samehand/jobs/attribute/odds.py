@@ -105,10 +105,7 @@ class Scale:
         logits = np.where(there, self.signs_of_author(np.where(there, cosines, 0)) @ rule.author, -np.inf)
         shares = self.evened(_normalised(np.exp(logits - logits.max(axis=1, keepdims=True))))
         ratios = np.exp(self.signs_of_presence(cosines) @ rule.presence)[:, None] * size * shares
-        likelihoods = np.column_stack([ratios, np.ones(len(ratios))])
-        likelihoods = np.maximum(likelihoods, likelihoods.max(axis=1, keepdims=True) / 10**cap)
-        prior = np.column_stack([there * (1 - prior_none) / size, np.full(len(ratios), prior_none)])
-        return np.asarray((1 - _LEFT_TO_THE_PRIOR) * _normalised(prior * likelihoods) + _LEFT_TO_THE_PRIOR * prior)
+        return from_ratios(ratios, prior_none, cap, there)
 
     def named_from(self, prior_none: float = PRIOR_NONE) -> float:
         """Higher where the candidates pass for each other, as colleagues on one subject do."""
@@ -120,11 +117,20 @@ class Scale:
         return round(float(least + max(0, reached - least) * trials / (trials + _WORTH_IN_STRANGERS)), 2)
 
 
-def ratios_of(probabilities: Array) -> Array:
+def from_ratios(ratios: Array, prior_none: float, cap: float, there: Array | None = None) -> Array:
+    """Probabilities from each text's likelihood ratios. The candidates who are ``there`` share their prior equally."""
+    there = np.ones(ratios.shape) if there is None else there
+    likelihoods = np.column_stack([ratios, np.ones(len(ratios))])
+    likelihoods = np.maximum(likelihoods, likelihoods.max(axis=1, keepdims=True) / 10**cap)
+    prior = np.column_stack([_normalised(there) * (1 - prior_none), np.full(len(ratios), prior_none)])
+    return np.asarray((1 - _LEFT_TO_THE_PRIOR) * _normalised(prior * likelihoods) + _LEFT_TO_THE_PRIOR * prior)
+
+
+def ratios_of(probabilities: Array, most: float = _MOST_LOG10_LR) -> Array:
     """Each candidate's log10 ratio against none of them, from one text's probabilities at the usual prior."""
     *candidates, none = probabilities
     prior_odds = (1 - PRIOR_NONE) / len(candidates) / PRIOR_NONE
-    return np.asarray(np.log10(np.array(candidates) / none / prior_odds).clip(-_MOST_LOG10_LR, _MOST_LOG10_LR))
+    return np.asarray(np.log10(np.array(candidates) / none / prior_odds).clip(-_MOST_LOG10_LR, most))
 
 
 def by_bayes(log10_lrs: Array, prior_none: float) -> Array:

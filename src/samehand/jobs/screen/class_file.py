@@ -10,7 +10,7 @@ from typing import Any, Literal, Self
 
 from samehand.core.errors import InputError, refusing
 from samehand.core.names import folded, may_be_one_person, natural_order
-from samehand.core.notices import Notice
+from samehand.core.notices import StoredNotice
 from samehand.core.packing import pack, unpack
 from samehand.core.problems import Document, grouped
 from samehand.core.spelling import option
@@ -43,13 +43,6 @@ class Check:
 
 
 @dataclass
-class Flaw:
-    code: str
-    message: str
-    cap: float | None
-
-
-@dataclass
 class HandIn:
     named: str
     """The student, as the file or the teacher named them."""
@@ -59,7 +52,7 @@ class HandIn:
     sent: str | None = None
     trusted: bool = False
     left_out: dict[str, int] = field(default_factory=dict)
-    flaws: list[Flaw] = field(default_factory=list)
+    flaws: list[StoredNotice] = field(default_factory=list)
     check: Check | None = None
     decision: Decision | None = None
     decided: str | None = None
@@ -85,7 +78,7 @@ class HandIn:
             student,
             left_out=self.left_out,
             sent=date.fromisoformat(self.sent) if self.sent else None,
-            flaws=tuple(Notice(f.code, f.message, Notice.cap if f.cap is None else f.cap) for f in self.flaws),
+            flaws=tuple(flaw.notice() for flaw in self.flaws),
             assignment=self.assignment,
             trusted=self.trusted,
         )

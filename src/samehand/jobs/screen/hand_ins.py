@@ -1,15 +1,14 @@
 """Takes newly read texts into a class file."""
 
-import math
 from collections.abc import Mapping, Sequence
 from pathlib import PurePath
 
 from samehand.core.errors import InputError
 from samehand.core.names import folded, natural_order
-from samehand.core.notices import Notice
+from samehand.core.notices import Notice, StoredNotice
 from samehand.core.problems import Corpus, Document
 from samehand.core.spelling import option
-from samehand.jobs.screen.class_file import ClassFile, Flaw, HandIn
+from samehand.jobs.screen.class_file import ClassFile, HandIn
 from samehand.jobs.screen.roll import call_roll, joined_notice
 from samehand.jobs.shared.case import require_authors
 from samehand.reading.authorship import NUMBERED
@@ -82,7 +81,7 @@ def _hand_in(kept: ClassFile, corpus: Corpus, document: Document, assignment: st
         document.sent.isoformat() if document.sent else None,
         bool(document.trusted),
         document.left_out,
-        [Flaw(flaw.code, flaw.message, flaw.cap if flaw.cap < math.inf else None) for flaw in document.flaws],
+        list(map(StoredNotice.of, document.flaws)),
     )
 
 

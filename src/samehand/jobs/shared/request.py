@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Protocol
 
 from samehand.core.errors import InputError, about
 from samehand.core.problems import Corpus, Document, Problem
@@ -133,12 +133,18 @@ def _masks_by_itself(method: Method[Any] | None) -> bool:
     return method is not None and method.name == "lambdag"
 
 
+class Digested(Protocol):
+    source: str
+
+    def digest(self) -> str: ...
+
+
 @dataclass
 class Run:
     """What stands behind a job's result, for its report."""
 
     model: Trained
     request: Request
-    corpora: dict[str, Corpus] = field(default_factory=dict)
+    corpora: dict[str, Digested] = field(default_factory=dict)
     texts: dict[str, list[str]] = field(default_factory=dict)
     """To map, by writer, with the questioned text first."""

@@ -65,6 +65,10 @@ def _describe(result: Attribution) -> Blocks:
         f"with the rest shared equally. {option('--prior-none')} changes that prior. They hold for texts of one kind. "
         "An absent author who writes much like a candidate can be mistaken for them."
     )
+    if search := result.search:
+        explanation += (
+            f" The {search.shortlisted} closest by their vectors were weighed in full, and the rest by those alone."
+        )
     yield from _answer(result).opening()
     yield Paragraph(explanation)
     yield OnPage(lambda: [_map(result)])
@@ -109,6 +113,13 @@ def _confusion(held_out: HeldOut) -> Table:
 
 
 def _in_tests(result: Attribution) -> str:
+    if search := result.search:
+        tests = search.tests
+        return (
+            f"It was not tested on these {search.writers:,} candidates. In {tests.texts:,} searches among other "
+            f"writers of English, samehand named the right one in {tests.right:,} and a wrong one in {tests.wrong:,}. "
+            f"With the true writer taken off the list, it named someone in {tests.absent_named:,}."
+        )
     held_out, rows = result.held_out, result.held_out.confusion
     right, wrong = sum(row.right for row in rows), sum(row.wrong for row in rows)
     tried = right + wrong + sum(row.no_one for row in rows)
