@@ -59,7 +59,7 @@ def fitted(cases):
     def loss(weight):
         return sum(logsumexp(weight * scores) - weight * scores[at] for scores, at in cases)
 
-    rule = replace(search.rule(), author=round(minimize_scalar(loss, bounds=(0.1, 5)).x, 3))
+    rule = replace(search.rule(), author=round(float(minimize_scalar(loss, bounds=(0.1, 5)).x), 3))
     signs = [rule.signs_of_presence(each) for scores, at in cases for each in (scores, np.delete(scores, at))]
     truth, penalty = np.tile([True, False], len(cases)), np.diag([1.0] * (len(signs[0]) - 1) + [0])
     rule.presence = fit_logistic(np.array(signs), truth, penalty).round(3).tolist()

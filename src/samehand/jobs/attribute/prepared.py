@@ -107,7 +107,7 @@ class PreparedCorpus:
     def save(self, path: str | PathLike[str]) -> None:
         """Write it to one file, atomically."""
         arrays: list[Array] = []
-        self.stamps.saved_in = os.path.abspath(Path(path).parent)  # noqa: PTH100
+        self.stamps.saved_in = os.path.abspath(Path(path).parent) if self.stamps.root else ""  # noqa: PTH100
         manifest = json.dumps({"format_version": FORMAT_VERSION, "corpus": pack(self, arrays)}).encode()
         if len(manifest) + sum(array.nbytes for array in arrays) > MOST_BYTES:
             raise InputError(f"{path}: would be over the limit of {MOST_BYTES >> 30} GB. Prepare a part of the corpus.")

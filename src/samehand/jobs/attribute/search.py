@@ -46,11 +46,11 @@ class Rule:
         shares = np.exp(self.author * (scores - scores.max()))
         return np.asarray(np.exp(self.signs_of_presence(scores) @ self.presence) * shares / shares.mean())
 
-    def signs_of_presence(self, scores: Array) -> Array:
-        """The best of many strangers scores high by chance, so the first is set against the rest and their number."""
-        first, second, *rest = np.sort(scores)[::-1][:SHORTLIST]
-        against_all = -np.log(np.exp(self.author * (scores - first)).mean())
-        return np.array([first - second, first - np.mean(rest), against_all, np.log(len(scores)), 1])
+    @staticmethod
+    def signs_of_presence(scores: Array) -> Array:
+        """The best of many strangers scores high by chance, so their number counts against the first."""
+        second, first = np.sort(scores)[-2:]
+        return np.array([first, first - second, np.log(len(scores)), 1])
 
 
 @cache
