@@ -4,28 +4,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from samehand.core.errors import InputError
-from samehand.core.notices import cap_of
-from samehand.core.problems import Document, Problem, grouped
-from samehand.core.results import Words
+from samehand.core.problems import Document, grouped
 from samehand.evaluation.scale import strength, supports
-from samehand.jobs.shared.case import Case, pooled_notices, require_words, texts_of
-from samehand.jobs.shared.doubts import disagreement_notices, kind_notices, length_notices, limited
+from samehand.jobs.shared.case import texts_of
 from samehand.jobs.shared.request import Request
-from samehand.jobs.shared.weighing import Pieces, in_pieces, weigh_cases
-from samehand.jobs.verify.exhibits import Reweighing, deciding_notices, exhibit_notices
+from samehand.jobs.shared.weighing import Pieces, weigh_cases
+from samehand.jobs.verify.steps import Ready, require_text
 from samehand.models.builtin import builtin_model
 from samehand.models.trained import Trained
 from samehand.reading.checks import checked_if_built
 from samehand.reading.documents import Reader
 from samehand.reading.memory import Pair
 from samehand.reading.pairs import PairLine
-from samehand.reading.remarks import reading_notices
 from samehand.reading.sides import read_side
 from samehand.text.cache import CACHE
-from samehand.text.tokens import count_words
-
-# A side of this many characters is long enough to tell its language, so its words are counted only once.
-_PLAINLY_LONG = 2000
 
 
 @dataclass
@@ -61,42 +53,29 @@ class Models:
 
 def weigh_rows(models: Models, items: Sequence[Pair | PairLine]) -> list[Row]:
     rows: dict[int, Row] = {}
-    ready: dict[int, tuple[str, Case, Reweighing]] = {}
+    ready: dict[int, tuple[str, Ready]] = {}
     for at, item in enumerate(items):
         try:
             pair = Pair.of(item.parse()) if isinstance(item, PairLine) else item
-            ready[at] = pair.id, *_prepared(pair, models)
+            ready[at] = pair.id, _ready(pair, models)
         except InputError as error:
             name = item.salvaged_id() if isinstance(item, PairLine) else item.id
             rows[at] = Row(name, warnings=["bad_record"], reason=str(error))
     # Each language and form has a model, and so a calibration, of its own.
-    for places in grouped(ready, lambda at: id(ready[at][2].prepared.model.calibrated)).values():
-        model = ready[places[0]][2].prepared.model
-        cases = [in_pieces(model, *_sides(ready[at][1])) for at in places]
-        for at, pieces in zip(places, weigh_cases(model, cases), strict=True):
-            rows[at] = _concluded(*ready[at], pieces)
+    for places in grouped(ready, lambda at: id(ready[at][1].model.calibrated)).values():
+        cases = [ready[at][1] for at in places]
+        weighed = weigh_cases(cases[0].model, [case.in_pieces() for case in cases])
+        rows |= {at: _row(*ready[at], pieces) for at, pieces in zip(places, weighed, strict=True)}
     return [rows[at] for at in range(len(items))]
 
 
-def _sides(case: Case) -> tuple[list[str], list[str]]:
-    return texts_of(case.questioned), texts_of(case.known)
-
-
-def _prepared(pair: Pair, models: Models) -> tuple[Case, Reweighing]:
+def _ready(pair: Pair, models: Models) -> Ready:
     if pair.fault:
         raise InputError(pair.fault)
     questioned, known = _read(pair.questioned, "questioned"), _read(pair.known, "known")
-    sides = {"questioned": questioned, "known": known}
-    for role, side in sides.items():
-        if sum(map(len, texts_of(side))) < _PLAINLY_LONG:
-            require_words(side, role)
+    require_text(questioned, known)
     model = models.for_case(questioned, known, pair.language)
-    request, language = Request(model), model.language
-    for role, side in sides.items():
-        require_words(side, role, language)
-    case = request.case(questioned, known, language)
-    prepared = request.prepare(language, texts_of(questioned + known), Problem(*_sides(case)), whole_case=True)
-    return case, Reweighing(questioned, known, language, request, prepared)
+    return Ready.of(questioned, known, model.language, Request(model))
 
 
 def _read(side: Sequence[object], role: str) -> list[Document]:
@@ -109,18 +88,7 @@ def _read(side: Sequence[object], role: str) -> list[Document]:
     return CACHE.get(("side", role, *side), read, lambda documents: 2 * sum(map(len, texts_of(documents))))
 
 
-def _concluded(id: str, case: Case, parts: Reweighing, pieces: Pieces) -> Row:
-    model, language = parts.prepared.model, case.language
-    words = Words(*(count_words(side, language) for side in _sides(case)))
-    warnings = [*reading_notices(parts.questioned), *reading_notices(parts.known), *case.notices]
-    warnings += [*pooled_notices(parts.questioned), *length_notices(words, language), *parts.prepared.notices]
-    if case.comparable:
-        warnings += kind_notices(model, [pieces]) + disagreement_notices(model, case.known)
-    compared = case.comparable and cap_of(warnings) > 0
-    disagreement = exhibit_notices(parts.exhibits(limited(pieces.log10_lr, warnings) if compared else None))
-    warnings += disagreement
-    log10_lr = limited(pieces.log10_lr, warnings) if case.comparable else 0.0
-    if compared and supports(log10_lr) != "neither":
-        warnings += deciding_notices(parts.without_known(disagreement), log10_lr)
-    codes = list(dict.fromkeys(notice.code for notice in warnings))
-    return Row(id, log10_lr, supports(log10_lr), strength(log10_lr), codes, None, pieces.score, language)
+def _row(id: str, ready: Ready, pieces: Pieces) -> Row:
+    found = ready.conclude(pieces)
+    log10_lr, codes = found.log10_lr, list(dict.fromkeys(notice.code for notice in found.warnings))
+    return Row(id, log10_lr, supports(log10_lr), strength(log10_lr), codes, None, pieces.score, ready.case.language)

@@ -7,23 +7,20 @@ import numpy as np
 
 from samehand.core.notices import Notice, cap_of
 from samehand.core.outcome import Outcome
-from samehand.core.problems import Document, Problem
+from samehand.core.problems import Document
 from samehand.core.results import Misleading, Population, Words
 from samehand.evaluation.record import Record
 from samehand.evaluation.scale import posterior, strength, supports
-from samehand.jobs.shared.case import Case, pooled_notices, require_words, texts_of
-from samehand.jobs.shared.doubts import disagreement_notices, kind_notices, length_notices, limited
+from samehand.jobs.shared.case import Case
 from samehand.jobs.shared.reasons import Reasons
 from samehand.jobs.shared.request import Request
 from samehand.jobs.shared.summaries import corpus_summaries, file_summaries, model_summary
 from samehand.jobs.shared.validation import Trials, reach_notices, trial_table, validation_summary
-from samehand.jobs.shared.weighing import Pieces, in_pieces, weigh_cases
-from samehand.jobs.verify.exhibits import Reweighing, deciding_notices, exhibit_notices
+from samehand.jobs.shared.weighing import Pieces, weigh_cases
 from samehand.jobs.verify.forms import Forms
 from samehand.jobs.verify.rank import line_up, lineup_notices
+from samehand.jobs.verify.steps import Ready, require_text
 from samehand.models.trained import Trained
-from samehand.reading.remarks import reading_notices
-from samehand.text.tokens import count_words
 
 
 @dataclass
@@ -133,31 +130,17 @@ class Verification(Outcome):
 
 
 def verify(questioned: list[Document], known: list[Document], request: Request, prior: float) -> Verification:
-    require_words(questioned, "questioned")
-    require_words(known, "known")
+    require_text(questioned, known)
     language = request.language_for(questioned, known)
-    require_words(questioned, "questioned", language)
-    require_words(known, "known", language)
-    case = request.case(questioned, known, language)
-    sides = texts_of(case.questioned), texts_of(case.known)
-    prepared = request.prepare(case.language, texts_of(questioned + known), Problem(*sides), whole_case=True)
-    model = prepared.model
-    (pieces,) = weigh_cases(model, [in_pieces(model, *sides)])
-    words = Words(*(count_words(side, case.language) for side in sides))
-    warnings = [*reading_notices(questioned), *reading_notices(known), *case.notices, *pooled_notices(questioned)]
-    warnings += [*length_notices(words, language), *prepared.notices]
-    if case.comparable:
-        warnings += kind_notices(model, [pieces]) + disagreement_notices(model, case.known)
-    compared = case.comparable and cap_of(warnings) > 0
-    parts = Reweighing(questioned, known, language, request, prepared)
-    exhibits = parts.exhibits(limited(pieces.log10_lr, warnings) if compared else None)
-    warnings += (disagreement := exhibit_notices(exhibits))
-    log10_lr = limited(pieces.log10_lr, warnings) if case.comparable else 0.0
+    ready = Ready.of(questioned, known, language, request)
+    case, model, prepared = ready.case, ready.model, ready.given.prepared
+    (pieces,) = weigh_cases(model, [ready.in_pieces()])
+    found = ready.conclude(pieces)
+    log10_lr, compared, warnings = found.log10_lr, found.compared, found.warnings
     bounds = model.calibrated.bounds(pieces.context).mean(axis=1).clip(-cap_of(warnings), cap_of(warnings))
     validation = model.calibrated.record if prepared.trials else model.calibrated.like(pieces.context)
-    without_known = parts.without_known(disagreement) if compared else []
-    lineup = line_up(model, prepared.reference, *sides, warnings) if compared and prepared.reference else None
-    warnings += deciding_notices(without_known, log10_lr) + lineup_notices(lineup, log10_lr)
+    lineup = line_up(model, prepared.reference, *ready.sides, warnings) if compared and prepared.reference else None
+    warnings += lineup_notices(lineup, log10_lr)
     if compared and prepared.trials:
         warnings += reach_notices(validation, pieces.context.words[0], language)
     reasons = (
@@ -177,7 +160,7 @@ def verify(questioned: list[Document], known: list[Document], request: Request, 
         supports=supports(log10_lr),
         strength=strength(log10_lr),
         language=case.language,
-        words=words,
+        words=found.words,
         model=model_summary(model) | {"log10_lr_bounds": bounds.tolist()},
         population=prepared.population,
         misleading=validation.misleading(log10_lr) if compared else Misleading(0, 0, None),
@@ -192,8 +175,8 @@ def verify(questioned: list[Document], known: list[Document], request: Request, 
         case=WeighedCase(case, model, pieces, reasons, request, validation, prepared.trials, bool(prepared.reference)),
         kind=kind,
         at_bound=compared and bool(np.isclose(bounds, log10_lr).any()),
-        exhibits=exhibits,
-        without_known=without_known,
+        exhibits=found.exhibits,
+        without_known=found.without_known,
         validation=validation_summary(validation, prepared.trials) if compared else None,
         lineup=lineup,
         shared_forms=forms.shared() if forms else [],
