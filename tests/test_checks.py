@@ -2,6 +2,7 @@
 
 import random
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -10,6 +11,7 @@ from samehand import Corpus, Document, InputError
 from samehand.core.notices import WEAK_AT_MOST
 from samehand.reading.checks import checked
 from samehand.reading.remarks import reading_notices
+from samehand.reading.symptoms import SYMPTOMS
 from tests.conftest import codes, run, run_json
 
 ENGLISH = (
@@ -223,3 +225,18 @@ def test_a_flaw_limits_the_ratio_only_if_it_touches_much_of_a_side():
     flawed = checked([Document("From: Ann\nTo: Bob\n" + ENGLISH, "a")])
     assert reading_notices(flawed)[0].cap == WEAK_AT_MOST
     assert reading_notices([*flawed, Document(ENGLISH * 9, "b")])[0].cap == float("inf")
+
+
+@pytest.mark.parametrize("symptom", [each for each in SYMPTOMS if each.needs], ids=lambda each: ascii(each.pattern))
+def test_counting_a_symptoms_characters_first_loses_no_match(symptom):
+    pieces = [
+        *("From: a@b.c x\nTo: Bo\nSubject: Re\n", "From: Al To: Bo Subject: Re", "9:30 Bo wrote:", "> " + "word " * 5),
+        *("1/2/20, 9:30 - Bo: hi", "[9:30] Bo: hi", "Bo (9:30)", "Bo, 9:30", "<p>", "&amp;", "\\n", "{{", "[[", "[/b]"),
+        *("](http", '"a": 1', "1 --> 2", "}", "x);", "f(x)", "def f(", "#include", "a = 1", "a <- 1", "\ufffd", "\x01"),
+        *("(cid:1)", "â€", "Ã©", "\uf001a", "=20", "a±b", "a?b", "w0rd", "x" * 56, "bcdfg", "teхt"),
+    ]
+    eager = replace(symptom, least=1, share=0)
+    found = [len(replace(eager, needs="").shown_in(piece, "", 1)) for piece in pieces]
+    assert any(found)
+    for piece, count in zip(pieces, found, strict=True):
+        assert len(replace(eager, least=count).shown_in(piece, "".join(set(piece)), 1)) == count

@@ -104,12 +104,12 @@ def _symptoms(text: str, may_refuse: bool) -> Iterator[Notice]:
     if len(text) > _STRETCHES * _STRETCH:
         text = "\n".join(_windows(text, _STRETCHES, _STRETCH))
     text = text.replace("\r\n", "\n")
-    words = max(1, len(text) / _CHARACTERS_A_WORD)
+    characters, words = "".join(set(text)), max(1, len(text) / _CHARACTERS_A_WORD)
     counts: Counter[str] = Counter()
     examples: dict[str, str] = {}
     for symptom in SYMPTOMS:
-        found = symptom.shown_in(text, words)
-        if found and not (symptom.in_text_speak and TEXT_SPEAK.shown_in(text, words)):
+        found = symptom.shown_in(text, characters, words)
+        if found and not (symptom.in_text_speak and TEXT_SPEAK.shown_in(text, characters, words)):
             counts[symptom.code] += len(found)
             examples.setdefault(symptom.code, _quoted(text, *found[0].span()))
     for code, count in counts.items():

@@ -35,19 +35,30 @@ class Symptom:
     share: float
     """Matches for each word. Set so that honest texts seldom reach it: python -m benchmarks.false_alarms"""
     needs: str = ""
-    """Characters of which a match has one. Looking for those first is far quicker."""
+    """The inside of a character class, of which each match has one. Counting those first is far quicker."""
+    run: int = 1
+    """How many of them stand in a row, if they are ASCII."""
     in_text_speak: bool = False
     """Whether people who write text-speak also type this on purpose."""
 
-    def shown_in(self, text: str, words: float) -> list[regex.Match[str]]:
-        """The matches, if they are common enough."""
-        found = self._find(text)
-        return found if len(found) >= max(self.least, self.share * words) else []
-
-    def _find(self, text: str) -> list[regex.Match[str]]:
-        if self.needs and not any(mark in text for mark in self.needs):
+    def shown_in(self, text: str, characters: str, words: float) -> list[regex.Match[str]]:
+        """The matches, if they are common enough. ``characters`` has each of the text's once."""
+        least = max(self.least, self.share * words)
+        if self.needs and self._most_matches(text, characters) < least:
             return []
-        return list(self._compiled.finditer(text))
+        found = list(self._compiled.finditer(text))
+        return found if len(found) >= least else []
+
+    def _most_matches(self, text: str, characters: str) -> int:
+        present = "".join(self._needed.findall(characters))
+        if self.run == 1:
+            return sum(map(text.count, present))
+        to_nulls = bytes.maketrans(present.encode(), bytes(len(present)))
+        return text.encode("ascii", "replace").translate(to_nulls).count(bytes(self.run))
+
+    @cached_property
+    def _needed(self) -> regex.Pattern[str]:
+        return regex.compile(f"[{self.needs}]+")
 
     @cached_property
     def _compiled(self) -> regex.Pattern[str]:
@@ -65,6 +76,11 @@ _TIME = r"\d{1,2}[:.]\d\d(?:[:.]\d\d)?(?:\s?[AaPp]\.?[Mm]\.?)?"
 _DATE = r"\d{1,4}[./-] ?\d{1,2}[./-] ?\d{1,4}"
 _NAME = r"[\p{L}+~@][^\s:]{0,25}(?: [^\s:]{1,25}){0,3}"
 _LINE = r"^[\u200e\u200f ]{0,4}"
+_UNDECODED = r"\ufffd\x80-\x84\x86-\x9f"
+_UNPRINTABLE = r"\ue000-\uefff\x01-\x08\x0e-\x1a"
+_NEVER_IN_A_WORD = "À-ÖØ-ÞŽŠŒ¢-¬¯±³¶¸¼-¿×÷‚ƒ†‡ˆ‰˜√≈∂─-▓"
+_CONSONANTS = "b-df-hj-np-tv-xzB-DF-HJ-NP-TV-XZ"
+_LIKE_LATIN = r"\p{Cyrillic}\p{Greek}\p{Armenian}\p{Cherokee}"
 
 _SHORT_FORMS = "u|ur|lol|omg|btw|idk|thx|pl[sz]|wat|wid|dun|tmr|b?c[ou][sz]|haha+|hehe+|[a-z]{1,4}8r?|[24][a-z]{3,5}"
 TEXT_SPEAK = Symptom(
@@ -82,7 +98,7 @@ SYMPTOMS = (
     Symptom(HEADERS, r"^>[> ]{0,6}\p{L}.{20}", 5, 0.01, ">"),
     Symptom(STAMPS, rf"{_LINE}[\[(]?(?:{_DATE}[^\n]{{1,10}}?)?{_TIME}[^\n]{{0,16}}?[\])\-–:] {_NAME}: ", 3, 0.003, ":"),
     Symptom(STAMPS, rf"{_LINE}[\[(]?(?:{_DATE}.)?{_TIME}[\])]?\s(?:<[^\s<>]{{1,30}}>|{_NAME}: )", 3, 0.003, ":"),
-    Symptom(STAMPS, rf"{_LINE}{_NAME},? [\[(](?:{_DATE},? )?{_TIME}[\])](?::|$)", 3, 0.003, "[("),
+    Symptom(STAMPS, rf"{_LINE}{_NAME},? [\[(](?:{_DATE},? )?{_TIME}[\])](?::|$)", 3, 0.003, r"\[("),
     Symptom(
         STAMPS, rf"{_LINE}{_NAME}(?: —|,| ) ?(?:(?:{_DATE},?|\p{{L}}+ at) )?\d{{1,2}}:\d\d(?:\s[AP]M)?$", 4, 0.005, ":"
     ),
@@ -91,24 +107,32 @@ SYMPTOMS = (
         MARKUP, r"</[a-zA-Z][\w:]{0,20}>|<[a-zA-Z][\w:]{0,20}(?: [\w:-]{1,30}=[\"']| ?/>)|<(?:br|p)>", 4, 0.01, "<"
     ),
     Symptom(MARKUP, r"&(?:[a-zA-Z]{2,7}|#\d{2,5}|#x\w{2,5});", 4, 0.01, "&"),
-    Symptom(MARKUP, r"\\(?:[a-zA-Z]{2,20}|'[0-9a-f]{2}|u[0-9a-f]{4}|n)", 5, 0.015, "\\"),
-    Symptom(MARKUP, r"\{\{|\[\[|\[/[a-z]{1,8}\]|\]\(http|\"\w{1,30}\": ?[\"\[{\d]|\d --> \d", 5, 0.015, '{["-'),
+    Symptom(MARKUP, r"\\(?:[a-zA-Z]{2,20}|'[0-9a-f]{2}|u[0-9a-f]{4}|n)", 5, 0.015, r"\\"),
+    Symptom(MARKUP, r"\{\{|\[\[|\[/[a-z]{1,8}\]|\]\(http|\"\w{1,30}\": ?[\"\[{\d]|\d --> \d", 5, 0.015, r"{\[:>("),
     Symptom(
-        MARKUP, r"(?:[{}]|\);|\w\(\w{0,20}\):?)$|^ {0,20}(?:def \w+\(|#include|[\w.]{1,40} (?:=|<-|:=) \S)", 6, 0.015
+        MARKUP,
+        r"(?:[{}]|\);|\w\(\w{0,20}\):?)$|^ {0,20}(?:def \w+\(|#include|[\w.]{1,40} (?:=|<-|:=) \S)",
+        6,
+        0.015,
+        "{}(;#=<",
     ),
-    Symptom(GARBLED, r"[\ufffd\x80-\x84\x86-\x9f]", 1, 0.0002),
+    Symptom(GARBLED, f"[{_UNDECODED}]", 1, 0.0002, _UNDECODED),
     Symptom(
-        GARBLED, r"[\ue000-\uefff\x01-\x08\x0e-\x1a]|\(cid:\d+\)|â€|Ã[\xa0-\xba]|[\uf000-\uf8ff](?=\p{L})", 3, 0.002
+        GARBLED,
+        rf"[{_UNPRINTABLE}]|\(cid:\d+\)|â€|Ã[\xa0-\xba]|[\uf000-\uf8ff](?=\p{{L}})",
+        3,
+        0.002,
+        rf"{_UNPRINTABLE}:€Ã\uf000-\uf8ff",
     ),
     Symptom(GARBLED, r"=[C-F][0-9A-F](?![0-9A-Za-z]{12})|=20$|=3D|\p{Ll}=\n\p{Ll}", 4, 0.003, "="),
     # A wrong encoding puts symbols and capitals inside words.
-    Symptom(GARBLED, r"[À-ÖØ-ÞŽŠŒ¢-¬¯±³¶¸¼-¿×÷‚ƒ†‡ˆ‰˜√≈∂─-▓](?<=\p{Ll}.)(?=[a-z])", 4, 0.008),
+    Symptom(GARBLED, rf"[{_NEVER_IN_A_WORD}](?<=\p{{Ll}}.)(?=[a-z])", 4, 0.008, _NEVER_IN_A_WORD),
     Symptom(GARBLED, r"\?(?<=\p{Ll}.)(?=[a-z])", 4, 0.008, "?", in_text_speak=True),
     # A scanner reads letters as digits.
     Symptom(GARBLED, r"(?<=[a-z])[01](?=[a-z]{1,8}\b)(?<=\b[a-zA-Z]{1,8}.)", 8, 0.03, "01", in_text_speak=True),
     # Spaces lost or added between letters, and a font's private codes or base64 for letters.
     Symptom(GARBLED, r" (?:[a-zA-Z] ){5}", 6, 0.02),
-    Symptom(GARBLED, r"[A-Za-z]{28}", 6, 0.02),
-    Symptom(GARBLED, r"\b[b-df-hj-np-tv-xzB-DF-HJ-NP-TV-XZ]{5,30}\b", 12, 0.08, in_text_speak=True),
-    Symptom(MIXED_SCRIPT, r"[\p{Cyrillic}\p{Greek}\p{Armenian}\p{Cherokee}](?:(?=[a-z])|(?<=[a-z].))", 4, 0.005),
+    Symptom(GARBLED, r"[A-Za-z]{28}", 6, 0.02, "A-Za-z", run=28),
+    Symptom(GARBLED, rf"\b[{_CONSONANTS}]{{5,30}}\b", 12, 0.08, _CONSONANTS, run=5, in_text_speak=True),
+    Symptom(MIXED_SCRIPT, f"[{_LIKE_LATIN}](?:(?=[a-z])|(?<=[a-z].))", 4, 0.005, _LIKE_LATIN),
 )

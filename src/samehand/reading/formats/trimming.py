@@ -44,9 +44,14 @@ _FIRST_COMMENT = re.compile(r"^ ?(\[(?:a|[A-Za-z]{1,4}1)\])", re.MULTILINE)
 _NOTE = re.compile(r"^(?:_{10,}\s+)?(\[\d{1,3}\])(?:.*[^.!?\s][ \r]*\n(?!\s*\n|\[)){0,12}.*", re.MULTILINE)
 
 
-def _matches(template: str, sign: str = "") -> Callable[[str], Spans]:
-    """Most texts lack the ``sign``, and are spared the search."""
-    return lambda text: (found.span() for found in (pattern(template).finditer(text) if sign in text else ()))
+def _matches(template: str, *signs: str) -> Callable[[str], Spans]:
+    """Every match has one of the ``signs``, if any are given. Most texts lack them, and are spared the search."""
+
+    def spans(text: str) -> Spans:
+        if not signs or any(sign in text for sign in signs):
+            yield from (found.span() for found in pattern(template).finditer(text))
+
+    return spans
 
 
 def _gutenberg_header(text: str) -> Spans:
@@ -75,7 +80,8 @@ def _is_list(text: str, first: re.Match[str]) -> bool:
 
 def _notes(text: str) -> Spans:
     """Paragraphs that open with a number in brackets, and the marks above that point to them."""
-    notes = list(_NOTE.finditer(text))
+    if "[" not in text or not (notes := list(_NOTE.finditer(text))):
+        return iter(())
     last = {note[1]: note.start() for note in notes}
     marks = [mark for mark in re.finditer(r"(?<=.)\[\d{1,3}\]", text) if mark.start() < last.get(mark[0], 0)]
     called = {mark[0] for mark in marks}
@@ -91,7 +97,7 @@ _APPARATUS: list[tuple[str, Callable[[str], Spans]]] = [
     ("a printer's or scanner's marks", _matches(_INSERTS)),
     ("a mail server's notices", _matches(_BANNER)),
     (f.RETWEETS, _matches(RETWEET + ".*", "T @")),
-    ("link targets", _matches(_LINK_TARGETS, ":")),
+    ("link targets", _matches(_LINK_TARGETS, "://", "<")),
 ]
 
 
