@@ -95,8 +95,11 @@ def readings(sides: Sides, stage: VectorStage, located: Located) -> Array:
     They are the counts, those expected, and the vector in two parts: what shrinking leaves, and what it takes.
     """
     taken, scale = stage.taken(located), (np.sqrt(stage.vocabulary.size) / located.norms[:, None]).astype(np.float32)
-    parts = [sides.counts, expected_counts(sides, stage.vocabulary), (located.vectors - taken) * scale, taken * scale]
-    return np.stack(parts, axis=1, dtype=np.float32)
+    read = np.empty((len(taken), 4, stage.vocabulary.size), np.float32)
+    read[:, 0], read[:, 1] = sides.counts, expected_counts(sides, stage.vocabulary)
+    np.multiply(located.vectors - taken, scale, out=read[:, 2])
+    np.multiply(taken, scale, out=read[:, 3])
+    return read
 
 
 def evidence(one_side: Array, other_side: Array) -> Evidence:

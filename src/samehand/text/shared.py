@@ -9,6 +9,7 @@ from typing import Self
 import numpy as np
 
 from samehand.core.arrays import Array
+from samehand.text.cache import CACHE
 from samehand.text.language import scaled
 from samehand.text.ngrams import tally
 from samehand.text.originals import Alignment
@@ -23,8 +24,7 @@ _LEAST_LINE_SHARE = 0.005
 _LONGEST_LINE = 400
 # With the lines that wrapping broke off it. Dialogue is left alone: any two novels share "I don't know."
 _LINE = re.compile(r"""(?<![^\r\n])[ \t]*+(?![a-z"'“‘„«—–])(\S[^\r\n]*+(?:(?:\r\n?|\n)[ \t]*+[a-z][^\r\n]*+)*)""")
-# An answer may follow on its question's line. A line that ends in a comma greets or signs off, which is a habit.
-_LINE_END = re.compile(r"[?:](?=\s)|[^,\s](?=[ \t]*+(?:[\r\n]|\Z))")
+_BREAK = re.compile(r"[?:\r\n]")
 _LETTERS = re.compile(r"[^\W\d_]+")
 
 Span = tuple[int, int]
@@ -42,11 +42,11 @@ class Shared:
         if len(writers) < least:
             return cls()
         codes = ([shingles(text, language) for text in texts] for texts in writers)
-        spread = tally(np.concatenate([own[0] if len(own) == 1 else np.unique(np.concatenate(own)) for own in codes]))
+        spread = tally(np.concatenate([own[0] if len(own) == 1 else _distinct(own) for own in codes]))
         return cls(recurring_lines(writers, least), spread.codes[spread.counts >= least])
 
     def __or__(self, other: "Shared") -> "Shared":
-        return Shared(self.lines | other.lines, np.union1d(self.shingles, other.shingles))
+        return Shared(self.lines | other.lines, _distinct([self.shingles, other.shingles]))
 
     def cut_from(self, text: str, language: str) -> tuple[str, list[str]]:
         """The text with spaces for what it shares, so that its own words keep their places, and what that was."""
@@ -73,19 +73,42 @@ class Shared:
         return [alignment.written_span(*run) for run in tokens.word_starts[runs].tolist() if alignment]
 
 
+def _distinct(sets: list[Array]) -> Array:
+    """Several times as quick as `np.unique`, which hashes unless it is asked to count."""
+    return tally(np.concatenate(sets)).codes
+
+
 def recurring_lines(writers: Sequence[Sequence[str]], least: int) -> set[str]:
     counts = Counter(key for texts in writers for key in {key for text in texts for key, _ in _lines(text)})
     return {key for key, count in counts.items() if count >= least}
 
 
-def _lines(text: str) -> Iterator[tuple[str, Span]]:
+def _lines(text: str) -> list[tuple[str, Span]]:
+    return CACHE.get(
+        (text, None, "lines"), lambda: list(_find_lines(text)), lambda found: 2 * len(text) + 250 * len(found)
+    )
+
+
+def _find_lines(text: str) -> Iterator[tuple[str, Span]]:
     """Each line's letters, and those of its openings. A message of one line is its sender's, however often it comes."""
-    for line in _LINE.finditer(text) if re.search(r"[\r\n]", text.strip()) else ():
+    for line in _LINE.finditer(text) if any(end in text.strip() for end in "\r\n") else ():
         start = line.start(1)
-        for end in _LINE_END.finditer(line[1][: _LONGEST_LINE + 1]):
-            if end.end() <= _LONGEST_LINE:
-                opening = line[1][: end.end()]
-                yield "".join(_LETTERS.findall(opening.casefold())) or opening[0], (start, start + end.end())
+        for end in _ends(line[1][: _LONGEST_LINE + 1] + "\n"):
+            if end <= _LONGEST_LINE:
+                opening = line[1][:end]
+                yield "".join(_LETTERS.findall(opening.casefold())) or opening[0], (start, start + end)
+
+
+def _ends(line: str) -> list[int]:
+    """An answer may follow on its question's line. A line that ends in a comma greets or signs off, as a habit."""
+    found = []
+    for mark in _BREAK.finditer(line):
+        if mark[0] in "?:":
+            if line[mark.end()].isspace():
+                found.append(mark.end())
+        elif (before := line[: mark.start()].rstrip(" \t"))[-1] not in ",?:" and not before[-1].isspace():
+            found.append(len(before))
+    return found
 
 
 def _merged(spans: list[Span]) -> list[Span]:

@@ -15,6 +15,7 @@ from samehand.text.finder import Finder
 FOLDER = Path(__file__).parent
 LONGEST_NGRAM = 6
 NATS_A_STEP = 0.5
+_LAST_BYTES = np.array([256**length - 1 for length in range(1, LONGEST_NGRAM + 1)], np.uint64)
 
 
 @cache
@@ -30,11 +31,9 @@ def _ngrams() -> Finder:
 def _rows(data: bytes, ngrams: Finder) -> np.ndarray:
     """For each byte, the row of `ngrams` (sorted big-endian numbers) that is the longest to end there, or -1."""
     endings = np.ndarray(len(data), ">u8", bytes(7) + data, strides=(1,)).astype(np.uint64)
-    rows, left = np.zeros(len(data), np.int32), np.arange(len(data))
-    for length in range(LONGEST_NGRAM, 0, -1):
-        rows[left] = found = ngrams.numbers(endings[left] & np.uint64(256**length - 1))
-        left = left[found == 0]
-    return rows - 1
+    found = ngrams.numbers((_LAST_BYTES[:, None] & endings).ravel()).reshape(LONGEST_NGRAM, -1)
+    # A longer n-gram is a larger number, and so has a later row.
+    return np.asarray(found.max(axis=0) - 1, np.int32)
 
 
 def count_ngrams(data: bytes, ngrams: Finder) -> tuple[np.ndarray, np.ndarray]:
