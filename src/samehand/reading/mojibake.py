@@ -5,6 +5,8 @@ from collections import Counter
 from functools import lru_cache
 from itertools import pairwise
 
+import regex
+
 # Commonest first, which settles ties.
 _ONE_BYTE = (
     *("cp1252", "mac_roman", "cp1250", "cp1251", "cp1253", "iso8859_15", "iso8859_2", "cp437", "cp850"),
@@ -16,7 +18,7 @@ _ONE_BYTE = (
 )
 _TWO_BYTES = ("gb18030", "cp932", "cp949", "big5")
 _RUN = re.compile("[^\x00-\x7f]+")
-_IDEOGRAPH = re.compile("[\u4e00-\ud7a3\uff61-\uff9f]")
+_IDEOGRAPH = regex.compile("[\u4e00-\ud7a3\uff61-\uff9f]")
 # Accented Latin letters, punctuation and emoji. Any other single character is more likely chance, as in "groß“".
 _LIKELY = re.compile("[\xa0-\u017f\u0218-\u021b\u2000-\u2122\ufb00-\ufb04\ufeff\U0001f000-\U0001faff]")
 # What Windows-1252 makes of accents and quotation marks is plain even in a text that is otherwise sound.

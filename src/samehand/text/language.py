@@ -14,6 +14,7 @@ from samehand.core.errors import InputError
 from samehand.core.problems import Problem
 from samehand.core.progress import checkpoint
 from samehand.text import detector
+from samehand.text.cache import CACHE
 from samehand.text.normalise import normalise
 
 UNDETERMINED = "und"
@@ -133,6 +134,13 @@ def _shortfalls(sample: str) -> dict[str, float]:
 
 def plausible_languages(texts: Iterable[str], size: int = _SAMPLE_CHARACTERS) -> list[str]:
     """The languages that the texts may be in, likeliest first. Given several, a caller should ask which is meant."""
+    texts = list(texts)
+    if len(texts) != 1:
+        return _plausible(texts, size)
+    return list(CACHE.get((texts[0], size, "languages"), lambda: _plausible(texts, size), lambda _: len(texts[0])))
+
+
+def _plausible(texts: Sequence[str], size: int) -> list[str]:
     ranked = _shortfalls(prose_sample(texts, size))
     best = next(iter(ranked), UNDETERMINED)
     margins = {code: margin for group, margin in _CLOSE_RELATIVES.items() if best in group for code in group}
@@ -146,6 +154,9 @@ def plausible_languages(texts: Iterable[str], size: int = _SAMPLE_CHARACTERS) ->
 
 def languages_if_not(expected: str, texts: Sequence[str]) -> list[str]:
     """The plausible languages, unless a glance shows that only ``expected`` is."""
+    # Often the whole sample was read already, to choose the job's language.
+    if len(texts) == 1 and CACHE.find((texts[0], _SAMPLE_CHARACTERS, "languages")) == [expected]:
+        return [expected]
     return [expected] if plausible_languages(texts, _GLANCE_CHARACTERS) == [expected] else plausible_languages(texts)
 
 

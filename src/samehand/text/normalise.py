@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+import regex
+
 # Any change to normalising, tokens or views changes feature codes, and so saved models' scores. A test pins them.
 # Make a new way of reading a setting of the model that uses it, so that this number never has to rise.
 ANALYSIS_VERSION = 1
@@ -22,7 +24,8 @@ _SPACES = re.compile("  +")
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
 _WRAP_AFTER_HYPHEN = re.compile(r"-(?<=\S-)[^\S\n]*\n[^\S\n]*(?=\S)")
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3001-\u30ff\u3400-\u9fff"
-_WRAP_WITHOUT_SPACE = re.compile(f"\n(?:(?<=[{_UNSPACED}]\n)|(?<=[{_UNSPACED}][,;:!?]\n))(?=[{_UNSPACED}])")
+# `re` takes milliseconds to compile such wide ranges.
+_WRAP_WITHOUT_SPACE = regex.compile(f"\n(?:(?<=[{_UNSPACED}]\n)|(?<=[{_UNSPACED}][,;:!?]\n))(?=[{_UNSPACED}])")
 
 
 def normalise(text: str) -> str:
