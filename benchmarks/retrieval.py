@@ -142,7 +142,13 @@ def accuracy():
     rows.append(["embed, by the plain product", *measures(ranks_in(ours @ theirs.T))])
     prepared, ranks, verdicts, stated = samehand.prepare(known, model=model, jobs=1), [], Counter(), []
     for at, (name, text) in enumerate(zip(known, sought, strict=True)):
-        result = samehand.attribute(text, prepared, model=model, jobs=1)
+        try:
+            result = samehand.attribute(text, prepared, model=model, jobs=1)
+        except samehand.InputError:
+            # Such as an interview, which has several speakers. It counts as a miss.
+            ranks.append(len(known))
+            verdicts["refused"] += 1 / len(known)
+            continue
         order = [candidate.author for candidate in result.candidates]
         ranks.append(order.index(name) + 1 if name in order else len(known))
         verdicts["right" if result.best == name else "wrong" if result.best else "no one"] += 1 / len(known)
