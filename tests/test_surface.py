@@ -7,6 +7,9 @@ import pytest
 from tests import surface
 from tests.conftest import FIXTURES
 
+# Each has a row in the changelog, under "Upgrading".
+ANNOUNCED = ["0.1.0, method ensemble: lost default members='likeness+steadiness+forest'"]
+
 
 def test_every_released_surface_stays():
     releases, current = sorted((FIXTURES / "surface").glob("*.json")), surface.record()
@@ -15,7 +18,7 @@ def test_every_released_surface_stays():
         f"{path.stem}, {fault}"
         for path in releases
         for fault in surface.broken(json.loads(path.read_text("utf-8")), current)
-    ] == []
+    ] == ANNOUNCED
 
 
 @pytest.mark.parametrize(

@@ -3,10 +3,12 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from samehand.core.lending import Lender as _Lender
 from samehand.core.outcome import Result as _Result
 from samehand.core.version import __version__ as __version__
 
 _Result.views = lambda: import_module("samehand.report.results")
+_Lender.models = lambda: import_module("samehand.models.builtin")
 
 # The names load on first use, so that the command line can set NumPy up before it is imported.
 if TYPE_CHECKING:

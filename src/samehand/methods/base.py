@@ -93,6 +93,10 @@ class Method(ABC, Generic[Fitted]):
         """What a user should know about this method on these problems."""
         return []
 
+    def has_seen(self, problem: Problem) -> bool:
+        """Whether a part that was learned elsewhere, before ``fit``, learned from one of the problem's texts."""
+        return False
+
     def out_of_bag(self, training: Training) -> HeldOut:
         raise InputError("--folds oob needs --method differential with its forest. Use a number of folds, or loo.")
 

@@ -46,12 +46,14 @@ class OwnMembers(Member):
 
 def read_members(members: Any) -> tuple[list[str], list[Own]]:
     """The names of samehand's members, and the user's methods. It imports what ``members`` names."""
-    items = _items(members)
-    names = [item.lower() for item in items if _is_ours(item)]
-    own = [make_method(item, 1, {}) for item in items if not _is_ours(item)]
+    own = [make_method(item, 1, {}) for item in _items(members) if not _is_ours(item)]
     if wrong := [method.name for method in own if not isinstance(method, Own)]:
         raise InputError(f"The {wrong[0]} method cannot join as an object. Give samehand's own members by name.")
-    return names, [method for method in own if isinstance(method, Own)]
+    return our_names(members), [method for method in own if isinstance(method, Own)]
+
+
+def our_names(members: Any) -> list[str]:
+    return [item.lower() for item in _items(members) if _is_ours(item)]
 
 
 def ready_for_folds(members: Any, training: Training) -> list[Any]:

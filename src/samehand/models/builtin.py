@@ -5,11 +5,15 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from os import PathLike, fspath
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from samehand.core.errors import InputError
 from samehand.core.spelling import in_terminal, option
 from samehand.models.trained import Trained, load_model
 from samehand.text.language import UNDETERMINED, close_relatives, get_language, is_ordinary_danish, plausible_languages
+
+if TYPE_CHECKING:
+    from samehand.methods.builtin_member import Lent
 
 BUILTIN_FOLDER = Path(__file__).parent / "data"
 # A guess: under about 200 words, relatives are plausible for want of text, and the likeliest is taken.
@@ -71,6 +75,18 @@ def builtin_path(language: str) -> Path:
 @lru_cache(maxsize=2)
 def builtin_model(language: str) -> Trained:
     return load_model(builtin_path(language), probe=False)
+
+
+def lend(language: str, file: str | None) -> "Lent | None":
+    """For the ensemble, from ``file`` or else the language's built-in model. None if there is neither."""
+    from samehand.methods.builtin_member import Lent
+
+    if file is None and language not in builtin_languages():
+        return None
+    model = builtin_model(language) if file is None else load_model(Path(file), probe=False)
+    if model.method.scorer is None or model.language != language:
+        raise InputError(f"The builtin setting needs a model of the general method in {language}, and {file} is not.")
+    return Lent(model.method.scorer, model.seen)
 
 
 def any_language_model() -> Trained:

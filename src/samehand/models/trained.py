@@ -24,7 +24,7 @@ from samehand.models.familiarity import Familiarity
 from samehand.models.migration import migrate, require_reproducible
 from samehand.scoring.training import Judgement
 from samehand.text.normalise import ANALYSIS_VERSION
-from samehand.text.repeats import RepeatIndex, fingerprint
+from samehand.text.repeats import RepeatIndex
 from samehand.text.tagger import TAGGER_VERSION
 from samehand.text.tokens import count_words
 
@@ -81,7 +81,7 @@ class Trained:
         return self.changed(lambda method: replace(method, jobs=jobs).restore(method.learned()))
 
     def has_seen(self, problem: Problem) -> bool:
-        return any(len(self.seen.same_as(fingerprint(text, self.language))) for text in problem.texts)
+        return self.seen.has_any(problem.texts, self.language) or self.method.has_seen(problem)
 
     def settings(self) -> dict[str, Any]:
         return self.method.settings()
@@ -148,7 +148,11 @@ def read_model(path: Path, *, probe: bool = True) -> Trained:
         require_reproducible(path, manifest)
         migrate(manifest, arrays)
         # Only names from the product's own list: a model file must never choose what is imported.
-        method = method_class(manifest["method"])().set_params(**manifest["settings"])
+        method = method_class(manifest["method"])()
+        # Nor which files are read.
+        if manifest["settings"].keys() & set(method.run_settings):
+            raise ValueError("its settings include those of one run")
+        method.set_params(**manifest["settings"])
         card, digest = unpack(Card, manifest["card"], arrays), _digest(path)
         seen = unpack(RepeatIndex, manifest["seen"], arrays)
 

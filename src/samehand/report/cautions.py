@@ -74,6 +74,8 @@ GISTS = {
     "fewer_writers_tested": "The error rates count only some of the reference's writers.",
     "seen_in_training": "The model was trained on some of these texts, so the figures are optimistic.",
     "authors_not_separated": "Training and testing share authors, so the figures are optimistic.",
+    "few_writers": "The figures rest on very few writers, and may be far too good.",
+    "seen_by_builtin": "The figures leave out the built-in scorer where it had learned from the texts.",
     "no_evidence": "Its tests found no reliable evidence, so it never takes a side.",
     "no_tagger": "Parts of speech could not be used in this language.",
     "fewer_words": "Fewer words could be used than you asked for.",

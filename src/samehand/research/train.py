@@ -1,5 +1,6 @@
 """Fits a method, and calibrates it on held-out scores."""
 
+import math
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -23,11 +24,26 @@ from samehand.text.repeats import RepeatIndex
 # With fewer cases, length has no say in the calibration: it would be fitted to noise.
 _CASES_FOR_LENGTH = 300
 _REHEARSED_A_CLASS = 6
+# A guess. PAN's English novels, which validate far better than they test, are worth 4 writers.
+_FEW_WRITERS = 8
 
 
 def training_from(corpus: Corpus, language: str | None, seed: int) -> tuple[Training, list[Notice]]:
     problems, notices = labelled_problems(corpus, language, seed)
     return Training.of(problems), notices
+
+
+def narrow_base(training: Training) -> list[Notice]:
+    """Folds keep writers apart, but cannot show that a few writers, or pieces of a few works, are an easy sample."""
+    if training.writers >= _FEW_WRITERS:
+        return []
+    counts = training.same_by_writer
+    message = (
+        f"The {counts.sum()} same-author problems come from {len(counts)} writers at most, and {counts.max()} of them "
+        "from one. The figures may be far too good for other people, above all if a problem's texts are pieces of "
+        "one work. Add more writers, each with different works."
+    )
+    return [Notice("few_writers", message, math.log10(training.writers + 1))]
 
 
 def train(corpus: Corpus, method: Method[Any], language: str | None) -> Trained:
@@ -36,7 +52,7 @@ def train(corpus: Corpus, method: Method[Any], language: str | None) -> Trained:
         method = replace(method).fit(training)
         held_out = method.held_out_ or method.cross_validate(training, training.folds(method.seed))
     calibrated = calibrate(training, held_out)
-    notices += [*method.cautions(training), *held_out.notices]
+    notices += [*method.cautions(training), *held_out.notices, *narrow_base(training)]
     if calibrated.calibration.lowest == calibrated.calibration.highest:
         message = "Validation found no reliable evidence in these problems, so every likelihood ratio will be 1."
         notices.append(Notice("no_evidence", message))
@@ -80,4 +96,5 @@ def calibrate(training: Training, held_out: HeldOut) -> Calibrated:
     def fit(rows: Array) -> Calibration:
         return Calibration.fit(scores[rows], context.at(rows), truth[rows], use_context=len(at) >= _CASES_FOR_LENGTH)
 
-    return Calibrated.cross_fit(fit, scores, context, truth, training.groups.of_problem[at], cap_of(held_out.notices))
+    cap = cap_of([*held_out.notices, *narrow_base(training)])
+    return Calibrated.cross_fit(fit, scores, context, truth, training.groups.of_problem[at], cap)

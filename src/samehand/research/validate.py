@@ -17,7 +17,7 @@ from samehand.jobs.shared.doubts import old_prose_notices
 from samehand.jobs.shared.ratios import weigh_problems
 from samehand.methods.base import Method
 from samehand.models.trained import Trained, word_counts
-from samehand.research.train import calibrate, training_from
+from samehand.research.train import calibrate, narrow_base, training_from
 from samehand.scoring.training import HeldOut, Training
 
 _SCHEMES = {"loo": "leave-one-out", "oob": "out-of-bag"}
@@ -60,10 +60,11 @@ def cross_validate(corpus: Corpus, method: Method[Any], folds: int | str, langua
         dealt = folds_of(training, scheme, method.seed)
         held_out = method.out_of_bag(training) if scheme == "oob" else method.cross_validate(training, dealt)
     record = calibrate(training, held_out).record
-    warnings += [*method.cautions(training), *dealt.notices]
+    warnings += [*method.cautions(training), *dealt.notices, *(narrow := narrow_base(training))]
     warnings += [notice for notice in held_out.notices if notice not in warnings]
     measures = measure(record.truth, held_out.answers, record.log10_lrs)
     title = f"{method.name}, {_SCHEMES.get(str(scheme), f'{len(dealt.splits)} folds by author')}"
+    title += ", on too few writers to be a guide" * bool(narrow)
     return Validation(measures, title, training.language, warnings, training.problems, dealt, held_out, record)
 
 

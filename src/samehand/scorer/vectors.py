@@ -118,7 +118,9 @@ class VectorStage:
 
     def shrunk_vectors(self, counts: Array) -> Array:
         """Unit vectors whose products are the likeness."""
-        located = self.locate(counts)
+        return self.shrink(self.locate(counts))
+
+    def shrink(self, located: Located) -> Array:
         # Taken from both sides, this share of a direction leaves what `kept` says.
         halved = replace(located, shrunk=located.shrunk / (1 + np.sqrt(self.kept)))
         return unit(located.vectors - self.taken(halved))

@@ -80,6 +80,17 @@ class Training:
     def groups(self) -> AuthorGroups:
         return author_groups(self.problems, self.language)
 
+    @cached_property
+    def writers(self) -> float:
+        """How many writers the same-author problems are worth, if some have more than others. Kish (1965)."""
+        problems = self.same_by_writer
+        return float(problems.sum() ** 2 / max(1, (problems**2).sum()))
+
+    @cached_property
+    def same_by_writer(self) -> Array:
+        """The number of same-author problems of each author group that has any."""
+        return np.asarray(np.unique(self.groups.of_problem[self.truth, 1], return_counts=True)[1])
+
     def cohort(self) -> CohortTexts:
         return CohortTexts.choose(self.groups.texts, self.groups.of_text, self.groups.names, self.language)
 

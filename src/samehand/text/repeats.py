@@ -77,6 +77,10 @@ class RepeatIndex:
         owners, shared = np.unique(hits, return_counts=True)
         return np.asarray(owners[2 * shared > np.minimum(self.sizes[owners], len(codes))])
 
+    def has_any(self, texts: Sequence[str], language: str) -> bool:
+        """For an index of fingerprints."""
+        return any(len(self.same_as(fingerprint(text, language))) for text in texts)
+
 
 def repeated_pairs(texts: Sequence[str], language: str) -> Iterator[tuple[int, int]]:
     """Each pair of positions, lower first, whose texts are the same."""

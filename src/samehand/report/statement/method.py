@@ -58,6 +58,8 @@ _MEMBERS = {
     "likeness": f"{_LIKENESS}.",
     "steadiness": "asks whether punctuation differs by more than chance would explain.",
     "forest": _DOES["differential"],
+    "builtin": "is the program's built-in scorer, if the language has one, which was trained on other collections of "
+    "texts to tell the writer from the subject.",
     "impostors": _DOES["impostors"],
     "lambdag": _DOES["lambdag"],
 }
