@@ -163,6 +163,90 @@ def test_both_holders_of_a_copied_text_wait_for_the_teacher(path, tmp_path):
     assert history(path, "Kai Müller")[-1]["waiting"] and history(path, "Li Wei")[-1]["waiting"]
 
 
+def test_a_flagged_text_gives_no_reasons_for_another_and_is_still_seen_as_copied(path, tmp_path):
+    result = samehand.screen(path)
+    known = [text.text for reasons in result.case.reasons.values() for text in reasons().known]
+    assert text_by(100, 1, 45) in known and text_by(OUTSIDER, 3, 45) not in known
+    fourth = hand_in(tmp_path, 4)
+    next(fourth.glob("Li*/*")).write_text(text_by(OUTSIDER, 3, 45))
+    (copy,) = samehand.screen(fourth, class_file=path).copies
+    assert (copy.authors, copy.earlier_authors) == (["Li Wei"], ["Ada Lovell"])
+    assert [copy.kind for copy in samehand.screen(path, assignment="essay3").copies] == ["same_hand_in"]
+
+
+def test_of_texts_that_come_together_none_keeps_a_result_from_a_flagged_one(tmp_path):
+    for task in (1, 2):
+        hand_in(tmp_path / "all", task)
+    (copied := next(tmp_path.glob("all/essay2/Ada*/*"))).write_text(text_by(101, 2, 45))
+    result = samehand.screen(tmp_path / "all", class_file=tmp_path / "new")
+    first, second = history(tmp_path / "new", "Ada Lovell")
+    assert second["waiting"] and first["check"]["log10_lr"] is None and first["known"]
+    assert any(copied.match(row.path) for row in result.texts)
+
+
+def test_a_flag_outlives_the_texts_that_it_rested_on(path, tmp_path):
+    run("class", path, *(word for text in history(path, "Ada Lovell")[:2] for word in ("--remove", text["path"])))
+    assert run_json("screen", path, "--report", tmp_path / "report.html")["finding"].startswith("1 of ")
+    run("class", path, "--again", "essay3")
+    assert history(path, "Ada Lovell")[0]["waiting"]
+    run("class", path, "--accept", "Ada Lovell")
+    assert "leaves out 1 flagged text that you accepted" in run_json("screen", path)["finding"]
+
+
+def test_a_moved_text_loses_its_old_name_and_does_not_come_back_with_a_download(path, term):
+    run("class", path, "--move", "Li Wei", "Kai Müller", "--assignment", "essay3")
+    assert "Wei" not in json.dumps(run_json("screen", path, "--student", "Kai Müller"))
+    assert samehand.screen(term.parent / "essay3", class_file=path).checked_now == []
+
+
+def test_an_old_file_that_one_student_hands_in_again_is_a_copy(path, term, tmp_path):
+    shutil.rmtree(next((fourth := hand_in(tmp_path, 4)).glob("Li*")))
+    shutil.copytree(old := next(term.parent.glob("essay2/Li*")), fourth / old.name)
+    assert [(copy.kind, *copy.authors) for copy in samehand.screen(fourth, known=path).copies] == [
+        ("own_earlier", "Li Wei")
+    ]
+    assert samehand.screen(term.parent / "essay2", known=path, assignment="renamed").checked_now == []
+
+
+def test_two_students_of_one_name_are_never_merged_unasked(path, tmp_path):
+    (namesake := hand_in(tmp_path, 4) / "Li Wei_49_assignsubmission_").mkdir()
+    (namesake / "a.txt").write_text(text_by(OUTSIDER, 4, 45))
+    samehand.screen(tmp_path / "essay4", class_file=path)
+    offers = samehand.screen(hand_in(tmp_path, 5), class_file=path).history["offers"]
+    assert len(history(path, "Li Wei")) == 3
+    assert {old for new, old in offers if new == "Li Wei 53"} == {"Li Wei", "Li Wei 43", "Li Wei 49"}
+
+
+def test_matching_names_keeps_the_rate_and_parting_them_keeps_earlier_results(path, tmp_path):
+    samehand.screen(hand_in(tmp_path, 4, canvas=True), class_file=path, flag_rate=0.01)
+    run("class", path, "--same-as-offered")
+    *before, last = history(path, "Ada Lovell")
+    assert last["check"]["flag_rate"] == 0.01
+    assert run_json("screen", path, "--student", "lovellada")["student"] == "Ada Lovell"
+    run("class", path, "--different", "lovellada", "Ada Lovell")
+    assert history(path, "Ada Lovell") == before
+
+
+def test_a_slip_in_a_late_students_name_is_pointed_out(path, tmp_path):
+    (late := tmp_path / "late.txt").write_text(text_by(105, 3, 45))
+    said = run("screen", late, "--class", path, "--student", "Kai Muler", "--assignment", "essay3").stderr
+    assert "Kai Muler is new to this class" in said
+
+
+def test_a_class_file_is_never_read_as_a_text(path, tmp_path):
+    assert "is a class file" in refusal("verify", path, path)
+    inside = shutil.copy(path, (fourth := hand_in(tmp_path, 4)) / "9b.txt")
+    assert "is a class file" in samehand.read_corpus(fourth).skipped[str(inside)]
+    assert samehand.screen(fourth, class_file=inside).not_checked == []
+
+
+def test_the_page_does_not_remember_a_lone_folder_as_a_student(term):
+    late = {"name": "late/a.txt", "text": text_by(105, 3, 45)}
+    names = {"texts": {"late": "Kai Müller"}}
+    answer = Screen(texts=late, class_file=term.read_text(), assignment="essay3", authors=names).run(None)
+    assert answer["class"]["same"] == {} and len(answer["class"]["students"]) == len(NAMES)
+
+
 def test_another_rate_needs_another_check(path):
     assert "--again" in refusal("screen", path, "--flag-rate", "0.2")
     run("class", path, "--again", "essay3", "--flag-rate", "0.2")

@@ -101,7 +101,7 @@ class ClassScreening:
         stored = StoredClass.open(choice.file or named[0], or_start=not named)
         corpus = None if is_class_file(given) else _hand_ins(self.job, given, "corpus", choice.student)
         terms = [self.job.corpus(term, "known") for term in earlier if not is_class_file(term)]
-        result = self.of(stored.kept, corpus, terms, choice.assignment)
+        result = self.of(stored.kept, corpus, terms, choice.assignment, choice.student)
         if choice.file:
             stored.save()
             # From now on the file alone gives this result.
@@ -111,7 +111,14 @@ class ClassScreening:
         self.job.note_file("known" if corpus and not choice.file else "corpus", stored.path, stored.as_read)
         return result
 
-    def of(self, kept: ClassFile, corpus: Corpus | None, terms: Sequence[Corpus], assignment: str | None) -> Screening:
+    def of(
+        self,
+        kept: ClassFile,
+        corpus: Corpus | None,
+        terms: Sequence[Corpus],
+        assignment: str | None,
+        student: str | None = None,
+    ) -> Screening:
         """Earlier ``terms`` are added first. With no ``corpus``, it shows what is on record for the ``assignment``."""
         assignment = (assignment or "").strip() or None
         notices: list[Notice] = []
@@ -121,9 +128,11 @@ class ClassScreening:
         if corpus is None:
             shown = assignment and kept.require_assignment(assignment)
         else:
-            touched, remarks = take_in(kept, corpus, assignment)
+            touched, remarks = take_in(kept, corpus, assignment, student)
             shown, notices = touched[0] if len(touched) == 1 else None, notices + remarks
-        self.check(corpus_of(kept, [text for text in kept.texts if shown in (None, text.assignment)]))
+        texts = [text for text in kept.texts if shown in (None, text.assignment)]
+        # A student may be asked for by a name that has since been corrected.
+        self.check(replace(corpus_of(kept, texts), skipped_authors={text.path: text.named for text in texts}))
         result = screen_class(kept, shown, self.job.request(), self.name_matches, self.flag_rate, corpus)
         result.warnings += notices
         return self.job.finished(result, name_matches=self.name_matches, flag_rate=result.flag_rate, assignment=shown)
@@ -142,13 +151,25 @@ def change_class(
     flag_rate: float = FLAG_RATE,
 ) -> list[str]:
     """Each change names a text, student or assignment, and perhaps a student. Gives what was done, in sentences."""
-    done = [_change(kept, change, name, other, assignment) for change, name, other in changes]
-    again = [text for text in kept.texts if text.check is None]
+    before = {text.path: text.check for text in kept.texts if text.check}
+    done, kinds = [_change(kept, *each, assignment) for each in changes], {change for change, _, _ in changes}
+    if not (again := [text for text in kept.texts if text.check is None]):
+        return done
+    touched = [text for text in kept.texts if text.assignment in {each.assignment for each in again}]
+    if "again" not in kinds and flag_rate == FLAG_RATE and len(touched) == len(again):
+        # No classmate's result is left to say which rate was chosen.
+        flag_rate = max((before[text.path].flag_rate for text in again if text.path in before), default=flag_rate)
     _check_the_rest(kept, job, flag_rate)
-    if again:
-        waiting = [text.path for text in again if text.is_waiting]
-        done.append(f"Checked {len(again):,} of the texts again. Flagged: {', '.join(waiting) or 'none'}.")
-    return done
+    for text in again:
+        # A flag falls to a new result or a new writer, and not to the lack of anything to compare with.
+        old = None if kinds & {"move", "different"} else before.get(text.path)
+        if old and old.flagged and text.check and text.check.log10_lr is None:
+            text.check = old
+    waiting = [text.path for text in again if text.is_waiting]
+    summary = f"Checked {len(again):,} of the texts again. Flagged: {', '.join(waiting) or 'none'}."
+    if trusted := sum(text.is_known and text.check.log10_lr is None for text in again if text.check):
+        summary += f" Taken on trust, for lack of other work to compare with: {trusted:,}."
+    return [summary, *done]
 
 
 def _change(kept: ClassFile, change: Change, name: str, other: str, assignment: str | None) -> str:
@@ -169,8 +190,10 @@ def _change(kept: ClassFile, change: Change, name: str, other: str, assignment: 
     text = kept.text_called(name, assignment, unsettled=change == "accept")
     match change:
         case "move":
+            path = text.path
             kept.move(text, other)
-            return f"{text.path} is now taken as written by {text.named}."
+            renamed = f" It is now called {text.path}." * (path != text.path)
+            return f"{path} is now taken as written by {text.named}.{renamed}"
         case "remove":
             kept.remove([text])
             return f"Removed {text.path}."

@@ -14,8 +14,10 @@ from samehand.api.classes import ClassChoice
 from samehand.cli import options as o
 from samehand.cli.console import Command, Failure, Output, write_outputs
 from samehand.core.errors import InputError
+from samehand.core.names import folded
 from samehand.core.output import require_writable, write_files
 from samehand.jobs.explore.measures import MEASURES
+from samehand.jobs.screen import Screening
 from samehand.jobs.screen.class_file import HOLDS
 from samehand.report.jobs import report_on
 from samehand.report.jobs.explore import EXPORTS, exports
@@ -146,9 +148,18 @@ def screen(
     result = screen_if(check, corpus, known, name_matches, flag_rate, options, choice)
     if class_file:
         print(f"Saved {harmless(str(class_file))}. {HOLDS}", file=sys.stderr)
+        if student and _is_new(result, student):
+            # One student's report cannot list the names that it may be a slip for.
+            fix = "If you meant another student, say so with `samehand class`, and --same."
+            print(f"{harmless(student)} is new to this class. {fix}", file=sys.stderr)
     elif result.checked_now:
         print("The class file was left as it was. To add these texts to it, give it with --class.", file=sys.stderr)
     return student_report(result, student) if student else class_report(result, rows)
+
+
+def _is_new(result: Screening, name: str) -> bool:
+    own = [each["texts"] for each in (result.history or {})["students"] if folded(each["name"]) == folded(name)]
+    return any(all(text["path"] in result.checked_now for text in texts) for texts in own)
 
 
 def explore(

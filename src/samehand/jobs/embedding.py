@@ -42,7 +42,7 @@ def one_language(texts: Texts) -> str:
     for name, own in texts.items():
         if other := other_language(own, language):
             raise InputError(
-                f"{name}: seems to be in {get_language(other).name}, and the rest in {get_language(language).name}. "
+                f"{name}: seems to be in {get_language(other).name}, and others in {get_language(language).name}. "
                 f"Embed each language apart, or {option('--language', 'give')} to read them all as one."
             )
     return language

@@ -147,10 +147,14 @@ def names_in(document: Document) -> list[str]:
     return [name for name in found if any(map(str.isalpha, name))]
 
 
-def platform_name(name: str) -> str | None:
-    """The student, if a learning platform named this file or its folder."""
+def platform_claim(name: str) -> Claim | None:
+    """If a learning platform named this file or its folder after a student."""
     claims = (FORMS[form](PurePath(name).parts[-2:]) for form in FORMS if form not in (BY_FOLDER, BY_PREFIX))
-    return next((claim.author for claim in claims if claim and _who(claim) == claim.author), None)
+    return next((claim for claim in claims if claim and _who(claim) == claim.author), None)
+
+
+def platform_name(name: str) -> str | None:
+    return claim.author if (claim := platform_claim(name)) else None
 
 
 def receipts(names: Sequence[str]) -> set[str]:

@@ -27,6 +27,10 @@ from samehand.reading.tables import TABLE_SUFFIXES, Row, read_table
 MAX_NESTING = 2
 _FILES_AT_ONCE, _WORTH_WORKERS = 16, 800
 _READABLE = TEXT_SUFFIXES | DOCUMENT_SUFFIXES | TABLE_SUFFIXES | MAIL_SUFFIXES | {".zip", ".json"}
+STORES = {
+    "class": "is a class file, and not a text. Give it to the screen command, or open it as the page's class.",
+    "prepared": "is a prepared corpus, and not a text. Give it to the attribute command, as the candidates.",
+}
 
 
 @dataclass(frozen=True)
@@ -55,6 +59,7 @@ class Reader:
         if is_archive(path):
             with self.opened(path) as (unpacked, inside), unpacked.temporary:
                 return unpacked.renamed(inside.folder(unpacked.folder))
+        _refuse_stores(path)
         return self.content(read_bytes(path), str(path))
 
     @contextmanager
@@ -73,10 +78,12 @@ class Reader:
         for path in track(paths, "Reading", len(paths)):
             try:
                 if path.suffix.lower() not in _READABLE and path.suffix.lower() not in UNREAD_SUFFIXES:
+                    _refuse_stores(path)
                     raise InputError(f"{path}: is not a kind of file that samehand reads.")
                 documents += read.get(path) or self.path(path)
             except InputError as error:
-                self.skipped[str(path)] = OWN_OUTPUT if is_output(path) else str(error).removeprefix(f"{path}: ")
+                reason = str(error).removeprefix(f"{path}: ")
+                self.skipped[str(path)] = OWN_OUTPUT if is_output(path) and reason not in STORES.values() else reason
                 failures.append(f" {error}")
         if not documents:
             advice = failures[0] if failures else " The folder is empty: put the texts in it."
@@ -168,6 +175,12 @@ class Reader:
             raise InputError(f"{path}: has no text by {row.author}.")
         # The table's word on who wrote a mail outranks its sender.
         return [replace(each, sender="", address="") if isinstance(each, Message) else each for each in spoken]
+
+
+def _refuse_stores(path: Path) -> None:
+    """They hold many people's writing, which would be read as one person's."""
+    if reason := STORES.get(product_kind(path) or ""):
+        raise InputError(f"{path}: {reason}")
 
 
 def _read_files(reader: Reader, paths: list[Path]) -> dict[Path, list[Document]]:

@@ -108,12 +108,17 @@ def require_rate(flag_rate: float) -> None:
 
 
 def screen(
-    corpus: Corpus, known: Corpus | None, request: Request, name_matches: bool, flag_rate: float = FLAG_RATE
+    corpus: Corpus,
+    known: Corpus | None,
+    request: Request,
+    name_matches: bool,
+    flag_rate: float = FLAG_RATE,
+    others: Sequence[Document] = (),
 ) -> Screening:
     """Texts are pooled whole, never cut, so that each is analysed once."""
     require_authors(corpus)
     language = request.language_for(corpus.documents, known.documents if known else (), has_reference=True)
-    group = Classroom(corpus, known, language)
+    group = Classroom(corpus, known, language, others)
     own = as_reference(corpus, sorted(group.current + group.earlier, key=lambda document: document.text))
     serial = replace(request, jobs=1)
     if request.reference:
@@ -156,8 +161,12 @@ def screen(
 
 
 def habits_of(result: Screening, row: Checked) -> dict[str, Any]:
-    """The evidence behind one row. Its baseline and views add up to the row's score."""
-    return result.case.reasons[row.author, row.path]().evidence()
+    """The evidence behind one row. Its baseline and views add up to the row's score.
+
+    A result on record has none, once its student has no other known writing.
+    """
+    reasons = result.case.reasons.get((row.author, row.path))
+    return reasons().evidence() if reasons else {}
 
 
 def _is_judged_by_class(group: Classroom, request: Request) -> bool:

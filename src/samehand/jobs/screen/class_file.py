@@ -4,16 +4,18 @@ import json
 from collections import Counter
 from dataclasses import dataclass, field
 from datetime import date
-from itertools import combinations
+from hashlib import sha256
+from itertools import combinations, dropwhile, product
 from pathlib import PurePath
 from typing import Any, Literal, Self
 
 from samehand.core.errors import InputError, refusing
-from samehand.core.names import folded, may_be_one_person, natural_order
+from samehand.core.names import folded, may_be_one_person, name_words, natural_order
 from samehand.core.notices import StoredNotice
 from samehand.core.packing import pack, unpack
 from samehand.core.problems import Document, grouped
 from samehand.core.spelling import option
+from samehand.reading.authorship import platform_claim
 from samehand.reading.files import MAX_FILE_BYTES, parse_json
 
 FORMAT, FORMAT_VERSION = "samehand class", 1
@@ -70,6 +72,17 @@ class HandIn:
     def is_known(self) -> bool:
         """Whether other texts are judged against it."""
         return bool(self.check and self.check.usable) and not self.is_waiting and self.decision != "set aside"
+
+    @property
+    def unnumbered(self) -> str | None:
+        """The name that its student shares with a classmate, if a platform's number tells the two apart."""
+        claim = platform_claim(self.file)
+        return claim.author if claim and folded(self.named) == folded(f"{claim.author} {claim.number}") else None
+
+    @property
+    def nameless_file(self) -> str:
+        """A name for its file that names no one, and by which a fresh download of it is still recognised."""
+        return f"moved-{sha256(self.file.encode(errors='surrogatepass')).hexdigest()[:6]}"
 
     def document(self, student: str) -> Document:
         return Document(
@@ -152,10 +165,13 @@ class ClassFile:
         tasks = grouped(self.texts, lambda text: self.student(text.named))
         done = {name: {text.assignment for text in texts} for name, texts in tasks.items()}
         apart = {frozenset(map(self.student, pair)) for pair in self.different}
+        called = {name: {name, *filter(None, (text.unnumbered for text in texts))} for name, texts in tasks.items()}
         return [
             (new, old)
             for old, new in combinations(done, 2)
-            if done[old].isdisjoint(done[new]) and may_be_one_person(old, new) and {old, new} not in apart
+            if done[old].isdisjoint(done[new])
+            and any(may_be_one_person(*names) for names in product(called[old], called[new]))
+            and {old, new} not in apart
         ]
 
     def clear_offers(self) -> list[tuple[str, str]]:
@@ -183,8 +199,9 @@ class ClassFile:
             if not joined:
                 raise InputError(f"{first} and {second}: are one student by way of a third name. Undo that one first.")
             del self.same[joined[0]]
-            if len({self.student(text.named) for text in before}) > 1:
-                self.forget_checks(before)
+            # What was checked before the second student came had nothing to do with them.
+            earlier = self.student(before[0].named)
+            self.forget_checks(list(dropwhile(lambda text: self.student(text.named) == earlier, before)))
         if {self.student(first), self.student(second)} <= self.students().keys():
             self.different = [*(pair for pair in self.different if set(pair) != {first, second}), [first, second]]
 
@@ -198,8 +215,18 @@ class ClassFile:
     def move(self, text: HandIn, student: str) -> None:
         if not student.strip():
             raise InputError(f"{text.path}: give the name of the student who wrote it.")
+        # Or else the new student's report would name the old one.
+        if any(word in part for word in name_words(text.named) for part in name_words(text.file)):
+            self.give_file(text, text.nameless_file)
         text.named, text.check = self.spelled(student), None
         self.decide(text, None)
+
+    def give_file(self, text: HandIn, wanted: str) -> None:
+        """With a number, if another text of the assignment is called that."""
+        taken = {other.path for other in self.texts if other is not text}
+        text.file, copy = wanted, 1
+        while text.path in taken:
+            text.file = f"{wanted} ({(copy := copy + 1)})"
 
     def remove(self, texts: list[HandIn]) -> None:
         """A student whose last text goes leaves no name behind."""

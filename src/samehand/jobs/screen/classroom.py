@@ -1,6 +1,7 @@
 """The texts of a class, made fit to screen."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from samehand.core.notices import skipped_notices
@@ -9,6 +10,7 @@ from samehand.jobs.screen.copies import find_copies
 from samehand.jobs.screen.roll import call_roll
 from samehand.jobs.screen.shared_passages import without_shared
 from samehand.jobs.shared.case import LEAST_WORDS, require_authors, texts_of
+from samehand.reading.documents import STORES
 from samehand.reading.folders import CLUTTER, OWN_OUTPUT
 from samehand.reading.formats.fragments import RECEIPT
 from samehand.reading.remarks import corpus_notices, flaws_by_file, reading_notices
@@ -29,25 +31,26 @@ class NotChecked:
 class Classroom:
     """The usable texts without their shared passages, what to compare each with, and what could not be used."""
 
-    def __init__(self, corpus: Corpus, known: Corpus | None, language: str) -> None:
+    def __init__(self, corpus: Corpus, known: Corpus | None, language: str, others: Sequence[Document] = ()) -> None:
+        """``others`` are no one's known writing, and yet can have been copied."""
         self.language = language
         self.not_checked = [
             NotChecked(corpus.skipped_authors.get(path), path, why)
             for path, why in corpus.skipped.items()
-            if why not in (CLUTTER, OWN_OUTPUT, RECEIPT)
+            if why not in (CLUTTER, OWN_OUTPUT, RECEIPT, *STORES.values())
         ]
         self.notices = [*corpus.notices, *reading_notices(corpus.documents, limits=False)]
         self.notices += corpus_notices(known) if known else []
         self.flaws = flaws_by_file(corpus.documents)
         works = require_authors(corpus)
         current = sorted((document for documents in works.values() for document in documents), key=_by_content)
-        earlier = sorted((d for own in require_authors(known).values() for d in own), key=_by_content) if known else []
+        earlier = sorted((d for own in known.by_author().values() for d in own), key=_by_content) if known else []
         self.roll = call_roll(corpus, current, earlier if known else None)
-        cleaned, self.shared_passages = without_shared(current + earlier, language)
-        self.copies = find_copies(current + earlier, cleaned, len(current), language)
+        cleaned, self.shared_passages = without_shared([*current, *earlier, *others], language)
+        self.copies = find_copies([*current, *earlier, *others], cleaned, len(current), language)
         self.current: list[Document] = []
         self.earlier: list[Document] = []
-        for at, document in enumerate(cleaned):
+        for at, document in enumerate(cleaned[: len(current) + len(earlier)]):
             if not (fault := _fault(document, language)):
                 (self.current if at < len(current) else self.earlier).append(document)
             elif at < len(current):

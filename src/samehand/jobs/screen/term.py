@@ -5,16 +5,19 @@ from dataclasses import replace
 from datetime import date
 
 from samehand.core.errors import InputError
-from samehand.core.problems import Corpus
+from samehand.core.problems import Corpus, grouped
 from samehand.core.spelling import in_terminal, option
 from samehand.evaluation.scale import strength, supports
 from samehand.jobs.screen import FLAG_RATE, NO_FLAGS, Checked, Screening, screen
 from samehand.jobs.screen.class_file import Check, ClassFile, HandIn
 from samehand.jobs.screen.classroom import NOTHING_TO_COMPARE, NotChecked
+from samehand.jobs.screen.copies import Copy
 from samehand.jobs.screen.roll import offer_notices
 from samehand.jobs.shared.request import Request
+from samehand.text.tokens import count_words
 
 FORM = "class file"
+_NO_REASONS = "its student now has no other known writing, so no reasons can be given"
 
 
 def screen_class(
@@ -31,12 +34,22 @@ def screen_class(
         raise InputError(f"{kept.name}: this class has no texts yet. Add an assignment to it.")
     new = [text for text in shown if text.check is None]
     rate = _rate(new or shown, shown, flag_rate)
-    corpus, known = corpus_of(kept, shown), _to_judge_against(kept, new or shown)
+    corpus = corpus_of(kept, shown)
     if read:
         corpus = replace(corpus, skipped=read.skipped, skipped_authors=read.skipped_authors, notices=read.notices)
-    earlier = None if {text.path for text in known} == {text.path for text in shown} else corpus_of(kept, known)
-    result = screen(corpus, earlier, request, name_matches, rate)
-    _record(result, new, shown)
+    unchecked = new
+    while True:
+        known = _to_judge_against(kept, new or shown)
+        paths = {text.path for text in known}
+        earlier = None if paths == {text.path for text in shown} else corpus_of(kept, known)
+        others = [text for text in kept.texts if text.path not in paths and assignment not in (None, text.assignment)]
+        result = screen(corpus, earlier, request, name_matches, rate, corpus_of(kept, others).documents)
+        copied_later = [copy for copy in result.copies if _came_first(kept, copy)]
+        _record(result, unchecked, shown, [copy for copy in result.copies if copy not in copied_later])
+        if not (unchecked := _judged_against_doubted(kept, [text for text in unchecked if text.path in paths])):
+            break
+        kept.forget_checks(unchecked)
+    result.copies = [_without_blame(copy) if copy in copied_later else copy for copy in result.copies]
     _restore(result, {text.path: text for text in shown})
     how = in_terminal("Say which with `samehand class`, and --same or --different.", "Say which in the class's list.")
     result.warnings += offer_notices(kept.offers(), how)
@@ -64,16 +77,36 @@ def _to_judge_against(kept: ClassFile, judged: Sequence[HandIn]) -> list[HandIn]
     """Each student's known writing for other assignments or, if there is none, the other texts at hand."""
     assignments, chosen = {text.assignment for text in judged}, []
     for own in kept.students().values():
-        usable = [text for text in own if text.check is None or text.check.usable]
-        if any(text.check is None for text in own):
-            usable = [t for t in usable if t.is_known or (t.check is None and t.decision != "set aside")]
-        chosen += [t for t in own if t.is_known and t.assignment not in assignments] or [
-            text for text in usable if text.assignment in assignments
+        chosen += [text for text in own if text.is_known and text.assignment not in assignments] or [
+            text for text in own if text.is_known or (text.check is None and text.decision != "set aside")
         ]
     return chosen
 
 
-def _record(result: Screening, new: Sequence[HandIn], shown: Sequence[HandIn]) -> None:
+def _judged_against_doubted(kept: ClassFile, texts: Sequence[HandIn]) -> list[HandIn]:
+    """Texts that came together served as each other's known writing, before it was clear which would be doubted."""
+    again = []
+    for own in grouped(texts, lambda text: kept.student(text.named)).values():
+        waiting = {text.path: text.check for text in own if text.check and text.is_waiting}
+        copied = [path for path, check in waiting.items() if check.copied]
+        worst = copied or sorted(waiting, key=lambda path: waiting[path].error_rate)[:1]
+        # Of only two that are flagged against each other, either may be the odd one.
+        if copied or (waiting and not len(own) == len(waiting) == 2):
+            again += [text for text in own if text.path not in worst]
+    return again
+
+
+def _came_first(kept: ClassFile, copy: Copy) -> bool:
+    """Whether the classmate's work that a text repeats was added only afterwards."""
+    first = next(text.path for text in kept.texts if text.path in copy.paths + copy.earlier_paths)
+    return copy.kind == "classmates_earlier" and first in copy.paths
+
+
+def _without_blame(copy: Copy) -> Copy:
+    return Copy("same_hand_in", copy.authors + copy.earlier_authors, copy.paths + copy.earlier_paths, [], [])
+
+
+def _record(result: Screening, new: Sequence[HandIn], shown: Sequence[HandIn], copies: Sequence[Copy]) -> None:
     rows, reasons = {row.path: row for row in result.texts}, {text.path: text.reason for text in result.not_checked}
     unchecked = Check(date.today().isoformat(), result.flag_rate)
     for text in new:
@@ -84,7 +117,7 @@ def _record(result: Screening, new: Sequence[HandIn], shown: Sequence[HandIn]) -
             text.check = replace(unchecked, reason=reasons[text.path], usable=reasons[text.path] == NOTHING_TO_COMPARE)
     # Of two students with one text, either may have written it, whoever handed it in first.
     now = {text.path for text in new}
-    copied = {path for copy in result.copies if now.intersection(copy.paths) for path in copy.paths}
+    copied = {path for copy in copies if now.intersection(copy.paths) for path in copy.paths}
     for text in shown:
         if text.check and text.path in copied:
             text.check.copied = True
@@ -92,15 +125,25 @@ def _record(result: Screening, new: Sequence[HandIn], shown: Sequence[HandIn]) -
 
 def _restore(result: Screening, texts: dict[str, HandIn]) -> None:
     """Put the recorded results in place of those that the class would give today."""
-    rows = []
+    rows, not_checked = [], []
+    at_risk = round(result.expected_flags / result.flag_rate)
+    for missed in result.not_checked:
+        text = texts.get(missed.path)
+        if text and text.check and text.check.log10_lr is not None:
+            words, about = count_words([text.text], result.language), (None, text.assignment, text.sent)
+            bare = Checked(missed.author or "", text.path, 0, 0, False, "", "", words, 0, [_NO_REASONS], *about)
+            result.texts.append(bare)
+            at_risk += 1
+        else:
+            not_checked.append(missed)
     for row in result.texts:
         text = texts[row.path]
         assert text.check
         if text.check.log10_lr is None:
-            result.not_checked.append(NotChecked(row.author, row.path, text.check.reason))
+            not_checked.append(NotChecked(row.author, row.path, text.check.reason))
         else:
             rows.append(_as_recorded(row, text, text.check, text.check.log10_lr))
-    at_risk = min(len(rows), round(result.expected_flags / result.flag_rate))
+    result.not_checked, at_risk = not_checked, min(len(rows), at_risk)
     result.texts = sorted(rows, key=lambda row: (not row.flagged, row.error_rate))
     result.flags = sum(row.flagged for row in rows)
     result.can_flag = bool(at_risk or result.flags)
@@ -110,7 +153,7 @@ def _restore(result: Screening, texts: dict[str, HandIn]) -> None:
 
 
 def _as_recorded(row: Checked, text: HandIn, check: Check, ratio: float) -> Checked:
-    decided = [f"{'was flagged, and ' * check.flagged}you marked it as {text.decision} on {text.decided}"]
+    decided = [f"{'was flagged, and ' * check.flagged}was {text.decision} on {text.decided}"]
     flagged = check.flagged and text.decision != "accepted"
     return replace(
         row if flagged else replace(row, closer_match=None, closer_match_log10_lr=None),

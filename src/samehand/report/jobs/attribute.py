@@ -114,10 +114,10 @@ def _confusion(held_out: HeldOut) -> Table:
 
 def _in_tests(result: Attribution) -> str:
     if search := result.search:
-        tests = search.tests
+        tests, who = search.tests, "samehand" if result.case.model.card.built_in else "the built-in model, not yours,"
         return (
             f"It was not tested on these {search.writers:,} candidates. In {tests.texts:,} searches among other "
-            f"writers of English, samehand named the right one in {tests.right:,} and a wrong one in {tests.wrong:,}. "
+            f"writers of English, {who} named the right one in {tests.right:,} and a wrong one in {tests.wrong:,}. "
             f"With the true writer taken off the list, it named someone in {tests.absent_named:,}."
         )
     held_out, rows = result.held_out, result.held_out.confusion

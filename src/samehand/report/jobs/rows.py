@@ -6,7 +6,7 @@ from pathlib import PurePath
 from typing import Any
 
 from samehand.core.errors import InputError
-from samehand.core.names import natural_order
+from samehand.core.names import folded, natural_order
 from samehand.core.problems import Corpus
 from samehand.jobs.screen import Checked, Screening, habits_of
 from samehand.report import reasons, wording
@@ -46,9 +46,11 @@ def open_row(result: Screening, row: int, *, examples: bool = True) -> Opened:
         "Length": f"{text.words:,} {unit}, against {text.known_words:,} known",
     }
     evidence = habits_of(result, text)
+    if not evidence:
+        del facts["Place"]
     unquoted: dict[str, Any] = {} if examples else {"examples": {}, "lines": []}
-    habits = {side: [habit | unquoted for habit in evidence[side]] for side in ("against", "for")}
-    return Opened(f"{text.author}: {text.path}", facts, habits, unit, evidence | habits)
+    habits = {side: [habit | unquoted for habit in evidence.get(side, [])] for side in ("against", "for")}
+    return Opened(f"{text.author}: {text.path}", facts, habits, unit, evidence and evidence | habits)
 
 
 def rows_named(result: Screening, names: Sequence[str]) -> list[int]:
@@ -108,7 +110,7 @@ def _is_called(name: str, author: str, path: str) -> bool:
 
 def student_named(name: str, names: Sequence[str]) -> str:
     for student in names:
-        if student.casefold() == name.casefold():
+        if folded(student) == folded(name):
             return student
     raise InputError(f"{name}: is not in this class. Choose from: {', '.join(names[:50])}.")
 

@@ -149,15 +149,21 @@ def _finding(result: Screening) -> str:
     if not result.texts:
         return " ".join([*sentences, "No text could be checked."])
     if result.can_flag:
-        sentences.append(
-            f"{result.flags:,} of {count(len(result.texts), 'text')} {'is' if result.flags == 1 else 'are'} worth a "
-            f"look{' for style' * bool(sentences)}."
-        )
+        verb, how = "is" if 1 in (result.flags, len(result.texts)) else "are", " for style" * bool(sentences)
+        sentences.append(f"{result.flags:,} of {count(len(result.texts), 'text')} {verb} worth a look{how}.")
     else:
         sentences.append(NO_FLAG_POSSIBLE.format(count(len(result.texts), "text")))
+    if accepted := _accepted(result):
+        sentences.append(f"That leaves out {count(accepted, 'flagged text')} that you accepted.")
     if result.not_checked:
         sentences.append(f"{count(len(result.not_checked), 'text')} could not be checked.")
     return " ".join(sentences)
+
+
+def _accepted(result: Screening) -> int:
+    shown = {text.path for text in result.texts}
+    texts = (text for student in (result.history or {}).get("students", ()) for text in student["texts"])
+    return sum(text["path"] in shown and text["decision"] == "accepted" and text["check"]["flagged"] for text in texts)
 
 
 def _copy_text(copy: Copy, most: int = _MOST_NAMES) -> str:

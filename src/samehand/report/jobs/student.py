@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, replace
 
+from samehand.core.names import folded
 from samehand.core.notices import Notice
 from samehand.jobs.screen import Screening
 from samehand.report.answer import Answer
@@ -19,7 +20,9 @@ _ABOUT_THE_WHOLE_CLASS = {"rates_from_model", "only_old_prose", "borrowed_calibr
 
 def student_report(result: Screening, name: str) -> Report:
     names = {*result.roll.students, *(text.author for text in result.not_checked if text.author)}
-    student = student_named(name, sorted(names))
+    everyone = (result.history or {}).get("students", ())
+    meant = {folded(text["named"]): each["name"] for each in everyone for text in each["texts"]}
+    student = student_named(meant.get(folded(name), name), sorted(names))
     rows = [at for at, text in enumerate(result.texts) if text.author == student]
     texts = [replace(result.texts[at], closer_match=None, closer_match_log10_lr=None) for at in rows]
     missed = [text for text in result.not_checked if text.author == student]
@@ -33,13 +36,14 @@ def student_report(result: Screening, name: str) -> Report:
     else:
         verb = "is" if 1 in (flags, len(texts)) else "are"
         finding = f"{flags} of {count(len(texts), 'text')} by {brief(student)} {verb} worth a look."
-    finding += f" {count(len(repeats), 'text')} largely repeated another text." * bool(repeats)
+    # It may be the other text that is the copy.
+    finding += f" {count(len(repeats), 'text')} largely matched another text." * bool(repeats)
     finding += f" {count(len(missed), 'text')} could not be checked." * bool(missed and texts)
     # Examples from a copied text would quote a classmate.
     opened = [open_row(result, at, examples=result.texts[at].path not in copied) for at in rows]
     json = {"student": student, "finding": finding, "flag_rate": result.flag_rate, "can_flag": result.can_flag}
     json |= {"texts": list(map(asdict, texts))}
-    history = [each for each in (result.history or {}).get("students", ()) if each["name"] == student]
+    history = [each for each in everyone if each["name"] == student]
     json |= {"history": history[0]["texts"]} if history else {}
     json |= {"not_checked": list(map(asdict, missed)), "opened": list(map(asdict, opened))}
 
