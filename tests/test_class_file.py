@@ -188,6 +188,7 @@ def test_a_flag_outlives_the_texts_that_it_rested_on(path, tmp_path):
     run("class", path, *(word for text in history(path, "Ada Lovell")[:2] for word in ("--remove", text["path"])))
     assert run_json("screen", path, "--report", tmp_path / "report.html")["finding"].startswith("1 of ")
     run("class", path, "--again", "essay3")
+    run("class", path, "--move", "Ada Lovell", "Ada Lovell")
     assert history(path, "Ada Lovell")[0]["waiting"]
     run("class", path, "--accept", "Ada Lovell")
     assert "leaves out 1 flagged text that you accepted" in run_json("screen", path)["finding"]

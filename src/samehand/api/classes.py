@@ -151,20 +151,22 @@ def change_class(
     flag_rate: float = FLAG_RATE,
 ) -> list[str]:
     """Each change names a text, student or assignment, and perhaps a student. Gives what was done, in sentences."""
-    before = {text.path: text.check for text in kept.texts if text.check}
+    before = [replace(text) for text in kept.texts]
     done, kinds = [_change(kept, *each, assignment) for each in changes], {change for change, _, _ in changes}
     if not (again := [text for text in kept.texts if text.check is None]):
         return done
-    touched = [text for text in kept.texts if text.assignment in {each.assignment for each in again}]
+    assignments = {text.assignment for text in again}
+    touched = [text for text in kept.texts if text.assignment in assignments]
     if "again" not in kinds and flag_rate == FLAG_RATE and len(touched) == len(again):
         # No classmate's result is left to say which rate was chosen.
-        flag_rate = max((before[text.path].flag_rate for text in again if text.path in before), default=flag_rate)
+        rates = (text.check.flag_rate for text in before if text.check and text.assignment in assignments)
+        flag_rate = max(rates, default=flag_rate)
     _check_the_rest(kept, job, flag_rate)
+    # A flag falls to a new result or a new writer, and not to the lack of anything to compare with.
+    flags = {(kept.student(old.named), old.text): old.check for old in before if old.check and old.check.flagged}
     for text in again:
-        # A flag falls to a new result or a new writer, and not to the lack of anything to compare with.
-        old = None if kinds & {"move", "different"} else before.get(text.path)
-        if old and old.flagged and text.check and text.check.log10_lr is None:
-            text.check = old
+        if "different" not in kinds and text.check and text.check.log10_lr is None:
+            text.check = flags.get((kept.student(text.named), text.text), text.check)
     waiting = [text.path for text in again if text.is_waiting]
     summary = f"Checked {len(again):,} of the texts again. Flagged: {', '.join(waiting) or 'none'}."
     if trusted := sum(text.is_known and text.check.log10_lr is None for text in again if text.check):
