@@ -7,9 +7,11 @@ import numpy as np
 
 import samehand
 from benchmarks.measuring import print_table
+from benchmarks.models import member_lacking
 from benchmarks.validation import DEALINGS
 from samehand.core.parallel import parallel_map
 from samehand.evaluation.measures import auc, final
+from samehand.methods.builtin_member import LENT
 from samehand.methods.ensemble import MEMBERS, Ensemble, fuse
 from samehand.scoring.style_space import VIEWS
 from samehand.scoring.training import Training
@@ -17,10 +19,11 @@ from samehand.text.tokens import count_words
 from training.data import data_folder
 
 LIKENESS = [view.name for view in VIEWS]
-DEFAULT = [*LIKENESS, "steadiness of punctuation", "forest"]
+DEFAULT = [*LIKENESS, "steadiness of punctuation", "forest", *LENT]
 CHOICES = {
     "the default": DEFAULT,
-    "without likeness": DEFAULT[-2:],
+    "without likeness": DEFAULT[len(LIKENESS) :],
+    "without builtin": DEFAULT[: -len(LENT)],
     **{f"without {name}": [other for other in DEFAULT if other != name] for name in DEFAULT},
     **{f"with {name}": [*DEFAULT, name] for name in ("impostors", "lambdag")},
 }
@@ -29,7 +32,7 @@ CHOICES = {
 def figures(_: None, path: Path) -> list[float]:
     """Members are scored once, held out, and fused anew for each choice and each dealing of folds."""
     training = Training.of(samehand.read_corpus(path).problems)
-    scores = Ensemble(members="+".join(MEMBERS)).fit(training).member_scores_
+    scores = Ensemble(members="+".join(MEMBERS), builtin=member_lacking(path)).fit(training).member_scores_
 
     def fused(names: list[str], seed: int) -> float:
         views, others = [name for name in names if name in LIKENESS], [name for name in names if name not in LIKENESS]

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
+from pathlib import Path
 
+import samehand
 from samehand.models.trained import Trained, load_model, save_model
 from training.builtin import finish, load_without, studied
 from training.data import BUILD
@@ -13,6 +15,7 @@ from training.study import Effort, studies
 
 FOLDER = BUILD / "models"
 WRITTEN_ONLY = Effort(rounds=8, jobs=1, forms=["written"])
+NO_OUTSIDE_DATA = "likeness+steadiness+forest"
 
 
 def _saved(name: str, make: Callable[[], Trained]) -> Trained:
@@ -61,6 +64,30 @@ class Quarters:
 
         return _saved(f"{self.language}-quarter-{fold}", make)
 
-    def lacking(self, corpus: str) -> Trained:
+    def home(self, corpus: str) -> int:
         (genre,) = (genre for genre in self.genres.values() if corpus in [folder.name for folder in genre.folders])
-        return self.model(self.folds.home(genre))
+        return self.folds.home(genre)
+
+    def lacking(self, corpus: str) -> Trained:
+        return self.model(self.home(corpus))
+
+
+quarters_of = cache(Quarters)
+
+
+def member_lacking(training: Path, *tests: Path) -> str:
+    """The file of a model that lacks a PAN training set and every set of its genre, checked by fingerprints."""
+    problems = [problem for path in (training, *tests) for problem in samehand.read_corpus(path).problems]
+    quarters = quarters_of(problems[0].language)
+    fold = quarters.home(f"{training.parent.name}/{training.name}")
+    if seen := sum(map(quarters.model(fold).has_seen, problems)):
+        raise SystemExit(f"The model without {training.name} has still seen {seen} problems.")
+    return str(FOLDER / f"{quarters.language}-quarter-{fold}.samehand")
+
+
+def variants(method: str, training: Path, *tests: Path) -> dict[str, dict[str, str]]:
+    """The settings of each row that a method gets on a PAN set. The ensemble has one without outside data too."""
+    if method != "ensemble":
+        return {method: {}}
+    alone = {"members": NO_OUTSIDE_DATA}
+    return {method: {"builtin": member_lacking(training, *tests)}, f"{method} without outside data": alone}

@@ -9,6 +9,7 @@ import numpy as np
 
 import samehand
 from benchmarks.measuring import SAMEHAND, cost_of, print_table
+from benchmarks.models import variants
 from samehand.evaluation.bootstrap import interval, resampled
 from samehand.evaluation.measures import final
 from samehand.reading.answers import read_answers
@@ -33,12 +34,17 @@ def unseen(training: Path, problems: list[samehand.Problem]) -> np.ndarray:
     return np.array([not any(len(index.same_as(shingles(text, language))) for text in p.texts) for p in problems])
 
 
-def rows(method: str, sets: list[str], seed: int, settings: list[str], jobs: int | None) -> Iterator[list[object]]:
+def splits(name: str) -> tuple[Path, Path]:
+    return data_folder() / "pan14" / f"{name}-train", data_folder() / "pan14" / f"{name}-test"
+
+
+def rows(method: str, settings: dict[str, list[str]], seed: int, jobs: int | None) -> Iterator[list[object]]:
+    """``settings`` are by set."""
     figures, draws = [], []
     cores = ["--jobs", jobs] if jobs else []
-    options = ["--method", method, "--seed", seed, *(f"--set={setting}" for setting in settings)]
-    for name in sets:
-        training, test = (data_folder() / "pan14" / f"{name}-{split}" for split in ("train", "test"))
+    for name, own in settings.items():
+        options = ["--method", method, "--seed", seed, *(f"--set={setting}" for setting in own)]
+        training, test = splits(name)
         with tempfile.TemporaryDirectory() as folder:
             model = Path(folder, "model")
             costs = [
@@ -74,8 +80,13 @@ def main() -> None:
     parser.add_argument("--jobs", type=int)
     arguments = parser.parse_args()
     for method in arguments.methods:
-        header = [method, "AUC", "c@1", "AUC x c@1", "95% interval", "no shared text (n)", "seconds", "MB"]
-        print_table(header, rows(method, arguments.sets, arguments.seed, arguments.set, arguments.jobs))
+        tables: dict[str, dict[str, list[str]]] = {}
+        for name in arguments.sets:
+            for title, settings in variants(method, *splits(name)).items():
+                tables.setdefault(title, {})[name] = [*map("=".join, settings.items()), *arguments.set]
+        for title, by_set in tables.items():
+            header = [title, "AUC", "c@1", "AUC x c@1", "95% interval", "no shared text (n)", "seconds", "MB"]
+            print_table(header, rows(method, by_set, arguments.seed, arguments.jobs))
 
 
 if __name__ == "__main__":
