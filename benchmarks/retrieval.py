@@ -13,7 +13,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 import numpy as np
-from scipy.optimize import minimize_scalar
+from scipy.optimize import minimize
 from scipy.special import logsumexp
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 
@@ -31,7 +31,7 @@ TUNING = [
     *("en-articles-opensourcecom", "en-blogs-bac", "en-email-rlists", "en-essays-covidworry"),
     *("en-forum-changemyview", "en-forum-usenet", "en-qa-stackexchange-startups"),
 ]
-SIZES, ASKED, MOST_STRANGERS_NAMED = (110, 600), 90, 0.05
+SIZES, ASKED, MOST_STRANGERS_NAMED = (110, 600), 90, 0.07
 ABSENT_TRIALS = 300
 QUARTERS = Quarters("en")
 
@@ -45,39 +45,44 @@ def writers_of(corpus, most=None):
 
 
 def searches(writers, model):
-    """Each sought text's scores, with its author's place among them. A long one pools half of a writer's texts."""
+    """Each sought text's scores, its author's place, and the corpus's separation. A long one pools several texts."""
     names = list(writers)
     asked = {name: 1 if at % 3 else len(writers[name]) // 2 for at, name in enumerate(names)}
     known = {name: texts[asked[name] :] for name, texts in writers.items()}
     index = Index.of(known, model.method.scorer.space, 1)
     for at in np.random.default_rng(0).permutation(len(index.names))[:ASKED]:
         query = search.Query(index, model.method.scorer, writers[index.names[at]][: asked[index.names[at]]])
-        yield query.scores({name: known[name] for name in query.shortlist()}), at
+        yield query.scores({name: known[name] for name in query.shortlist()}), at, index.separation
 
 
-def fitted(cases):
-    def loss(weight):
-        return sum(logsumexp(weight * scores) - weight * scores[at] for scores, at in cases)
+def fitted(corpora):
+    """No corpus may have more than its share of absent writers named."""
+    cases = [case for own in corpora for case in own]
 
-    rule = replace(search.rule(), author=round(float(minimize_scalar(loss, bounds=(0.1, 5)).x), 3))
-    signs = [rule.signs_of_presence(each) for scores, at in cases for each in (scores, np.delete(scores, at))]
-    truth, penalty = np.tile([True, False], len(cases)), np.diag([1.0] * (len(signs[0]) - 1) + [0])
-    rule.presence = fit_logistic(np.array(signs), truth, penalty).round(3).tolist()
+    def loss(weights):
+        logits = ((search.signs_of_author(apart) @ weights * scores, at) for scores, at, apart in cases)
+        return sum(logsumexp(each) - each[at] for each, at in logits)
+
+    signs = [search.signs_of_presence(each, apart) for own, at, apart in cases for each in (own, np.delete(own, at))]
+    truth, penalty = np.tile([True, False], len(cases)), np.diag([0.1] * (len(signs[0]) - 1) + [0])
+    weights = minimize(loss, [0, 1]).x, fit_logistic(np.array(signs), truth, penalty)
+    rule = search.Rule(0.5, *(each.round(3).tolist() for each in weights), search.Tests(0, 0, 0, 0))
     for rule.named_from in (step / 100 for step in range(50, 100)):
-        if tested(rule, cases).absent_named <= MOST_STRANGERS_NAMED * len(cases):
+        if all(tested(rule, own).absent_named <= MOST_STRANGERS_NAMED * len(own) for own in corpora):
             break
     return rule
 
 
-def probabilities(rule, scores):
-    return odds.from_ratios(rule.ratios(scores)[None], odds.PRIOR_NONE, np.inf)
+def verdict(rule, scores, separation):
+    probabilities = odds.from_ratios(rule.ratios(scores, separation)[None], odds.PRIOR_NONE, np.inf)
+    return int(odds.named(probabilities, rule.named_from)[0])
 
 
 def tested(rule, cases):
-    present = [(odds.named(probabilities(rule, scores), rule.named_from)[0], at) for scores, at in cases]
-    absent = [odds.named(probabilities(rule, np.delete(scores, at)), rule.named_from)[0] for scores, at in cases]
-    right, named = sum(int(who == at) for who, at in present), sum(int(who >= 0) for who, _ in present)
-    return search.Tests(len(cases), right, named - right, sum(int(who >= 0) for who in absent))
+    present = [(verdict(rule, scores, apart), at) for scores, at, apart in cases]
+    absent = [verdict(rule, np.delete(scores, at), apart) for scores, at, apart in cases]
+    right, named = sum(int(who == at) for who, at in present), sum(who >= 0 for who, _ in present)
+    return search.Tests(len(cases), right, named - right, sum(who >= 0 for who in absent))
 
 
 def tuning_cases():
@@ -94,11 +99,11 @@ def tuning_cases():
 
 
 def tune(found):
-    rules = {c: fitted([case for other, own in found.items() if other != c for case in own]) for c in found}
+    rules = {c: fitted([own for other, own in found.items() if other != c]) for c in found}
     tests = {corpus: list(asdict(tested(rules[corpus], found[corpus])).values()) for corpus in found}
     header = ["left out of the fit", "texts", "named rightly", "wrongly", "named when absent"]
     print_table(header, ([corpus, *counts] for corpus, counts in tests.items()))
-    rule = fitted([case for own in found.values() for case in own])
+    rule = fitted(list(found.values()))
     rule.tests = search.Tests(*np.sum(list(tests.values()), axis=0).tolist())
     search.RULE_FILE.write_text(json.dumps(asdict(rule)) + "\n", "utf-8")
     print(rule)

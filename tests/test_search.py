@@ -66,12 +66,20 @@ def test_an_absent_writer_is_seldom_named(saved):
 
 
 def test_the_same_score_counts_for_less_in_a_larger_search():
-    def chances(writers):
+    def chances(writers, separation=2.5):
         scores = np.append(np.random.default_rng(0).standard_normal(writers), 5.5)
-        return odds.from_ratios(search.rule().ratios(scores)[None], odds.PRIOR_NONE, np.inf)[0, -2:]
+        return odds.from_ratios(search.rule().ratios(scores, separation)[None], odds.PRIOR_NONE, np.inf)[0, -2:]
 
     own, none = np.transpose([chances(writers) for writers in (150, 1500, 15_000)])
     assert (np.diff(own) < 0).all() and (np.diff(none) > 0).all()
+    assert chances(1500, separation=1)[0] < chances(1500, separation=3.5)[0]
+
+
+def test_a_corpus_knows_how_well_its_writers_can_be_told_apart(saved):
+    alike = {f"writer{at}": [text_by(1, 2 * at + work, 20) for work in range(2)] for at in range(40)}
+    assert (
+        samehand.prepare(alike, jobs=1).index.separation < 1 < 3 < prepared.PreparedCorpus.load(saved).index.separation
+    )
 
 
 def test_a_text_that_is_in_the_corpus_is_no_evidence_for_its_stated_author(tmp_path):

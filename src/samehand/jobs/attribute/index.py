@@ -24,6 +24,9 @@ PIECE_WORDS, _MOST_PIECES = 1000, 8
 # of: python -m benchmarks.retrieval --tune
 _SPREAD_POWER = 0.5
 _STEPS_A_DEVIATION = 25
+_MOST_HELD_OUT, _ONE_IN = 150, 4
+# Where too few writers have two texts, the corpus is taken to be a hard one. A guess.
+_USUAL_SEPARATION, _WORTH_IN_WRITERS = 1.0, 10
 _WRITERS_AT_ONCE, _WORTH_WORKERS = 16, 500
 
 
@@ -56,6 +59,8 @@ class Index:
     form: Form
     stage: str
     """The digest of the vector stage that made it."""
+    separation: float
+    """By how many deviations a held-out text is nearer to its writer than to the others."""
 
     def __post_init__(self) -> None:
         rows = {len(self.names), len(self.texts), len(self.words)}
@@ -73,6 +78,7 @@ class Index:
                 words += placed.words
                 means.append(placed.means)
                 sums += placed.sums
+            halves = list(workers.map(_place, batches(_held_out(works), _WRITERS_AT_ONCE)))
         centre, squares = ratio(sums[1:], sums[0])
         scales = (np.sqrt(np.maximum(squares - centre**2, 0)) + 1e-4) ** -_SPREAD_POWER
         used = {name: count for name, count in zip(works, words, strict=True) if count}
@@ -85,7 +91,9 @@ class Index:
             scales.astype(np.float32),
             space.vocabulary.form,
             space.digest,
+            _USUAL_SEPARATION,
         )
+        index.separation = _separation(index, halves)
         end = len(used)
         while means:
             rows = index.evened(means.pop()) * _STEPS_A_DEVIATION * size**0.5
@@ -105,6 +113,27 @@ class Index:
 
     def cosines(self, vector: Array) -> Array:
         return ratio(np.concatenate([rows @ vector for rows in self._rows()]), self._norms)
+
+
+def _held_out(works: Mapping[str, Sequence[str]]) -> list[Sequence[str]]:
+    """For some writers, chosen by content: one text, and then their others."""
+    several = sorted(sorted(texts) for texts in works.values() if len(texts) > 1)
+    some = several[:: len(several) // _MOST_HELD_OUT + 1]
+    # A chat's single message is too short to hold out.
+    return [part for texts in some for part in (texts[::_ONE_IN], [t for at, t in enumerate(texts) if at % _ONE_IN])]
+
+
+def _separation(index: Index, halves: list[_Placed]) -> float:
+    usable = np.array([words > 0 for placed in halves for words in placed.words], bool)
+    pairs = (np.cumsum(usable) - 1).reshape(-1, 2)[usable.reshape(-1, 2).all(axis=1)]
+    if len(pairs) < _WORTH_IN_WRITERS:
+        return _USUAL_SEPARATION
+    vectors = index.evened(np.concatenate([placed.means for placed in halves]))
+    cosines = vectors[pairs[:, 0]] @ vectors[pairs[:, 1]].T
+    others = cosines[~np.eye(len(pairs), dtype=bool)]
+    # The median, since a text that is in the corpus twice is far nearer than any other.
+    found = (np.median(np.diag(cosines)) - others.mean()) / (others.std() + 1e-9)
+    return float(np.average([found, _USUAL_SEPARATION], weights=[len(pairs), _WORTH_IN_WRITERS]))
 
 
 def _place(space: VectorStage, writers: list[Sequence[str]]) -> _Placed:

@@ -132,7 +132,7 @@ def by_search(candidates: Candidates, questioned: list[Document], shortlist: Sho
     found = shortlist.scores(questioned, candidates.works)
     scores = np.array(list(found.values()))
     kinds, cap = candidates.doubts_among_them(questioned, max(candidates.works, key=found.__getitem__))
-    likelihoods = rule().ratios(scores)[None]
+    likelihoods = rule().ratios(scores, shortlist.query.index.separation)[None]
     ratios = ratios_of(from_ratios(likelihoods, PRIOR_NONE, cap)[0], _MOST_LOG10_LR_IN_A_SEARCH)
     probabilities, search = (
         from_ratios(likelihoods, prior_none, cap),

@@ -21,6 +21,7 @@ RULE_FILE = Path(__file__).with_name("search.json")
 # 0.25 and 1 found the author less often on that command's corpora.
 _PAIR_WEIGHT = 0.5
 _MOST_PIECES_ASKED = 4
+_SEPARATIONS_TESTED = 1, 4
 
 
 @dataclass
@@ -36,21 +37,28 @@ class Tests:
 @dataclass
 class Rule:
     named_from: float
-    author: float
+    author: list[float]
     presence: list[float]
-    """The weights of `signs_of_presence`."""
+    """The weights of `signs_of_author`, and those of `signs_of_presence`."""
     tests: Tests
 
-    def ratios(self, scores: Array) -> Array:
+    def ratios(self, scores: Array, separation: float) -> Array:
         """Each writer's likelihood ratio against none of them."""
-        shares = np.exp(self.author * (scores - scores.max()))
-        return np.asarray(np.exp(self.signs_of_presence(scores) @ self.presence) * shares / shares.mean())
+        shares = np.exp(signs_of_author(separation) @ self.author * (scores - scores.max()))
+        return np.asarray(np.exp(signs_of_presence(scores, separation) @ self.presence) * shares / shares.mean())
 
-    @staticmethod
-    def signs_of_presence(scores: Array) -> Array:
-        """The best of many strangers scores high by chance, so their number counts against the first."""
-        second, first = np.sort(scores)[-2:]
-        return np.array([first, first - second, np.log(len(scores)), 1])
+
+def signs_of_author(separation: float) -> Array:
+    """A high score is worth more where the corpus's own writers are easy to tell apart."""
+    return np.array([np.clip(separation, *_SEPARATIONS_TESTED), 1])
+
+
+def signs_of_presence(scores: Array, separation: float) -> Array:
+    """The best of many strangers scores high by chance, so their number counts against the first."""
+    tested = signs_of_author(separation)[0]
+    # Where writers lie further apart than any that were tested, a match must be closer in proportion.
+    first = scores.max() * tested / max(separation, tested)
+    return np.array([first * tested, tested, np.log(len(scores)), 1])
 
 
 @cache
