@@ -16,6 +16,7 @@ import numpy as np
 
 import samehand
 from benchmarks.measuring import SAMEHAND, cost_of, print_table
+from benchmarks.models import member_lacking
 from samehand.evaluation.measures import auc
 from samehand.text.cache import forget_texts
 from training.data import data_folder
@@ -51,9 +52,14 @@ def rows(genre: str, python: Path, folder: str) -> Iterator[list[object]]:
     commands = {
         name: [python, "-P", Path(__file__).with_name("peers.py"), key, training, test] for key, name in NAMES.items()
     }
+    # The shipped model learned from these writers, so one that lacks them takes its place.
+    models = {"built-in model": member_lacking(training, test)}
     for method in METHODS:
-        samehand.train(training, method).save(model := f"{folder}/{method}")
-        commands[f"samehand {method}"] = [sys.executable, "-m", "benchmarks.speed", "--score", model, test]
+        settings = {"builtin": models["built-in model"]} if method == "ensemble" else {}
+        models[method] = f"{folder}/{method}"
+        samehand.train(training, method, **settings).save(models[method])
+    for name, model in models.items():
+        commands[f"samehand {name}"] = [sys.executable, "-m", "benchmarks.speed", "--score", model, test]
     for name, command in commands.items():
         cost = cost_of(*command, environment=ONE_THREAD)
         found = json.loads(cost.output.splitlines()[-1])

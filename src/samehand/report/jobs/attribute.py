@@ -15,6 +15,8 @@ from samehand.report.wording import brief
 from samehand.text.language import length_unit
 
 _MOST_COLUMNS, _MOST_IN_THE_ANSWER = 8, 4
+# python -m benchmarks.retrieval
+_IN_NEWS = "Among 1,069 journalists, a third of its names were wrong."
 
 
 def report(result: Attribution) -> Report:
@@ -118,7 +120,7 @@ def _in_tests(result: Attribution) -> str:
         return (
             f"It was not tested on these {search.writers:,} candidates. In {tests.texts:,} searches among other "
             f"writers of English, {who} named the right one in {tests.right:,} and a wrong one in {tests.wrong:,}. "
-            f"With the true writer taken off the list, it named someone in {tests.absent_named:,}."
+            f"With the true writer taken off the list, it named someone in {tests.absent_named:,}. {_IN_NEWS}"
         )
     held_out, rows = result.held_out, result.held_out.confusion
     right, wrong = sum(row.right for row in rows), sum(row.wrong for row in rows)
