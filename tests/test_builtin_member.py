@@ -7,6 +7,7 @@ import pytest
 
 import samehand
 from samehand import InputError
+from samehand.core import parallel
 from samehand.methods.builtin_member import LENT, LENT_PAIRS, BuiltinMember
 from samehand.methods.ensemble import Ensemble
 from samehand.models import builtin
@@ -113,3 +114,9 @@ def test_many_problems_of_one_writer_are_a_narrow_base(training):
     assert "few_writers" in codes(narrow) - codes(wide)
     assert "too few writers" in narrow.title
     assert np.abs(narrow.record.log10_lrs).max() <= np.log10(25**2 / 115 + 1) < np.abs(wide.record.log10_lrs).max()
+
+
+def test_workers_get_the_member(latin, monkeypatch):
+    monkeypatch.setattr(parallel, "SECONDS_BEFORE_WORKERS", 0)
+    here, there = (samehand.validate(latin, members="builtin", folds=3, jobs=jobs).held_out.scores for jobs in (1, 2))
+    assert there == pytest.approx(here)
