@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from os import PathLike, fspath
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -21,7 +21,12 @@ _CHARACTERS_TO_ASK = 1200
 
 
 def builtin_languages() -> list[str]:
-    return sorted(path.stem for path in BUILTIN_FOLDER.glob("*.samehand") if path.stem != UNDETERMINED)
+    return list(_languages_in(BUILTIN_FOLDER))
+
+
+@cache
+def _languages_in(folder: Path) -> list[str]:
+    return sorted(path.stem for path in folder.glob("*.samehand") if path.stem != UNDETERMINED)
 
 
 def names_builtin(model: str | PathLike[str]) -> bool:
