@@ -192,7 +192,7 @@ def test_the_questioned_text_among_the_known_ones():
     result = samehand.verify(OTHER, [KNOWN, OTHER])
     assert "duplicate" in codes(result)
     assert result.score == samehand.verify(OTHER, KNOWN).score
-    assert "copied" in refusal("verify", OTHER, OTHER)
+    assert "is on both sides" in refusal("verify", OTHER, OTHER)
 
 
 def test_a_known_text_given_twice_counts_once():

@@ -125,8 +125,9 @@ def build_case(
         ours, theirs = _twins(questioned, known, language), _twins(known, questioned, language)
         if not (ours and theirs):
             raise
+        names = " and ".join(dict.fromkeys([names_of(ours), names_of(theirs)]))
         raise InputError(
-            f"{names_of(ours)} and {names_of(theirs)}: the same text, or much of it, is on both sides, so too little "
+            f"{names}: the same text, or much of it, is on both sides, so too little "
             "is left to compare. Take it out of the known texts, and give others by that writer."
         ) from error
     return case

@@ -85,6 +85,8 @@ def _main_reasons(result: Verification) -> Blocks:
         turns = [file for ends in zip(files, reversed(files), strict=True) for file in ends][: len(files)]
         lines = [f"{wording.brief(file['name'])}: {'; '.join(validation.ratio_cells(file))}" for file in turns]
         yield Items("Each questioned file's own ratio and support", lines)
+        # The habits are those of the files pooled, so they wait for the details.
+        return
     yield from reasons.main(result.evidence, result.supports, length_unit(result.language))
     yield Section("", list(forms.main(result)))
 
