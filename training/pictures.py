@@ -89,6 +89,7 @@ def examiner(page: Page, folder: Path) -> None:
         source.rename(folder / "questioned" / f"{name}.txt")
     shutil.rmtree(others / "a002")
     run("verify questioned known --reference others --report case.html", folder)
+    run("concordance semicolons questioned known --reference others", folder)
     for option in ("--method lambdag", "--mask-content"):
         run(f"verify questioned/two.txt known --reference others {option}", folder)
     page.goto((folder / "case.html").as_uri())
