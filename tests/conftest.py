@@ -1,6 +1,7 @@
 import json
 import os
 import re
+import time
 from pathlib import Path
 
 import pytest
@@ -34,6 +35,14 @@ def refusal(*arguments):
     # A slow machine may print progress first.
     (message,) = (line for line in result.stderr.strip().splitlines() if not re.fullmatch(r"[\w ]+: [\d/]+", line))
     return message
+
+
+def until(find, tries=600, pause=0.1):
+    for _ in range(tries):
+        if found := find():
+            return found
+        time.sleep(pause)
+    pytest.fail("It never happened.")
 
 
 def codes(result):

@@ -4,10 +4,9 @@
 
 import json
 
-from tests.conftest import run_json
+from tests.conftest import run_json, until
 from tests.test_browser_names import chromium_site, firefox_site, user  # noqa: F401
 from tests.test_class_file import SAVED, hand_in
-from tests.test_firefox import until
 
 # It notes what a link would save, since Firefox has no folder for downloads here.
 WATCH = """(() => {

@@ -5,8 +5,7 @@ import json
 import pytest
 
 from tests import test_browser, test_firefox
-from tests.conftest import KNOWN, OTHER, SAME
-from tests.test_firefox import until
+from tests.conftest import KNOWN, OTHER, SAME, until
 from tests.writers import text_by
 
 chromium_site, firefox_site = test_browser.site, test_firefox.site

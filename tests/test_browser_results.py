@@ -5,14 +5,13 @@
 import io
 import json
 import re
-import time
 import zipfile
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.axe import violations
-from tests.conftest import OTHER, SAME
+from tests.conftest import OTHER, SAME, until
 from tests.test_browser import (  # noqa: F401
     WALKING,
     ask,
@@ -42,14 +41,6 @@ HELPERS = """
   window.confirm = () => { questions++; return agrees; };
   0
 """
-
-
-def until(find):
-    for _ in range(600):
-        if found := find():
-            return found
-        time.sleep(0.1)
-    pytest.fail("It never happened.")
 
 
 class User:

@@ -11,8 +11,8 @@ import pytest
 from websockets.sync.client import connect
 
 from benchmarks.web import running_server
-from tests.conftest import FIXTURES, KNOWN, run_json
-from tests.test_browser_results import JOURNEYS, PHONE, User, until
+from tests.conftest import FIXTURES, KNOWN, run_json, until
+from tests.test_browser_results import JOURNEYS, PHONE, User
 
 FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
 pytestmark = pytest.mark.skipif(not FIREFOX, reason="needs Firefox on the PATH")

@@ -8,7 +8,6 @@ import shutil
 import socket
 import subprocess
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
@@ -19,7 +18,7 @@ import pytest
 from filelock import FileLock
 
 from samehand.web import launch, shortcut
-from tests.conftest import refusal, run
+from tests.conftest import refusal, run, until
 from tests.writers import text_by
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="moves the home folder in Linux's way")
@@ -65,14 +64,6 @@ def recorder(program, record):
     return program
 
 
-def eventually(find):
-    for _ in range(1200):
-        if found := find():
-            return found
-        time.sleep(0.05)
-    pytest.fail("It never happened.")
-
-
 def lines_of(path):
     return path.read_text().splitlines() if path.exists() else []
 
@@ -91,10 +82,10 @@ def test_two_starts_at_once_share_a_page_on_a_free_port(start, busy, home, monke
     monkeypatch.setenv("no_proxy", "")
     both = [start(port), start(port)]
     (address,) = set(map(address_of, both))
-    second = eventually(lambda: next((each for each in both if each.poll() == 0), None))
+    second = until(lambda: next((each for each in both if each.poll() == 0), None))
     (first,) = set(both) - {second}
     assert f"Port {port} is in use" in first.stderr.readline()
-    eventually(lambda: lines_of(home / "opened") == [address, address])
+    until(lambda: lines_of(home / "opened") == [address, address])
     assert "already running" in run("serve", "--no-browser").stderr
     busy.setblocking(False)
     with pytest.raises(BlockingIOError):
@@ -136,7 +127,7 @@ def test_port_0_starts_anew_and_quit_stops_it_during_a_job(start, busy):
     texts = [{"name": f"w{a}/{w}.txt", "text": text_by(a, w, 60)} for a in range(40) for w in range(4)]
     with ThreadPoolExecutor() as pool:
         job = pool.submit(ask, "POST", f"{address}api/screen", json={"texts": texts, "run": "long"})
-        eventually(lambda: ask("GET", f"{address}api/runs/long").json().get("done"))
+        until(lambda: ask("GET", f"{address}api/runs/long").json().get("done"))
         assert ask("POST", f"{address}api/quit").status_code == 200
         assert job.result().status_code == 499
     assert (*server.communicate(timeout=60), server.returncode) == ("Stopped.\n", "", 0)
@@ -147,7 +138,7 @@ def test_it_runs_with_no_console_and_nowhere_to_keep_state(home, busy):
     pythonw = "import sys; sys.stdin = sys.stdout = sys.stderr = None; from samehand.cli import main; main()"
     with subprocess.Popen([sys.executable, "-c", pythonw, "serve", "--port", str(busy.getsockname()[1])]) as server:
         try:
-            (address,) = eventually(lambda: lines_of(home / "opened"))
+            (address,) = until(lambda: lines_of(home / "opened"))
             assert ask("POST", f"{address}api/quit").status_code == 200
             assert server.wait(60) == 0
         finally:
@@ -161,7 +152,7 @@ def test_a_desktop_entry_is_valid_and_launches(home, folder):
     assert (menu, desktop) == (home / ".local/share/applications/samehand.desktop", home / "Desktop/samehand.desktop")
     assert subprocess.check_output(["desktop-file-validate", menu, desktop]) == b""
     subprocess.run(["gio", "launch", desktop], check=True)
-    assert eventually(lambda: lines_of(home / "ran")) == ["-P -m samehand serve"]
+    assert until(lambda: lines_of(home / "ran")) == ["-P -m samehand serve"]
 
 
 def test_the_mac_app_runs_python_and_is_removed_whole(home, monkeypatch):
@@ -170,7 +161,7 @@ def test_the_mac_app_runs_python_and_is_removed_whole(home, monkeypatch):
     assert app == home / "Applications/samehand.app"
     program = plistlib.loads((app / "Contents/Info.plist").read_bytes())["CFBundleExecutable"]
     subprocess.run([app / "Contents/MacOS" / program], check=True)
-    assert eventually(lambda: lines_of(home / "ran")) == ["-P -m samehand serve"]
+    assert until(lambda: lines_of(home / "ran")) == ["-P -m samehand serve"]
     assert shortcut.remove("darwin") == [app]
     assert list(app.parent.iterdir()) == []
 

@@ -4,8 +4,8 @@ import json
 import mimetypes
 import socket
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from http.client import HTTPConnection
 
 import httpx
@@ -18,17 +18,13 @@ from samehand import api
 from samehand.core import progress
 from samehand.web.app import create_app
 from samehand.web.runs import COMPARING, STAGES, Bar
+from tests.conftest import until
 from tests.test_web import client  # noqa: F401
 
 CASE = {"questioned": "One.", "known": "Two."}
 
 
-def eventually(holds):
-    for _ in range(3000):
-        if holds():
-            return
-        time.sleep(0.01)
-    pytest.fail("It never happened.")
+eventually = partial(until, tries=3000, pause=0.01)
 
 
 @pytest.fixture

@@ -72,7 +72,7 @@ class Job:
         return replace(read, documents=checked_if_built(read.documents))
 
     def candidates(self, corpus: CorpusLike | PreparedCorpus) -> Corpus | PreparedCorpus:
-        if (prepared := as_prepared(corpus)) is None or self.choice.period != Period():
+        if self.choice.period != Period() or (prepared := as_prepared(corpus)) is None:
             return self.corpus(corpus, "candidates")
         self._note("candidates", [fspath(corpus) if isinstance(corpus, str | PathLike) else None])
         self.inputs.sha256[prepared.source] = prepared.digest()

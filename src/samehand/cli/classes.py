@@ -11,6 +11,7 @@ from samehand.cli import options as o
 from samehand.cli.console import Command, Output
 from samehand.core.output import require_writable
 from samehand.jobs.screen import FLAG_RATE, require_rate
+from samehand.jobs.screen.class_file import clear_offers
 from samehand.report.jobs.class_file import report
 
 Texts = list[str] | None
@@ -43,7 +44,7 @@ def class_(
     changes += [(change, name, "") for change, names in lists.items() for name in names or ()]
     stored, done = StoredClass.open(file), []
     if same_as_offered:
-        changes[:0] = [("same", *pair) for pair in stored.kept.clear_offers()]
+        changes[:0] = [("same", *pair) for pair in clear_offers(stored.kept.offers())]
     if changes:
         require_writable(file)
         options: Any = {"model": model}

@@ -2,6 +2,7 @@
 
 import io
 import sys
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -86,7 +87,7 @@ def prepare(
 
 def _said(found: dict[str, Any], sentence: str, notices: list[Notice], json: bool) -> Output:
     if json:
-        return found | {"warnings": [{"code": notice.code, "message": notice.message} for notice in notices]}
+        return found | {"warnings": list(map(asdict, notices))}
     if notices:
         print(plain.warnings(notices), file=sys.stderr)
     return plain.harmless(sentence)

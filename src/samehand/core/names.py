@@ -18,8 +18,11 @@ def natural_order(name: str) -> str:
 @lru_cache(maxsize=8192)
 def name_words(name: str) -> frozenset[str]:
     """The words of a name, without order, letter case or accents."""
-    letters = "".join(c for c in unicodedata.normalize("NFKD", name.casefold()) if not unicodedata.combining(c))
-    return frozenset(re.findall(r"[^\W_]+", letters))
+    return frozenset(_unmarked_words(unicodedata.normalize("NFKD", name.casefold())))
+
+
+def _unmarked_words(spelling: str) -> list[str]:
+    return re.findall(r"[^\W_]+", "".join(c for c in spelling if not unicodedata.combining(c)))
 
 
 def same_person(first: str, second: str) -> bool:
@@ -39,7 +42,7 @@ def _run_together(name: str) -> tuple[frozenset[str], frozenset[str]]:
     """The name's words joined, from each word on, and its shorter forms. Accented letters are plain or dropped."""
     whole, short = set(), set()
     for spelling in (unicodedata.normalize("NFKD", folded(name)), re.sub(r"[^\W\x00-\x7f]", "", folded(name))):
-        if words := re.findall(r"[^\W_]+", "".join(c for c in spelling if not unicodedata.combining(c))):
+        if words := _unmarked_words(spelling):
             whole |= {"".join(words[at:] + words[:at]) for at in range(len(words))}
             for given, family in [(words[0], words[-1]), (words[-1], words[0])] * (len(words) > 1):
                 short |= {given + family, given[0] + family} if (given + family).isalpha() else set()

@@ -1,8 +1,10 @@
 """How a message names an option. Each way in spells it in its own manner, and the default is the command line's."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from contextvars import ContextVar
+
+from samehand.core.progress import setting
 
 Speller = Callable[[str, str], str]
 """Takes the arguments of `option`, or the name of a `command` and no verb."""
@@ -10,14 +12,9 @@ Speller = Callable[[str, str], str]
 _speller: ContextVar[Speller | None] = ContextVar("speller", default=None)
 
 
-@contextmanager
-def spelled_by(speller: Speller | None) -> Iterator[None]:
+def spelled_by(speller: Speller | None) -> AbstractContextManager[None]:
     """It holds for the messages that are made meanwhile, so a message that names an option cannot be a constant."""
-    token = _speller.set(speller)
-    try:
-        yield
-    finally:
-        _speller.reset(token)
+    return setting(_speller, speller)
 
 
 def option(flag: str, verb: str = "") -> str:

@@ -1,6 +1,5 @@
 """A trained method with its calibration, and how that is saved and loaded."""
 
-import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -22,6 +21,7 @@ from samehand.models.archive import read_archive, reporting_damage, write_archiv
 from samehand.models.card import Card
 from samehand.models.familiarity import Familiarity
 from samehand.models.migration import migrate, require_reproducible
+from samehand.reading.files import file_digest
 from samehand.scoring.training import Judgement
 from samehand.text.normalise import ANALYSIS_VERSION
 from samehand.text.repeats import RepeatIndex
@@ -153,7 +153,7 @@ def read_model(path: Path, *, probe: bool = True) -> Trained:
         if manifest["settings"].keys() & set(method.run_settings):
             raise ValueError("its settings include those of one run")
         method.set_params(**manifest["settings"])
-        card, digest = unpack(Card, manifest["card"], arrays), _digest(path)
+        card, digest = unpack(Card, manifest["card"], arrays), file_digest(path)
         seen = unpack(RepeatIndex, manifest["seen"], arrays)
 
         def in_one_form(parts: dict[str, Any]) -> Trained:
@@ -182,8 +182,3 @@ def _probe(model: Trained) -> None:
     model.has_seen(_PROBE)
     if not np.isfinite(model.weigh([_PROBE])).all():
         raise ValueError("its scores are not numbers")
-
-
-def _digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

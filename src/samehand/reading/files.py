@@ -1,5 +1,6 @@
 """Bytes and plain text from files, within stated limits."""
 
+import hashlib
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -24,6 +25,11 @@ def reading_from(path: Path) -> Iterator[None]:
         raise InputError(f"{path}: no such file or folder. Check the name and the path.") from error
     except OSError as error:
         raise InputError(f"{path}: cannot be read ({error.strerror}). Check the path and its rights.") from error
+
+
+def file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def read_bytes(path: Path) -> bytes:

@@ -1,6 +1,5 @@
 """Tells quickly whether the files of a corpus are still those that were read."""
 
-import hashlib
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -9,7 +8,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from samehand.reading.documents import is_output
-from samehand.reading.files import reading_from
+from samehand.reading.files import file_digest, reading_from
 from samehand.reading.folders import MAX_FOLDER_DEPTH, is_clutter
 
 
@@ -33,7 +32,7 @@ class Stamps:
             with suppress(OSError, ValueError):
                 if (name := os.path.relpath(path, self.root)) not in self.files and not is_output(path):
                     found = path.stat()
-                    self.files[name] = [found.st_size, found.st_mtime_ns, _digest(path)]
+                    self.files[name] = [found.st_size, found.st_mtime_ns, file_digest(path)]
 
     def follow(self, folder: Path) -> None:
         """If the corpus was moved or copied together with the file in ``folder`` that describes it."""
@@ -60,7 +59,7 @@ class Stamps:
             found = os.stat(os.path.normpath(f"{self.root}/{name}"))  # noqa: PTH116
         except FileNotFoundError:
             return "missing"
-        same = found.st_size == size and (found.st_mtime_ns == time or _digest(self._place(name)) == digest)
+        same = found.st_size == size and (found.st_mtime_ns == time or file_digest(self._place(name)) == digest)
         return "" if same else "changed"
 
     def _place(self, name: str) -> Path:
@@ -82,8 +81,3 @@ def _below(folder: str, prefix: str, depth: int, links: set[str]) -> Iterator[st
                     continue
                 links.add(real)
             yield from _below(entry.path, prefix + entry.name + os.sep, depth - 1, links)
-
-
-def _digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

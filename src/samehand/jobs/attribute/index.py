@@ -116,7 +116,7 @@ class Index:
 
 
 def _held_out(works: Mapping[str, Sequence[str]]) -> list[Sequence[str]]:
-    """For some writers, chosen by content: one text, and then their others."""
+    """For some writers, chosen by content: every fourth text, and then their others."""
     several = sorted(sorted(texts) for texts in works.values() if len(texts) > 1)
     some = several[:: len(several) // _MOST_HELD_OUT + 1]
     # A chat's single message is too short to hold out.

@@ -89,8 +89,12 @@ class Query:
         return np.asarray(self.index.evened(self.scorer.space.shrunk_vectors(counts).mean(axis=0, keepdims=True))[0])
 
     @cached_property
+    def _own_vector(self) -> Array:
+        return self._vector(self._counts)
+
+    @cached_property
     def cosines(self) -> Array:
-        return self.index.cosines(self._vector(self._counts))
+        return self.index.cosines(self._own_vector)
 
     def shortlist(self) -> list[str]:
         return [self.index.names[at] for at in np.argsort(-self.cosines, kind="stable")[:SHORTLIST]]
@@ -101,7 +105,7 @@ class Query:
         places = {name: at for at, name in enumerate(self.index.names)}
         counts = {name: counts_of(pieces_of(texts, space.vocabulary.language), space) for name, texts in listed.items()}
         for name in changed:
-            cosines[places[name]] = self._vector(counts[name]) @ self._vector(self._counts)
+            cosines[places[name]] = self._vector(counts[name]) @ self._own_vector
         weighed = self._pair_scores(np.array([own.sum(axis=0) for own in counts.values()]))
         pairs = np.full(len(cosines), np.median(weighed))
         pairs[[places[name] for name in listed]] = weighed

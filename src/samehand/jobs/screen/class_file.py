@@ -174,11 +174,6 @@ class ClassFile:
             and {old, new} not in apart
         ]
 
-    def clear_offers(self) -> list[tuple[str, str]]:
-        """Those whose names are in no other offer."""
-        uses = Counter(name for pair in self.offers() for name in pair)
-        return [(new, old) for new, old in self.offers() if uses[new] == uses[old] == 1]
-
     def join(self, name: str, student: str) -> None:
         """``name`` means ``student``. If no one is called that, it is a new name."""
         name, student = self._require_student(name), self.student(self.spelled(student))
@@ -265,15 +260,22 @@ class ClassFile:
 
     def overview(self) -> dict[str, Any]:
         """All that it holds except the writing."""
+        offers = self.offers()
         return {
             "name": self.name,
             "assignments": self.assignments(),
             "students": [{"name": name, "texts": list(map(_entry, own))} for name, own in self.students().items()],
             "same": dict(self.same),
             "different": list(self.different),
-            "offers": list(map(list, self.offers())),
-            "clear_offers": list(map(list, self.clear_offers())),
+            "offers": list(map(list, offers)),
+            "clear_offers": list(map(list, clear_offers(offers))),
         }
+
+
+def clear_offers(offers: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    """Those whose names are in no other offer."""
+    uses = Counter(name for pair in offers for name in pair)
+    return [(new, old) for new, old in offers if uses[new] == uses[old] == 1]
 
 
 def _entry(text: HandIn) -> dict[str, Any]:

@@ -52,8 +52,8 @@ def screen_class(
     result.copies = [_without_blame(copy) if copy in copied_later else copy for copy in result.copies]
     _restore(result, {text.path: text for text in shown})
     how = in_terminal("Say which with `samehand class`, and --same or --different.", "Say which in the class's list.")
-    result.warnings += offer_notices(kept.offers(), how)
     result.history, result.checked_now = kept.overview(), [text.path for text in new]
+    result.warnings += offer_notices(result.history["offers"], how)
     return result
 
 

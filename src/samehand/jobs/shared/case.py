@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, fields, replace
 
 from samehand.core.errors import InputError
 from samehand.core.notices import WEAK_AT_MOST, Notice
-from samehand.core.problems import Corpus, Document
+from samehand.core.problems import Corpus, Document, grouped
 from samehand.reading.files import MOST_CHARACTERS
 from samehand.text.language import (
     UNDETERMINED,
@@ -61,10 +61,7 @@ def texts_of(documents: Sequence[Document]) -> list[str]:
 
 def by_file(documents: Sequence[Document]) -> dict[str, list[Document]]:
     """A chat or a mailbox is one file of many documents."""
-    files: dict[str, list[Document]] = {}
-    for document in documents:
-        files.setdefault(document.name, []).append(document)
-    return files
+    return grouped(documents, lambda document: document.name)
 
 
 def names_of(documents: Sequence[Document]) -> str:

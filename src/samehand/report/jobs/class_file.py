@@ -15,15 +15,16 @@ Overview = dict[str, Any]
 
 def report(overview: Overview, done: Sequence[str] = ()) -> Report:
     offers = [f"{brief(new)} and {brief(old)}" for new, old in overview["offers"]]
+    waiting = _waiting(overview)
     answer = Answer(
         f"{size(overview)} {HOLDS}",
         reasons=[
             Items("Done", done),
-            Items("Flagged or copied, and not known writing until you accept them", _waiting(overview)),
+            Items("Flagged or copied, and not known writing until you accept them", waiting),
             Items("Names that may be one student's", offers),
         ],
         advice=in_terminal(
-            "Decide on a text with --accept or --set-aside. " * bool(_waiting(overview))
+            "Decide on a text with --accept or --set-aside. " * bool(waiting)
             + "Say whether two names are one student's with --same, --same-as-offered or --different. " * bool(offers)
             + "Add work with `samehand screen CORPUS --class FILE`."
         ),

@@ -1,9 +1,9 @@
 """The report on a screening."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict
 
+from samehand.core.problems import grouped
 from samehand.jobs.screen import Checked, Screening
 from samehand.jobs.screen.copies import Copy
 from samehand.jobs.screen.roll import Roll
@@ -119,9 +119,7 @@ def _table(result: Screening, asked: dict[int, Opened]) -> Table:
 
 
 def _students(result: Screening) -> Blocks:
-    by_student: dict[str, list[Checked]] = defaultdict(list)
-    for checked in result.texts:
-        by_student[checked.author].append(checked)
+    by_student = grouped(result.texts, lambda checked: checked.author)
     return [Section(name, over_time(own, result.texts), fold="closed") for name, own in sorted(by_student.items())]
 
 

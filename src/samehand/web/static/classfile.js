@@ -3,7 +3,7 @@
 import { $, $$, count, make, note } from "./dom.js";
 import { boxes } from "./form.js";
 import { checkedOptions } from "./options.js";
-import { markOutOfDate } from "./result.js";
+import { markOutOfDate, saveAs } from "./result.js";
 import { corrections, offers, students } from "./roll.js";
 import { locked } from "./run.js";
 import { choices } from "./server.js";
@@ -93,8 +93,8 @@ function save() {
   // With the time in its name, a save never replaces an earlier one, and the newest is plain to see.
   const time = new Date().toLocaleString("sv").replaceAll(":", ".");
   const name = `${now().class.name.replace(/[^\p{L}\p{M}\p{N} _-]+/gu, "-")} ${time}${SUFFIX}`;
-  const href = URL.createObjectURL(new Blob([saved = now().class_file], { type: "application/octet-stream" }));
-  make("a", { href, download: name }).click();
+  saved = now().class_file;
+  saveAs(name, saved, "application/octet-stream");
   draw(`Saved as ${name}, in your downloads. Open the newest copy next time, and delete the older ones.`);
 }
 

@@ -1,10 +1,9 @@
 // The user's word on who is who: the list of corrections, and the form that pairs two names.
 
-import { $, $$, fill, make } from "./dom.js";
+import { $, $$, fill, make, named, smallButton } from "./dom.js";
 import { authorsOf } from "./listing.js";
 
-const named = (name) => make("b", {}, make("bdi", {}, name));
-const button = (label, ariaLabel, onclick) => make("button", { type: "button", className: "small", ariaLabel, onclick }, label);
+const inBold = (name) => make("b", {}, named(name));
 
 /** The corrections of boxes that hold the same people, oldest first.
  *  Each is {box, name, author}, and has `text` if it is only for that text, whose author had been `name`. */
@@ -125,10 +124,10 @@ export class Corrections {
   #row(correction) {
     const { text, name, author } = correction;
     const words = text
-      ? [named(text), " is taken as the work of ", named(author), "."]
-      : [named(name), " is taken as ", named(author), this.people.boxes.length > 1 ? ", in all the class's work." : "."];
+      ? [inBold(text), " is taken as the work of ", inBold(author), "."]
+      : [inBold(name), " is taken as ", inBold(author), this.people.boxes.length > 1 ? ", in all the class's work." : "."];
     return make("li", { correction }, make("span", {}, ...words),
-      button("Undo", `Undo the correction of ${text ?? name}`, () => this.#replace(correction)),
-      text && name && button(`Do so for every text by ${name}`, null, () => this.#replace(correction, { name, author })));
+      smallButton("Undo", `Undo the correction of ${text ?? name}`, () => this.#replace(correction)),
+      text && name && smallButton(`Do so for every text by ${name}`, null, () => this.#replace(correction, { name, author })));
   }
 }

@@ -9,6 +9,10 @@ export function make(tag, properties, ...children) {
   return element;
 }
 
+/** A name that keeps its own direction of writing. */
+export const named = (name) => make("bdi", {}, name);
+export const smallButton = (label, ariaLabel, onclick) => make("button", { type: "button", className: "small", ariaLabel, onclick }, label);
+
 /** Replaces a list's [label, value] choices, and keeps what was chosen if it is still there. */
 export function fill(select, choices) {
   const chosen = select.value;

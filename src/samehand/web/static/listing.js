@@ -1,12 +1,11 @@
 // The list in a box: each file, folder or zip, with what was read from it.
 
-import { $, $$, count, make, sum } from "./dom.js";
+import { $, $$, count, make, named, sum } from "./dom.js";
 import { choices } from "./server.js";
 
 const ROWS_AT_ONCE = 50;
 const MOST_SHOWN_UNASKED = 5;
 
-const named = (name) => make("bdi", {}, name);
 const facts = (...parts) => make("span", { className: "facts" }, parts.filter(Boolean).join(" · "));
 const problem = (name, reason) => make("p", { className: "problem" }, named(name), `: ${reason}`);
 

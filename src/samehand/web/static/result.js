@@ -33,7 +33,7 @@ function offer(link, name, content, type) {
   else link.removeAttribute("href");
 }
 
-function save(name, content, type) {
+export function saveAs(name, content, type) {
   const link = make("a");
   offer(link, name, content, type);
   link.click();
@@ -106,7 +106,7 @@ const showView = (job, request) => locked(async (perform) => show({ job, request
 
 const download = (name, more) => locked(async (perform) => {
   const { downloads } = await perform(shown.job, { ...shown.request, ...more, report: false, downloads: [name] });
-  save(nameOf(shown, name), Uint8Array.from(atob(downloads[name]), (byte) => byte.charCodeAt(0)), "application/octet-stream");
+  saveAs(nameOf(shown, name), Uint8Array.from(atob(downloads[name]), (byte) => byte.charCodeAt(0)), "application/octet-stream");
   first.saved ||= name === STATEMENT;
 });
 
@@ -128,6 +128,6 @@ $("#print").onclick = () => print();
 // A habit's uses, or one student's report, is not the whole result.
 $("#download").onclick = () => { first.saved ||= shown.job === first.job && !shown.request.student; };
 $("#keep").onclick = () => {
-  save(nameOf(first, "report.html"), first.answer.report, "text/html");
+  saveAs(nameOf(first, "report.html"), first.answer.report, "text/html");
   first.saved = true;
 };

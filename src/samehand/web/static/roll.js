@@ -1,9 +1,8 @@
 // The lists of an open class: names to decide on, each student's history, and the teacher's corrections.
 
-import { count, make } from "./dom.js";
+import { count, make, named, smallButton } from "./dom.js";
 
-const named = (name) => make("bdi", {}, name);
-const button = (label, about, onclick) => make("button", { type: "button", className: "small", ariaLabel: `${label}: ${about}`, onclick }, label);
+const button = (label, about, onclick) => smallButton(label, `${label}: ${about}`, onclick);
 const row = (...parts) => make("li", {}, ...parts);
 
 function section(key, open, heading, ...content) {
