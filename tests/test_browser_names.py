@@ -129,6 +129,8 @@ def user(request):
         pytest.skip(f"needs {request.param} on the PATH")
     user = kind(*request.getfixturevalue(f"{request.param}_site"))
     user.value(f"(() => {LISTEN})()")
+    # Quit appears last. Until then, Shift+Tab from the first control leaves the page, and Firefox does not come back.
+    until(lambda: user.value("document.querySelector('#quit').checkVisibility()"))
     yield user
     fits = user.value("document.documentElement.scrollWidth <= document.documentElement.clientWidth")
     fault = user.value("window.fault")
