@@ -15,9 +15,12 @@ from sklearn.linear_model import LogisticRegression
 
 import samehand
 from benchmarks.measuring import SAMEHAND, cost_of, print_table
-from benchmarks.models import Quarters
+from benchmarks.models import quarters_of
+from samehand.core.parallel import parallel_map
 from samehand.jobs.attribute import odds
-from samehand.jobs.attribute.closeness import Lineup, cut, cut_works, piece_words, pieces_each, placed, stages_for
+from samehand.jobs.attribute.closeness import Lineup
+from samehand.jobs.attribute.pieces import cut, cut_works, piece_words, pieces_each
+from samehand.methods.general.scorer import Scorer
 from samehand.text.tokens import count_words
 from training.data import data_folder
 
@@ -27,6 +30,8 @@ TUNING = [
     *("en-books-gutenberg-nonfiction", "en-blogs-bac", "en-articles-opensourcecom"),
     *("en-technical-peps", "en-student-ics314"),
 ]
+CROSSED_TUNING, CROSSED_TESTS = ["en-student-silshack", "en-student-ics314"], ["en-fanfiction-pan", "en-news-allsides"]
+CROSSED_DRAWS = {2: 25, 3: 20}
 MOST_TUNING_AUTHORS, MOST_TUNING_WORKS, MOST_TUNING_CHARACTERS = 45, 8, 30_000
 MOST_STRANGERS_NAMED = 0.07
 DRAWS = {2: 14, 3: 7, 5: 6, 10: 5, 19: 6, 36: 2}
@@ -39,7 +44,7 @@ def read(name):
 
 
 def scorer_without(name):
-    return Quarters("en").lacking(name).method.scorer if name.startswith("en-") else None
+    return quarters_of("en").lacking(name).method.scorer if name.startswith("en-") else None
 
 
 def typical_piece(texts, language):
@@ -55,15 +60,48 @@ def tuning_lineups(name):
     writers = [
         works for texts in writers if len(works := cut_works(texts, words, language, pieces_each(len(writers)))) > 1
     ]
-    stages = stages_for([work for works in writers for work in works], language, "written", scorer_without(name))
-    measured = [placed(works, stages) for works in writers]
-    for size in (size for size, draws in DRAWS.items() for _ in range(draws) if size < len(measured)):
-        drawn = [[measured[at][w] for w in rng.permutation(len(measured[at]))] for at in rng.permutation(len(measured))]
+    texts = [" ".join(piece) for works in writers for work in works for piece in work]
+    scorer = scorer_without(name) or Scorer.of_texts(texts, language, "written")
+    for size in (size for size, draws in DRAWS.items() for _ in range(draws) if size < len(writers)):
+        drawn = [[writers[at][w] for w in rng.permutation(len(writers[at]))] for at in rng.permutation(len(writers))]
         most = rng.choice([1, 2, 7], p=[0.25, 0.25, 0.5])
         absent = [work for turn in range(4) for works in drawn[size:] for work in works[turn:][:1]][: max(size, 8)]
         known, present = [works[1:][:most] for works in drawn[:size]], [works[0] for works in drawn[:size]]
-        lineup = Lineup.of(known, present + absent)
+        lineup = Lineup.of(scorer, known, present + absent)
         yield odds.Scale.of(lineup), lineup.cosines, np.array([*range(size), *[-1] * len(absent)])
+
+
+def crossed_lineups(name):
+    """Each candidate has one known work, on a subject of their own. Each questioned text is on a rival's subject."""
+    (genre,) = (genre for genre in quarters_of("en").genres.values() if genre.about.name == name)
+    scorer, rng, answers = scorer_without(name), np.random.default_rng(0), {}
+    for writer, texts in genre.works.items():
+        for text in filter(genre.subjects.get, texts):
+            answers.setdefault(genre.subjects[text], {})[writer] = cut([text], 500, "en")
+    for size in (size for size, draws in CROSSED_DRAWS.items() for _ in range(draws)):
+        while not (found := crossed_draw(answers, size, rng)):
+            pass
+        lineup = Lineup.of(scorer, *found)
+        yield odds.Scale.of(lineup), lineup.cosines, np.array([*range(size), *[-1] * size])
+
+
+def crossed_draw(answers, size, rng):
+    """The candidates' works, and a text by each of them and by as many strangers. None if too few writers fit."""
+    counts = np.array([len(own) - 1 for own in answers.values()])
+    subjects = [answers[each] for each in rng.choice(list(answers), size, replace=False, p=counts / counts.sum())]
+    pools = [subjects[at].keys() & subjects[at - 1].keys() for at in range(size)] + [own.keys() for own in subjects]
+    names = []
+    for pool in pools:
+        if not (free := sorted(pool - set(names))):
+            return None
+        names.append(rng.choice(free))
+    asked = [subjects[at - 1][names[at]] for at in range(size)] + [subjects[at][names[size + at]] for at in range(size)]
+    return [[subjects[at][names[at]]] for at in range(size)], asked
+
+
+def lineups_for_tuning(_, source):
+    name, _, crossed = source.partition(", ")
+    return list((crossed_lineups if crossed else tuning_lineups)(name))
 
 
 def fit(lineups):
@@ -77,7 +115,7 @@ def fit(lineups):
     def loss(weights):
         return -sum(np.trace(log_softmax(table @ weights, axis=1)) for table in tables)
 
-    author = minimize(loss, [1.0, 0.0], bounds=[(0.1, None), (0, None)]).x
+    author = minimize(loss, [1.0, 1.0], bounds=[(0.1, None)] * 2).x
     return np.append(presence.coef_, presence.intercept_).round(2).tolist(), author.round(2).tolist()
 
 
@@ -110,7 +148,9 @@ def reliability(lineups):
 
 
 def tune():
-    found = {name: list(tuning_lineups(name)) for name in TUNING}
+    sources = [*TUNING, *(f"{name}, crossed" for name in CROSSED_TUNING)]
+    drawn = parallel_map(lineups_for_tuning, None, sources, None, "Line-ups", slow_items=True)
+    found = dict(zip(sources, drawn, strict=True))
     every = [lineup for lineups in found.values() for lineup in lineups]
     for rule in odds.rules():
         lineups = [each for each in every if odds.rule_for(each[1].shape[1]) is rule]
@@ -140,15 +180,13 @@ def tested_lineups(name):
         ]
         known = [[d.text for d in works if d.text not in own] for works, own in zip(writers, asked, strict=True)]
         words = typical_piece([text for texts in asked for text in texts], "en")
-        works = [cut_works(texts, words, "en", len(writers)) for texts in known]
-        stages = stages_for([work for own in works for work in own], "en", "written", scorer)
-        candidates = [placed(own, stages) for own in works]
-        questioned = [placed([cut([text], words, "en") for text in texts], stages) for texts in asked]
-        lineup = Lineup.of(candidates, [text for texts in questioned for text in texts])
+        candidates = [cut_works(texts, words, "en", pieces_each(len(writers))) for texts in known]
+        questioned = [[cut([text], words, "en") for text in texts] for texts in asked]
+        lineup = Lineup.of(scorer, candidates, [text for texts in questioned for text in texts])
         yield odds.Scale.of(lineup), lineup.cosines, np.repeat(range(len(writers)), list(map(len, questioned)))
         for gone in range(ABSENT_IN_TURNS):
             rest = [own for at, own in enumerate(candidates) if at % ABSENT_IN_TURNS != gone]
-            lineup = Lineup.of(rest, [text for texts in questioned[gone::ABSENT_IN_TURNS] for text in texts])
+            lineup = Lineup.of(scorer, rest, [text for texts in questioned[gone::ABSENT_IN_TURNS] for text in texts])
             yield odds.Scale.of(lineup), lineup.cosines, np.full(len(lineup.cosines), -1)
 
 
@@ -170,7 +208,11 @@ def main() -> None:
         lineups = list(tested_lineups(name))
         print_table(["corpus", *NAMING], [[name, *naming(lineups)]])
         reliability(lineups)
+    print_table(["crossed", *NAMING], ([name, *naming(list(crossed_lineups(name)))] for name in CROSSED_TESTS))
 
 
 if __name__ == "__main__":
-    main()
+    # By its name, so that workers can import what they run.
+    import benchmarks.attribution
+
+    benchmarks.attribution.main()

@@ -21,7 +21,7 @@ from benchmarks.measuring import SAMEHAND, cost_of
 from benchmarks.models import Quarters, without
 from samehand import Corpus, Document
 from samehand.jobs.screen import FLAG_RATE, name_classmates
-from samehand.jobs.screen.judging import by_class
+from samehand.jobs.screen.judging import Judged, by_class
 from samehand.models.trained import Trained
 from training.data import data_folder
 
@@ -35,7 +35,17 @@ def spanish() -> Trained:
 
 
 def scored(model: Trained, drawn: Drawn, handed_in: list[Document]) -> tuple[list, float | None]:
-    judged = by_class(model, handed_in, drawn.works, {})
+    return _named(by_class(model, handed_in, drawn.works, {}))
+
+
+def together(model: Trained, drawn: Drawn, handed_in: list[Document]) -> tuple[list, float | None]:
+    """With no known work: a term's essays are checked against each other. Those on the shared task are counted."""
+    works = {document.author: [document, *drawn.works[document.author]] for document in handed_in}
+    others = [work for own in works.values() for work in own[1:]]
+    return _named(by_class(model, handed_in + others, works, {})[: len(handed_in)])
+
+
+def _named(judged: list[Judged]) -> tuple[list, float | None]:
     rows = [
         SimpleNamespace(flagged=j.error_rate <= FLAG_RATE, place=j.place, classmates=j.classmates, closer_match=None)
         for j in judged
@@ -126,12 +136,14 @@ PARTS = {
     "spanish": [partial(simulate, spanish, COWS)],
     "italian": [partial(simulate, lambda: samehand.builtin("it").trained, ("it-student-cita", 2), 30)],
     "small": [partial(simulate, *each, 50, 8) for each in ((english, ICS), (spanish, COWS))],
+    "together": [partial(simulate, *each, 40, 12, run=together) for each in ((english, ICS), (spanish, COWS))],
     "large": [partial(simulate, spanish, COWS[:2], 2, 200, (0, 16))],
     "names": [partial(simulate, english, ICS, 20, swaps=(2,), insiders=True)],
     "model-written": [model_written],
     "whole": [partial(simulate, english, ICS, 10, swaps=(2,), run=whole)],
     "speed": [speed],
     "tuning": [
+        partial(simulate, spanish, ("es-learner-cowsl2h", 4, 1), 60, 12, run=together),
         partial(simulate, spanish, ("es-learner-cowsl2h", 4, 1), 80),
         partial(simulate, lambda: Quarters("en").lacking(SILS[0]), SILS, 50),
     ],

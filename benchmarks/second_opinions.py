@@ -39,9 +39,9 @@ def analyses(model: Trained, reference: Corpus) -> Iterator[tuple[str, Request, 
         yield name + ", masked" * mask, request, mask
 
 
-def rows(corpus: str, model: Trained) -> Iterator[list[object]]:
+def rows(corpus: str, model: Trained, seed: int) -> Iterator[list[object]]:
     writers = list(essays(corpus, _TEXTS).items())
-    writers = [writers[at] for at in np.random.default_rng(0).permutation(len(writers))]
+    writers = [writers[at] for at in np.random.default_rng(seed).permutation(len(writers))]
     others, tested = writers[:_REFERENCE_WRITERS], writers[_REFERENCE_WRITERS:][:_TESTED_WRITERS]
     reference = Corpus(corpus, "list", documents=[text for _, own in others for text in own[:_TEXTS]])
     plain = draw_from({name: [d.text for d in own[:_TEXTS]] for name, own in tested}, "en", 0, _LENGTHS, _CASES)
@@ -55,16 +55,25 @@ def rows(corpus: str, model: Trained) -> Iterator[list[object]]:
         ratios = np.array([each.log10_lr for each in weighed])
         views = np.array(list(map(supports, ratios)))
         wrong = np.mean(views[~truth] == "same"), np.mean(views[truth] == "different")
-        stated = prepared.model.calibrated.record.error_rates().cllr if prepared.trials else ""
-        yield [corpus, label, auc(truth, ratios), cllr(truth, ratios), stated, *(f"{share:.0%}" for share in wrong)]
+        stated = prepared.model.calibrated.record.error_rates().cllr if prepared.trials else np.nan
+        yield [label, auc(truth, ratios), cllr(truth, ratios), stated, *wrong]
+
+
+def means(corpus: str, model: Trained, dealings: int) -> Iterator[list[object]]:
+    """One reference can hold easier writers than the rest by chance, so the writers are dealt several times."""
+    for own in zip(*(rows(corpus, model, seed) for seed in range(dealings)), strict=True):
+        figures = np.array([row[1:] for row in own])
+        yield [corpus, own[0][0], *figures.mean(axis=0), np.abs(figures[:, 1] - figures[:, 2]).max()]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", nargs="*", default=["en-student-ics314", "en-email-enron", "en-blogs-bac"])
-    quarters = Quarters("en")
-    header = ["corpus", "analysis", "AUC", "Cllr", "Cllr stated", "wrongly one author", "wrongly two"]
-    print_table(header, (row for name in parser.parse_args().corpora for row in rows(name, quarters.lacking(name))))
+    parser.add_argument("--dealings", type=int, default=5)
+    arguments, quarters = parser.parse_args(), Quarters("en")
+    header = ["corpus", "analysis", "AUC", "Cllr", "Cllr stated", "wrongly one author", "wrongly two", "widest gap"]
+    found = (means(name, quarters.lacking(name), arguments.dealings) for name in arguments.corpora)
+    print_table(header, (row for own in found for row in own))
 
 
 if __name__ == "__main__":

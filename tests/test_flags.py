@@ -4,14 +4,16 @@ import numpy as np
 import pytest
 
 import samehand
-from benchmarks import classes
+from benchmarks import classes, screening
 from samehand import Corpus, Document, InputError
 from samehand.jobs.screen import habits_of, screen
 from samehand.jobs.screen.honest import HonestScores
 from samehand.jobs.screen.judging import by_class
 from samehand.jobs.screen.table import Likenesses
+from samehand.jobs.shared.own_words import OwnWords
 from samehand.jobs.shared.request import Request
 from samehand.methods.general.scorer import Scorer
+from samehand.text.views import Vocabulary
 from tests.writers import text_by
 
 
@@ -42,6 +44,15 @@ def test_real_pupils_are_flagged_at_about_the_announced_rate(data):
     assert 4 <= flags <= 18
 
 
+def test_texts_checked_against_each_other_are_flagged_at_about_the_announced_rate(data):
+    """Those on the one task that all share would stand out. 192 at 5% give 3 to 18 flags, 99 times in 100."""
+    learners, rng, flags = classes.essays("es-learner-cowsl2h", 4, 0), np.random.default_rng(0), 0
+    for drawn in (classes.draw(learners, 12, 0, rng) for _ in range(16)):
+        rows, _ = screening.together(samehand.builtin("es").trained, drawn, drawn.handed_in)
+        flags += sum(row.flagged for row in rows)
+    assert 3 <= flags <= 18
+
+
 def test_there_is_no_quota():
     others = np.random.default_rng(0).normal(size=600)
     assert (
@@ -57,7 +68,17 @@ def test_features_add_up_to_the_likeness():
     texts = [document.text for document in documents]
     found = Likenesses(documents, Scorer.of_texts(texts, "en", "written"))
     expected = sum(found.table[found.rows[texts[0]], found.rows[text]] for text in texts[1:3])
-    assert found.by_feature(texts[0], texts[1:3]).sum() == pytest.approx(expected, abs=1e-5)
+    terms, rarer = found.by_feature(texts[0], texts[1:3])
+    assert terms.sum() + rarer == pytest.approx(expected, abs=1e-5)
+
+
+def test_a_shared_rare_word_counts_once_and_a_shared_name_or_number_not_at_all():
+    vocabulary = Vocabulary("en", [], np.zeros(0, np.uint64), [])
+    texts = ["alot", "Alot alot teh", "teh", "teh", "Quennell 4471", "Quennell 4471", "Abara 90"]
+    products = OwnWords([[text] for text in texts], vocabulary, len(texts)).products()
+    two, three = (1 + np.log(8 / users) for users in (2, 3))
+    assert products[0, 1] == pytest.approx(two / np.hypot(two, three))
+    assert products[4, 5] == pytest.approx(products[4, 6])
 
 
 def test_a_swap_is_flagged_and_named_and_spares_its_authors_other_texts(swapped):

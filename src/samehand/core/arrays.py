@@ -14,6 +14,11 @@ def sigmoid(log_odds: Array) -> Array:
     return np.asarray(0.5 + 0.5 * np.tanh(log_odds / 2))
 
 
+def drawn_in(scores: Array, bend: float = 3) -> Array:
+    """Scores with heavy tails: much as they are up to ``bend``, and growing as a logarithm past that."""
+    return np.asarray(bend * np.arcsinh(scores / bend))
+
+
 def ratio(top: Array, bottom: Array | float) -> Array:
     """``top / bottom``, and 0 where ``bottom`` is 0."""
     return np.asarray(top / np.where(bottom == 0, np.inf, bottom))

@@ -12,11 +12,11 @@ from samehand.core.problems import Corpus, Document
 from samehand.core.results import Population, Words
 from samehand.core.spelling import option
 from samehand.evaluation.scale import strength, supports
-from samehand.jobs.attribute.closeness import cut, piece_words
 from samehand.jobs.attribute.habits import Habit, separating_habits
 from samehand.jobs.attribute.held_out import HeldOut
 from samehand.jobs.attribute.lists import Shortlist, whole
 from samehand.jobs.attribute.odds import PRIOR_NONE, named
+from samehand.jobs.attribute.pieces import cut, piece_words
 from samehand.jobs.attribute.prepared import PreparedCorpus
 from samehand.jobs.attribute.ranking import (
     Candidates,

@@ -2,74 +2,24 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import ceil
 from typing import Self
 
 import numpy as np
 
-from samehand.core.arrays import Array
+from samehand.core.arrays import Array, drawn_in
+from samehand.jobs.attribute.pieces import Work
+from samehand.jobs.shared.group import Group, Rows
+from samehand.jobs.shared.own_words import OwnWords
 from samehand.methods.general.scorer import Scorer
-from samehand.scorer.vectors import VectorStage
-from samehand.text.forms import Form
-from samehand.text.language import scaled
-from samehand.text.passages import even_pieces
-from samehand.text.tokens import count_words
 
-# Round figures. The limits keep the matrices small whatever the size of the corpus.
-_SHORT_PIECE, _LONG_PIECE = 500, 1500
-_LEAST_WORK = 200
-_MOST_PIECES, _MOST_OF_A_CANDIDATE, _MOST_OF_A_TEXT = 1000, 60, 24
 _FOLDS = 5
 _PARTS_OF_AN_ONLY_WORK = 3
-# 0.5 and 2 named the right author less often on the corpora of: python -m benchmarks.attribution --tune
-_RIDGE = 0.1
-# 1 and 3 did so too.
-_RIDGE_AMONG_CANDIDATES = 0.3
-
-Piece = list[str]
-Work = list[Piece]
-
-
-def piece_words(questioned_words: int, language: str) -> int:
-    long = scaled(_LONG_PIECE, language)
-    return long if questioned_words >= long else scaled(_SHORT_PIECE, language)
-
-
-def cut(texts: Sequence[str], words: int, language: str, most: int = _MOST_OF_A_TEXT) -> Work:
-    """Pieces of about ``words`` words."""
-    total = count_words(texts, language)
-    return even_pieces(texts, ceil(total / max(1, round(total / words))), language, most)
-
-
-def pieces_each(writers: int) -> int:
-    return min(_MOST_OF_A_CANDIDATE, max(2, _MOST_PIECES // writers))
-
-
-def cut_works(texts: Sequence[str], words: int, language: str, most: int) -> list[Work]:
-    """One writer's works, in an order that depends only on their content. Short messages are pooled."""
-    works: list[list[str]] = []
-    wanted = 0
-    for text in sorted(texts):
-        if wanted <= 0:
-            works.append([])
-            wanted = scaled(_LEAST_WORK, language)
-        works[-1].append(text)
-        wanted -= count_words([text], language)
-    chosen = np.linspace(0, len(works) - 1, min(most, len(works))).astype(int)
-    return [cut(works[at], words, language, most // len(chosen)) for at in chosen]
-
-
-def placed(works: Sequence[Work], stages: Sequence[VectorStage]) -> list[Array]:
-    """Each work's pieces as unit vectors, a row each, in which every stage counts alike."""
-    pieces = [piece for work in works for piece in work]
-    parts = [stage.shrunk_vectors(np.array([stage.vocabulary.count(piece) for piece in pieces])) for stage in stages]
-    return np.split(np.hstack(parts) / np.float32(len(stages) ** 0.5), np.cumsum(list(map(len, works)))[:-1])
-
-
-def stages_for(works: Sequence[Work], language: str, form: Form, scorer: Scorer | None) -> list[VectorStage]:
-    """The candidates' own commonest features, which may be rare elsewhere, and the model's if it has a scorer."""
-    own = Scorer.of_texts(["\n\n".join(piece) for work in works for piece in work], language, form)
-    return [own.space, *([scorer.space] if scorer else [])]
+# These bound the time of the pair stage. It weighs each text against its closest candidates.
+_MOST_TRIALS_A_FOLD, _CLOSEST = 40, 3
+# The rest were chosen on the corpora of: python -m benchmarks.attribution --tune
+_RIDGE, _RIDGE_AMONG_CANDIDATES = 0.1, 0.3
+_OWN_WORDS_SHARE = 0.35
+_PAIR_WEIGHT, _PAIR_LEVEL_SHARE = 0.03, 0.25
 
 
 @dataclass
@@ -84,7 +34,7 @@ class Trials:
 @dataclass
 class Lineup:
     cosines: Array
-    """Shape (questioned texts, candidates)."""
+    """Shape (questioned texts, candidates), as the pair stage corrected them."""
     present: Trials
     absent: Trials
     in_parts: Array
@@ -93,14 +43,14 @@ class Lineup:
     @classmethod
     def of(
         cls,
-        candidates: Sequence[Sequence[Array]],
-        questioned: Sequence[Array],
-        background: Sequence[Sequence[Array]] = (),
+        scorer: Scorer,
+        candidates: Sequence[Sequence[Work]],
+        questioned: Sequence[Work],
+        background: Sequence[Sequence[Work]] = (),
     ) -> Self:
         """``background`` is other writers' works, which only show how one person's texts vary."""
         writers, size = [*candidates, *background], len(candidates)
-        vectors = np.vstack([*(work for works in writers for work in works), *questioned])
-        likeness = (vectors @ vectors.T).astype(float)
+        group, likeness = _measured(scorer, [work for works in writers for work in works], questioned)
         authors = np.repeat(range(len(writers)), [sum(map(len, works)) for works in writers])
         units = np.concatenate([_units(works) for works in writers])
         pieces = [len(work) for works in writers for work in works]
@@ -110,12 +60,15 @@ class Lineup:
             known = np.flatnonzero(kept)
             noise = noise_of_means(likeness[np.ix_(known, known)], authors[kept], work_of[kept])
             found = cosines_to_centres(likeness, known, authors[kept], size, np.concatenate(texts), noise)
-            return np.array([rows.mean(axis=0) for rows in np.split(found, np.cumsum(list(map(len, texts)))[:-1])])
+            means = np.array([rows.mean(axis=0) for rows in np.split(found, np.cumsum(list(map(len, texts)))[:-1])])
+            own = [tuple(known[authors[kept] == who].tolist()) for who in range(size)]
+            return np.asarray(means + _corrections(group, means, [tuple(rows.tolist()) for rows in texts], own))
 
         def trials(folds: list[Array]) -> Trials:
             found, truth = [np.zeros((0, size))], []
             for out in filter(np.any, folds):
                 works = sorted(set(zip(authors[out], units[out], strict=True)))
+                works = works[:: -(-len(works) // _MOST_TRIALS_A_FOLD)]
                 # No more of a work is shown than the questioned text has.
                 texts = [np.flatnonzero((authors == who) & (units == unit))[:shown] for who, unit in works]
                 found.append(ask(~out, texts))
@@ -134,7 +87,29 @@ class Lineup:
         )
 
 
-def _units(works: Sequence[Array]) -> Array:
+def _measured(scorer: Scorer, known: Sequence[Work], questioned: Sequence[Work]) -> tuple[Group, Array]:
+    """All the pieces, and the likeness of each two, by the scorer's features and by the texts' own words."""
+    pieces, vocabulary = [piece for work in (*known, *questioned) for piece in work], scorer.space.vocabulary
+    group = Group(scorer, np.array([vocabulary.count(piece) for piece in pieces]))
+    vectors = scorer.space.shrunk_vectors(group.counts)
+    words = OwnWords(pieces, vocabulary, sum(map(len, known)))
+    return group, (1 - _OWN_WORDS_SHARE) * (vectors @ vectors.T) + _OWN_WORDS_SHARE * words.products()
+
+
+def _corrections(group: Group, cosines: Array, texts: Sequence[Rows], candidates: Sequence[Rows]) -> Array:
+    """What the pair stage adds to the cosines, which by themselves favour a candidate who wrote on the text's subject.
+
+    Its level counts for less than its differences between candidates, since the level shifts with the kind of text.
+    """
+    closest = np.argsort(-cosines, axis=1, kind="stable")[:, : min(_CLOSEST, np.isfinite(cosines[0]).sum())]
+    scores = group.pair_scores([(text, candidates[at]) for text, row in zip(texts, closest, strict=True) for at in row])
+    scores = drawn_in(scores).reshape(closest.shape)
+    level, differences = scores.mean(axis=1, keepdims=True), np.zeros_like(cosines)
+    np.put_along_axis(differences, closest, scores - level, axis=1)
+    return np.asarray(_PAIR_WEIGHT * (differences + _PAIR_LEVEL_SHARE * level))
+
+
+def _units(works: Sequence[Work]) -> Array:
     """For each piece, a number that it shares with those that are held out with it."""
     lengths = list(map(len, works))
     if len(works) > 1:

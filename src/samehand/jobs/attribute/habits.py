@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from samehand.core.arrays import Array
-from samehand.jobs.attribute.closeness import Piece
+from samehand.jobs.attribute.pieces import Piece
 from samehand.text.tokens import tokenise
 from samehand.text.views import Vocabulary
 

@@ -10,7 +10,7 @@ import numpy as np
 from samehand.core.arrays import Array, ratio, unit
 from samehand.core.parallel import Workers, batches
 from samehand.core.progress import track
-from samehand.jobs.attribute.closeness import Piece, cut_works
+from samehand.jobs.attribute.pieces import Piece, cut_works
 from samehand.jobs.shared.case import LEAST_WORDS
 from samehand.scorer.vectors import VectorStage, blocks
 from samehand.text.cache import CACHE

@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from samehand.core.arrays import Array
+from samehand.core.arrays import Array, drawn_in
 from samehand.jobs.attribute.closeness import Lineup
 
 PRIOR_NONE = 0.25
@@ -78,7 +78,7 @@ class Scale:
 
     def scores(self, cosines: Array) -> Array:
         """In spreads, with large ones drawn in, since the tails are heavy."""
-        return np.asarray(3 * np.arcsinh(cosines / self.spread / 3))
+        return drawn_in(cosines / self.spread)
 
     def signs_of_presence(self, cosines: Array) -> Array:
         constants = np.tile([*self.usual, np.log(cosines.shape[1]), 1], (len(cosines), 1))
@@ -86,8 +86,8 @@ class Scale:
         return np.column_stack([*_first_and_lead(self.scores(cosines)), cosines.max(axis=1), standing, constants])
 
     def signs_of_author(self, cosines: Array) -> Array:
-        """Shape (texts, candidates, 2). A lead is worth more where the known works are easy to tell apart."""
-        return np.asarray(self.scores(cosines)[..., None] * [1, np.clip(self.usual[0], 0, 5)])
+        """Shape (texts, candidates, 2). A lead is worth less among candidates who have one work, and so one subject."""
+        return np.asarray(self.scores(cosines)[..., None] * [1 - self.usual[3], self.usual[3]])
 
     def evened(self, shares: Array) -> Array:
         """The first two share equally, as far as they write alike."""

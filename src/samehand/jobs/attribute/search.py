@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from samehand.core.arrays import Array
-from samehand.jobs.attribute.closeness import cut
 from samehand.jobs.attribute.index import PIECE_WORDS, Index, counts_of, pieces_of
+from samehand.jobs.attribute.pieces import cut
 from samehand.methods.general.scorer import Scorer
 from samehand.scorer.pairs import evidence, readings
 from samehand.text.language import scaled

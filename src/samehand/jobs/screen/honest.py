@@ -4,12 +4,14 @@ from math import erf
 
 import numpy as np
 
-from samehand.core.arrays import Array
+from samehand.core.arrays import Array, drawn_in
 
-# Chosen on 200 bloggers, and on the writers that `python -m benchmarks.screening tuning` draws from.
-_BEND = 3.0
-_USUAL_SPREAD, _SPREAD_DOUBT = 1.1, 0.06
-_WIDER, _USUAL_CASES = 1.15, 30
+# Chosen on classes of 8 to 100 from the writers that `python -m benchmarks.screening tuning` draws from.
+_BEND = 4.5
+_USUAL_SPREAD, _SPREAD_DOUBT = 1.2, 0.08
+# Texts that are checked against each other are of several tasks, and a swapped one drags its author's others down.
+_SPREAD_TOGETHER = 1.45
+_WIDER, _USUAL_CASES = 1.05, 30
 # Earlier texts are judged on one known text fewer, so they score this much lower. The model counts as so many of them.
 _EARLIER_LOWER, _MODELS_WORTH = 0.25, 10
 _MEAN_DOUBT_WITHOUT_EARLIER, _LEAST_MEAN_DOUBT = 1.0, 0.4
@@ -22,17 +24,17 @@ _NORMAL_BELOW = np.array([(1 + erf(step / 2**0.5)) / 2 for step in _STEPS])
 
 def _evened(scores: Array) -> Array:
     """One writer's scores spread out as they rise. This makes them about normal, with one spread."""
-    return np.asarray(_BEND * np.arcsinh(scores / _BEND))
+    return drawn_in(scores, _BEND)
 
 
 def _density(values: Array, mean: Array | float, spread: Array | float) -> Array:
     return np.asarray(np.exp(-0.5 * ((values - mean) / spread) ** 2) / spread + 1e-12)
 
 
-def _likely_spread(earlier: Array) -> float:
+def _likely_spread(earlier: Array, usual: float) -> float:
     """Earlier work shows how much these writers vary, whatever was swapped this time."""
     squares = len(earlier) * _evened(earlier).var() if len(earlier) else 0
-    return float(np.sqrt((_WIDER**2 * squares + _USUAL_CASES * _USUAL_SPREAD**2) / (len(earlier) + _USUAL_CASES)))
+    return float(np.sqrt((_WIDER**2 * squares + _USUAL_CASES * usual**2) / (len(earlier) + _USUAL_CASES)))
 
 
 def _likely_mean(expected: float, earlier: Array) -> tuple[float, float]:
@@ -49,10 +51,18 @@ class HonestScores:
     The honest mean and spread, and the share swapped, are averaged over a grid by their posterior. Each text is
     judged by the others alone. ``expected`` is the mean that the model's validation suggests, which a small class
     leans on. ``words`` are questioned and known, shape (texts, 2). ``earlier`` are the scores of earlier work.
+    ``together`` says that the texts are each other's known writing.
     """
 
     def __init__(
-        self, own: Array, others: Array, words: Array, trusted: Array, expected: float, earlier: Array
+        self,
+        own: Array,
+        others: Array,
+        words: Array,
+        trusted: Array,
+        expected: float,
+        earlier: Array,
+        together: bool = False,
     ) -> None:
         grid = np.meshgrid(np.arange(0.2, 7, 0.15), np.linspace(-2.5, 2.5, 9), np.arange(len(_SWAPPED)))
         mean, step, share = (axis.ravel() for axis in grid)
@@ -60,7 +70,9 @@ class HonestScores:
         lengths = np.log(words).sum(axis=1)
         self._own, self._others = _evened(own), (float(_evened(others).mean()), float(_evened(others).std()) + 1e-6)
         self._means = _evened(mean * np.exp(_LENGTH_POWER * (lengths - np.median(lengths)))[:, None])
-        self._spreads = _likely_spread(earlier) * np.exp(_SPREAD_DOUBT * step)
+        self._spreads = _likely_spread(earlier, _SPREAD_TOGETHER if together else _USUAL_SPREAD) * np.exp(
+            _SPREAD_DOUBT * step
+        )
         swapped = swapped * ~trusted[:, None]
         fits = np.log(
             (1 - swapped) * _density(self._own[:, None], self._means, self._spreads)

@@ -28,6 +28,8 @@ from samehand.text.tokens import count_words
 _DOUBTED_BELOW = 0.05
 # In deviations: about what a class adds to the model alone, on the writers used for tuning.
 _CLASS_GAIN = 1.2
+# A task shows in many classmates' texts. A few very like texts may be the true writer's, and must excuse little.
+_MOST_OF_ONE_TEXT = 0.2
 # These bound the time. A pair takes about a millisecond in a class, and several by the model.
 _MOST_PAIRS, _MOST_EARLIER_PAIRS, _MOST_EARLIER_TEXTS, _MOST_MODEL_PAIRS = 2500, 400, 200, 1500
 _CLASSMATES_FOR_A_FORM = 40
@@ -121,9 +123,12 @@ def _lined_up(
     words = np.array([[max(count_words(side, model.language), 1) for side in ([d.text], own)] for d, own in pairs])
     own, others = np.nan_to_num(table.scores[rows, stated]), np.nan_to_num(table.scores, nan=-np.inf)
     others[rows, stated] = -np.inf
+    places = 1 + (others > own[:, None]).sum(axis=1)
+    if together := 2 * sum(d.text in known[d.author or ""] for d in documents) > len(documents):
+        own = own - _task_effects(likenesses, documents, stated, own)
     trusted = np.array([bool(document.trusted) for document in documents])
     earlier = _earlier_scores(likenesses, known, barred, {document.text for document in documents})
-    honest = HonestScores(own, others[table.usual], words, trusted, _expected_score(model, words), earlier)
+    honest = HonestScores(own, others[table.usual], words, trusted, _expected_score(model, words), earlier, together)
     # No more than this many writers could have shown to be wrong.
     bound = np.log10(len(names) + 1)
     ratios, rates = honest.log10_lrs(own).clip(-bound, bound), honest.error_rates()
@@ -136,7 +141,7 @@ def _lined_up(
             float(ratios[at]),
             float(rates[at]),
             0.0 if used[at] else 1.0,
-            1 + int((others[at] > own[at]).sum()),
+            int(places[at]),
             1 + int(np.isfinite(others[at]).sum()),
             names[others[at].argmax()],
             float(rivals[at]),
@@ -145,6 +150,13 @@ def _lined_up(
         )
         for at, document in enumerate(documents)
     ]
+
+
+def _task_effects(likenesses: Likenesses, documents: Sequence[Document], stated: Array, own: Array) -> Array:
+    """What classmates' like texts predict of each score. An unusual task lowers the score of all who answer it."""
+    places = likenesses.places(texts_of(documents))
+    terms = likenesses.table[np.ix_(places, places)] * (own - own.mean())
+    return np.asarray(terms.clip(-_MOST_OF_ONE_TEXT, _MOST_OF_ONE_TEXT).sum(axis=1, where=stated[:, None] != stated))
 
 
 def _earlier_scores(

@@ -9,15 +9,17 @@ import numpy as np
 from samehand.core.arrays import Array, ratio
 from samehand.core.problems import Document
 from samehand.jobs.shared.group import Group, Rows
+from samehand.jobs.shared.own_words import OwnWords
 from samehand.methods.general.scorer import Scorer
 from samehand.scoring.explanation import Explanation
 
 # Chosen on the writers that `python -m benchmarks.screening tuning` draws from.
-_RIDGE = 3.0
-_PAIR_SHARE = 0.55
+_RIDGE, _OWN_WORDS_WEIGHT = 0.6, 2.0
+_PAIR_SHARE = 0.45
 # A row's or column's spread counts the whole table's as this many more cases.
 _POOLED_CASES = 20
 _LEAST_CLASSMATES = 3
+_RARER_WORDS = "rarer words and word pairs"
 
 
 class Likenesses:
@@ -30,8 +32,11 @@ class Likenesses:
         self.documents = {document.text: document for document in documents}
         self.rows = {text: at for at, text in enumerate(sorted(self.documents))}
         self.vocabulary = scorer.space.vocabulary
-        self.group = Group(scorer, np.array([self.vocabulary.count([text]) for text in self.rows]))
-        self._inverse = np.linalg.inv(self.group.vectors @ self.group.vectors.T + _RIDGE * np.eye(len(self.rows)))
+        counts = np.array([self.vocabulary.count([text]) for text in self.rows])
+        self.group = Group(scorer.among(counts), counts)
+        self._words = OwnWords([[text] for text in self.rows], self.vocabulary, len(self.rows))
+        products = self.group.vectors @ self.group.vectors.T + _OWN_WORDS_WEIGHT * self._words.products()
+        self._inverse = np.linalg.inv(products + _RIDGE * np.eye(len(self.rows)))
         self._scales = np.diag(self._inverse) ** -0.5
 
     @cached_property
@@ -41,19 +46,27 @@ class Likenesses:
     def places(self, texts: Sequence[str]) -> Rows:
         return tuple(self.rows[text] for text in texts)
 
-    def by_feature(self, text: str, others: Sequence[str]) -> Array:
-        """Terms that add up to the sum of the text's likenesses to the others."""
+    def by_feature(self, text: str, others: Sequence[str]) -> tuple[Array, float]:
+        """The sum of the text's likenesses to the others: a term for each feature, and one for all rarer words."""
         sides = [self._scales * np.isin(np.arange(len(self.rows)), self.places(side)) for side in ([text], others)]
         mixes = np.array([*sides, *(self._inverse @ side for side in sides)], np.float32)
-        first, second, first_left, second_left = mixes @ self.group.vectors
-        return np.asarray((first * second_left + second * first_left) / (2 * _RIDGE), float)
+
+        def terms_of(mixed: Array) -> Array:
+            first, second, first_left, second_left = mixed
+            return np.asarray((first * second_left + second * first_left) / (2 * _RIDGE), float)
+
+        of_words = _OWN_WORDS_WEIGHT * terms_of(self._words.mixed(mixes))
+        listed = self._words.on_features(of_words)
+        return terms_of(mixes @ self.group.vectors) + listed, float(of_words.sum() - listed.sum())
 
     def explanation(self, text: str, known: Sequence[str], scales: Array, score: float) -> Explanation:
-        terms = scales[0] * self.by_feature(text, known)
-        terms += scales[1] * self.group.by_feature(self.places([text]), self.places(known))
+        terms, rarer = self.by_feature(text, known)
+        terms = scales[0] * terms + scales[1] * self.group.by_feature(self.places([text]), self.places(known))
         views = zip(self.vocabulary.views, self.vocabulary.slices, strict=True)
-        parts = {view.name: float(terms[place].sum()) for view, place in views}
-        return Explanation(parts, score - sum(parts.values()), terms, self.vocabulary, self.group.counts.sum(axis=0))
+        unsplit = {_RARER_WORDS: float(scales[0] * rarer)}
+        parts = {view.name: float(terms[place].sum()) for view, place in views} | unsplit
+        usual = self.group.counts.sum(axis=0)
+        return Explanation(parts, score - sum(parts.values()), terms, self.vocabulary, usual, unsplit)
 
 
 @dataclass

@@ -1,4 +1,4 @@
-"""The scorer for a job on many texts, such as a class or a set of candidates, which are each other's background."""
+"""The scorer for a job on many texts, such as a class or a set of candidates."""
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -32,11 +32,11 @@ def models_scorer(model: Trained | None, language: str, form: Form) -> Scorer | 
 
 class Group:
     def __init__(self, scorer: Scorer, counts: Array) -> None:
-        self.scorer, self.counts = scorer.among(counts), counts
+        self.scorer, self.counts = scorer, counts
         self._scores: dict[tuple[Rows, Rows], float] = {}
 
     def _placed(self, counts: Array) -> Sides:
-        """Each row against a background that lacks it."""
+        """Where the texts are the scorer's reference, each row against a background that lacks it."""
         return self.scorer.background.place(counts, reference=self.scorer.reference_rates(counts))
 
     @cached_property
