@@ -1,4 +1,5 @@
 import random
+import re
 import sys
 import textwrap
 import unicodedata
@@ -66,7 +67,7 @@ def test_the_quick_path_for_ascii_finds_the_same_tokens(seed):
 
 @pytest.mark.parametrize("seed", range(8))
 def test_remembered_chunks_give_the_tokens_of_a_fresh_split(seed, monkeypatch):
-    """A tiny table, so that chunks displace each other and it is emptied on the way."""
+    """A tiny table, so that chunks displace each other and it is emptied on the way, and tiny parts."""
     rng, language = random.Random(seed), ("en", "fr")[seed % 2]
     alphabet = "abZé'.,-1\u0301\u200dαж我😀🏽" + "\u0600" * (seed > 5)
     stems = ["", "", "sixteen-bytes-12", "12345678"]
@@ -81,6 +82,7 @@ def test_remembered_chunks_give_the_tokens_of_a_fresh_split(seed, monkeypatch):
     with monkeypatch.context() as patch:
         for name, value in {"_LEAST_CHARACTERS": 1, "_SLOT_BITS": 6, "_MOST_BYTES": 20_000}.items():
             patch.setattr(chunks, name, value)
+        patch.setattr(chunks, "_PARTS", re.compile(chunks._PARTS.pattern.replace("100000", "50"), re.DOTALL))
         found = tokens()
     forget_texts()
     assert found == expected

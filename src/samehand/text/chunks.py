@@ -1,5 +1,6 @@
 """Remembers the tokens of each *chunk*, a stretch between spaces, so that most of a text is tokenised by look-up."""
 
+import re
 import threading
 from collections.abc import Callable
 
@@ -18,6 +19,8 @@ _LATER_BYTES = np.array([256 ** min(max(count - 8, 0), 8) - 1 for count in range
 _FIRST_BYTES[-1] = _LATER_BYTES[-1] = 0
 # Below this, setting up the arrays costs more than it saves.
 _LEAST_CHARACTERS = 1000
+# A book is taken in parts, which bounds memory and lets each part use the chunks of those before it.
+_PARTS = re.compile(r"(.{1,100000}[^ ]*) ?", re.DOTALL)
 
 
 class ChunkTable:
@@ -41,11 +44,18 @@ class ChunkTable:
     def records(self, line: str) -> Array:
         if len(line) < _LEAST_CHARACTERS:
             return self._split(line)
-        with self._lock:
-            found = self._look_up(line)
-            if len(self._records) > _MOST_BYTES:
-                self._reset()
-        return self._split(line) if found is None else found
+        parts = []
+        for part in _PARTS.findall(line):
+            with self._lock:
+                found = self._look_up(part)
+                if len(self._records) > _MOST_BYTES:
+                    self._reset()
+            if found is None:
+                return self._split(line)
+            parts.append(found)
+        records = np.concatenate(parts, dtype=parts[0].dtype)
+        records["spaced"][0] = False
+        return records
 
     def _look_up(self, line: str) -> Array | None:
         """None where a token spans a space, as one that starts with an Arabic number sign does."""
@@ -66,9 +76,7 @@ class ChunkTable:
         slots[new, 2], slots[new, 3] = bounds[:-1] + len(self._records) // records.itemsize, np.diff(bounds)
         self._slots[places[new]] = slots[new]
         self._records += records[:-1].tobytes()
-        found = np.frombuffer(self._records, records.dtype).take(spans(*slots.view(np.int64).T[2:]))
-        found["spaced"][0] = False
-        return np.asarray(found)
+        return np.frombuffer(self._records, records.dtype).take(spans(*slots.view(np.int64).T[2:]))
 
 
 def _keys(encoded: bytes, starts: Array, lengths: Array) -> tuple[Array, Array]:

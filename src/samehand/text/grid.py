@@ -11,6 +11,9 @@ from samehand.text.naming import Occurrence
 from samehand.text.tokens import tokenise
 from samehand.text.views import View, Vocabulary
 
+# So that a book's look-ups take little memory.
+_GRAMS_AT_ONCE = 2**17
+
 
 @dataclass
 class Layers:
@@ -60,7 +63,9 @@ class Grid:
             own = np.zeros((view.longest - view.shortest + 1, firsts[-1]), numbers.dtype)
             for text, first in zip(self.texts, firsts, strict=False):
                 for row, grams in zip(own, view.ngrams(text, vocabulary.language, vocabulary.kept), strict=True):
-                    row[first : first + len(grams)] = numbers.take(finder.numbers(grams))
+                    for at in range(0, len(grams), _GRAMS_AT_ONCE):
+                        some = grams[at : at + _GRAMS_AT_ONCE]
+                        row[first + at :][: len(some)] = numbers.take(finder.numbers(some))
             views += [view] * len(own)
             lengths += range(view.shortest, view.longest + 1)
             rows.append(own)

@@ -33,8 +33,8 @@ class Alignment:
         self._trailing = (_by_character(written, lambda each: unicodedata.category(each) == "Mn") > 0) & (ink == 0)
         self._trailing[repeated] = ink[repeated] > 0
         ink[repeated] = 0
-        self._written = np.cumsum(ink, dtype=np.int64)
-        self._line = np.append(0, np.cumsum(_by_character(line, _ink), dtype=np.int64))
+        self._written = np.cumsum(ink, dtype=np.int32)
+        self._line = np.cumsum(_by_character(f" {line}", _ink), dtype=np.int32)
 
     def written_span(self, start: int, end: int) -> tuple[int, int]:
         first = int(np.searchsorted(self._written, self._line[start], side="right"))
