@@ -16,7 +16,7 @@ from samehand.reading.formats.unread import UNREAD_SUFFIXES
 _HTML_BLOCKS = "p div li dt dd tr td th h1 h2 h3 h4 h5 h6 blockquote pre section article header footer nav aside"
 _HTML_KINDS = {"blockquote": f.QUOTATIONS, "pre": f.CODE, "del": f.DELETIONS, "comment": f.COMMENTS}
 _HTML_KINDS |= {"figcaption": f.CAPTIONS, "caption": f.CAPTIONS}
-_HTML_KINDS |= dict.fromkeys(["nav", "header", "footer", "aside"], f.FURNITURE)
+_HTML_KINDS |= dict.fromkeys(["nav", "header", "footer", "aside", "dialog"], f.FURNITURE)
 _HTML_WITHOUT_PROSE = "head title script style template noscript svg button select textarea iframe rt rp math"
 _HTML_SKIPPED = frozenset(_HTML_WITHOUT_PROSE.split())
 _HIDING_STYLE = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
@@ -31,6 +31,7 @@ _HTML_LABELS = [
         (r"pg-boilerplate", f.BOILERPLATE),
         (r"comments(?:-area)?|comment-?list|disqus_thread|msocom(?:anchor|txt|mentreference)", f.COMMENTS),
         (r"mw-editsection|cookie-(?:banner|notice|consent)|sidebar|breadcrumbs?|pagenum", f.FURNITURE),
+        (r"sr-only|visually-?hidden|screen-?reader-(?:only|text)|accesshide", f.FURNITURE),
         (r"samehand-indented", f.INDENTED),
         (r"samehand-form", f.FORM),
     ]

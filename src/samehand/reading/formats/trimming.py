@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from samehand.core.errors import InputError
-from samehand.core.problems import Document
+from samehand.core.problems import Document, grouped
 from samehand.core.spelling import option
 from samehand.reading.formats import fragments as f
 from samehand.reading.formats.fragments import Fragment
@@ -26,6 +26,7 @@ _GUTENBERG_START = (
 _SMALL_PRINT = r"(?m)^[ *]*START[ *]+THE SMALL PRINT"
 _INSERTS = (
     r"(?m)\[(?:(?:illustration|sidenote|footnote|transcriber['’]?s notes?)\b[^\[\]]{0,2000}|(?:pg|page) \w{1,6})\]"
+    r"|\[(?:citation needed|edit source)\]|(?<=\w)\[edit\]$"
     r"|^[ \t\f]{0,40}<<stamp>>[ \r]*$"
 )
 # What a mail program or a converter writes after a link's words, and the addresses that platforms put in.
@@ -41,6 +42,14 @@ _BANNER = (
 # Google Docs letters its comments, and Word gives them their writer's initials.
 _COMMENT_MARK = re.compile(r"\[(?:[a-z]{1,2}|[A-Za-z]{1,4}\d{1,3})\]")
 _FIRST_COMMENT = re.compile(r"^ ?(\[(?:a|[A-Za-z]{1,4}1)\])", re.MULTILINE)
+# Word's balloons, as a printout has them, and comments in CriticMarkup.
+_BALLOON = r"(?m)^(?:Commented|Comment|Kommentiert|Commenté) \[\w{1,6}\d\]:.*(?:\n.*\S.*){0,8}|\{>>[^{}]{0,2000}<<\}"
+_SIMILARITY_REPORT = r"(?m)^(?-i:ORIGINALITY REPORT)\s[\s\d%]{0,40}(?-i:SIMILARITY INDEX)(?s:.*)"
+_LIST_FOOTER = r"(?m)^_{20,80}\s{1,4}\S{1,80} mailing list\b.*(?:\n.*\S.*){0,6}|\[\[alternative HTML \w+ deleted\]\]"
+_FORUM_QUOTE = r"\[(/?)quote\b[^\[\]]{0,100}\]"
+_TITLE = r"([^\d\s][^\d\n]{2,60}?[^\d\s])"
+_PAGE_HEAD = rf"(?m)^[ \f]{{0,80}}+(?:\d{{1,4}} ++{_TITLE}|{_TITLE} ++\d{{1,4}})[ \r]*+$"
+_LEAST_PAGES = 4
 _NOTE = re.compile(r"^(?:_{10,}\s+)?(\[\d{1,3}\])(?:.*[^.!?\s][ \r]*\n(?!\s*\n|\[)){0,12}.*", re.MULTILINE)
 
 
@@ -88,14 +97,41 @@ def _notes(text: str) -> Spans:
     return iter(sorted(found.span() for found in (*marks, *(note for note in notes if note[1] in called))))
 
 
+def _forum_quotations(text: str) -> Spans:
+    """The outermost of those that are closed."""
+    opened: list[int] = []
+    found: list[tuple[int, int]] = []
+    for tag in pattern(_FORUM_QUOTE).finditer(text):
+        if not tag[1]:
+            opened.append(tag.start())
+        elif opened:
+            start = opened.pop()
+            while found and found[-1][0] > start:
+                found.pop()
+            found.append((start, tag.end()))
+    return iter(found)
+
+
+def _running_heads(text: str) -> Spans:
+    """A title in capitals beside a page number, on many pages of a scanned book."""
+    heads = grouped(pattern(_PAGE_HEAD).finditer(text), lambda head: head[1] or head[2])
+    found = (own for title, own in heads.items() if title.isupper() and " " in title and len(own) >= _LEAST_PAGES)
+    return iter(sorted(head.span() for own in found for head in own))
+
+
 _APPARATUS: list[tuple[str, Callable[[str], Spans]]] = [
     (f.BOILERPLATE, _matches(_GUTENBERG_END)),
     (f.BOILERPLATE, _gutenberg_header),
     (f.COMMENTS, _comments),
+    (f.COMMENTS, _matches(_BALLOON, "]:", "{>>")),
+    ("a similarity report", _matches(_SIMILARITY_REPORT, "SIMILARITY")),
+    (f.QUOTATIONS, _forum_quotations),
+    (f.FURNITURE, _running_heads),
     (f.REFERENCES, reference_lists),
     (f.NOTES, _notes),
     ("a printer's or scanner's marks", _matches(_INSERTS)),
     ("a mail server's notices", _matches(_BANNER)),
+    ("a mail server's notices", _matches(_LIST_FOOTER, "____", "[[")),
     (f.RETWEETS, _matches(RETWEET + ".*", "T @")),
     ("link targets", _matches(_LINK_TARGETS, "://", "<")),
 ]
