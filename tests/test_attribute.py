@@ -3,6 +3,7 @@
 import re
 import shutil
 from itertools import product
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -13,7 +14,7 @@ import samehand
 from samehand import Corpus, Document
 from samehand.core.errors import InputError
 from samehand.jobs.attribute import attribute
-from samehand.jobs.attribute.closeness import Lineup, Trials, cosines_to_centres
+from samehand.jobs.attribute.closeness import Lineup, Trials, _corrections, cosines_to_centres
 from samehand.jobs.attribute.odds import Scale, named, rule_for
 from samehand.jobs.shared.request import Request
 from samehand.reading.authorship import reconcile
@@ -80,6 +81,24 @@ def test_a_long_lead_counts_only_if_held_out_works_tell_the_two_apart(size):
 
     assert share_of_first(twins=True) < 0.6
     assert share_of_first(twins=False) > 0.97
+
+
+def test_the_pair_stage_weighs_the_three_closest_and_can_change_their_order():
+    scores = {(0,): -1.0, (1,): 2.0, (3,): 0.0}
+    group = SimpleNamespace(pair_scores=lambda pairs: np.array([scores[own] for _, own in pairs]))
+    cosines = np.array([[0.10, 0.08, -0.2, 0.01, -np.inf]])
+    corrected = cosines + _corrections(group, cosines, [(9,)], [(at,) for at in range(5)])
+    # Drawn in, the scores are -0.982, 1.875 and 0, with a mean of 0.298. Each has 0.03 of that less 0.75 of the mean.
+    assert corrected[0] == pytest.approx([0.0638, 0.1296, -0.1978, 0.0033, -np.inf], abs=1e-4)
+
+
+@pytest.mark.parametrize("size", [2, 3, 10])
+def test_a_lead_counts_for_less_among_candidates_with_one_work(size):
+    def share_of_first(with_one_work):
+        scale = Scale(0.05, [3, 1.5, 0.5, with_one_work], np.zeros(size), np.zeros((size, size)), np.zeros((0, size)))
+        return scale.probabilities(0.08 * np.eye(size)[:1], 0)[0, 0]
+
+    assert 1 / size < share_of_first(1) < share_of_first(0)
 
 
 def test_attribute_uses_words_that_only_the_candidates_have():

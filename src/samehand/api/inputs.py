@@ -12,9 +12,8 @@ from samehand.core.errors import InputError
 from samehand.core.notices import Notice
 from samehand.core.output import product_kind
 from samehand.core.problems import Corpus, Document, Problem
-from samehand.core.spelling import option
+from samehand.core.spelling import first_few, option
 from samehand.jobs.attribute.prepared import SUFFIX, PreparedCorpus
-from samehand.jobs.shared.case import first_few
 from samehand.methods.own_code import CodeLike
 from samehand.models.builtin import model_at
 from samehand.models.trained import Trained, load_model

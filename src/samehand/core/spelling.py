@@ -1,6 +1,6 @@
-"""How a message names an option. Each way in spells it in its own manner, and the default is the command line's."""
+"""How a message names things. Each way in spells an option in its own manner, by default as a terminal does."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from contextvars import ContextVar
 
@@ -27,6 +27,10 @@ def command(name: str) -> str:
     """A job's name, for advice to turn to it."""
     speller = _speller.get()
     return speller(name, "") if speller else f"`{name}`"
+
+
+def first_few(names: Sequence[str], most: int = 3) -> str:
+    return ", ".join(names[:most]) + f" and {len(names) - most:,} more" * (len(names) > most)
 
 
 def in_terminal(words: str, otherwise: str = "") -> str:

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
+from samehand.core.spelling import first_few
 from samehand.evaluation.scale import strength, supports
 from samehand.jobs.verify import Verification
 from samehand.jobs.verify.exhibits import TOO_MUCH_WORK, Part, point_opposite_ways, weighed
 from samehand.report.blocks import Blocks, Figure, OnPage, Paragraph, Section, Table
 from samehand.report.html import charts
-from samehand.report.wording import how_often_wrong, ratio_text, some
+from samehand.report.wording import how_often_wrong, ratio_text
 from samehand.text.language import length_unit
 
 _MOST_ROWS_IN_A_TERMINAL = 12
@@ -106,7 +107,7 @@ def lineup_sentence(result: Verification) -> str:
         f"{words['known']:,} {unit}, and they are ranked before their ratios are bounded."
     )
     if left_out:
-        found += f" Left out for having too little text: {some(left_out, _MOST_NAMED)}."
+        found += f" Left out for having too little text: {first_few(left_out, _MOST_NAMED)}."
     return found
 
 

@@ -29,10 +29,6 @@ def brief(name: str) -> str:
     return name if len(name) <= _LONGEST_NAME else f"{name[: half - 1]}…{name[-half:]}"
 
 
-def some(names: Sequence[str], most: int) -> str:
-    return ", ".join(names[:most]) + f" and {len(names) - most:,} more" * (len(names) > most)
-
-
 def ratio_text(log10_lr: float) -> str:
     size = 10 ** abs(log10_lr)
     # Never rounded up across a step of the verbal scale.

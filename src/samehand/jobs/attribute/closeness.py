@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from samehand.core.arrays import Array, drawn_in
+from samehand.core.progress import listening
 from samehand.jobs.attribute.pieces import Work
 from samehand.jobs.shared.group import Group, Rows
 from samehand.jobs.shared.own_words import OwnWords
@@ -102,8 +103,10 @@ def _corrections(group: Group, cosines: Array, texts: Sequence[Rows], candidates
     Its level counts for less than its differences between candidates, since the level shifts with the kind of text.
     """
     closest = np.argsort(-cosines, axis=1, kind="stable")[:, : min(_CLOSEST, np.isfinite(cosines[0]).sum())]
-    scores = group.pair_scores([(text, candidates[at]) for text, row in zip(texts, closest, strict=True) for at in row])
-    scores = drawn_in(scores).reshape(closest.shape)
+    pairs = [(text, candidates[at]) for text, row in zip(texts, closest, strict=True) for at in row]
+    # Or progress would start again for each fold.
+    with listening(None):
+        scores = drawn_in(group.pair_scores(pairs)).reshape(closest.shape)
     level, differences = scores.mean(axis=1, keepdims=True), np.zeros_like(cosines)
     np.put_along_axis(differences, closest, scores - level, axis=1)
     return np.asarray(_PAIR_WEIGHT * (differences + _PAIR_LEVEL_SHARE * level))

@@ -8,12 +8,12 @@ from samehand.core.arrays import Array
 from samehand.core.errors import InputError
 from samehand.core.notices import Notice
 from samehand.core.problems import Corpus, Document
-from samehand.core.spelling import option
+from samehand.core.spelling import first_few, option
 from samehand.jobs.attribute.index import Index
 from samehand.jobs.attribute.prepared import MOST_WRITERS, PreparedCorpus
 from samehand.jobs.attribute.search import MOST_IN_A_LINEUP, Query
 from samehand.jobs.shared.candidates import Works
-from samehand.jobs.shared.case import first_few, require_authors, texts_of
+from samehand.jobs.shared.case import require_authors, texts_of
 from samehand.jobs.shared.group import models_scorer
 from samehand.jobs.shared.request import Request
 from samehand.methods.general.scorer import Scorer

@@ -11,8 +11,8 @@ import numpy as np
 from samehand.core.arrays import Array
 from samehand.jobs.attribute.index import PIECE_WORDS, Index, counts_of, pieces_of
 from samehand.jobs.attribute.pieces import cut
+from samehand.jobs.shared.group import Group
 from samehand.methods.general.scorer import Scorer
-from samehand.scorer.pairs import evidence, readings
 from samehand.text.language import scaled
 
 MOST_IN_A_LINEUP, SHORTLIST = 100, 32
@@ -114,12 +114,7 @@ class Query:
         return np.asarray((cosines - others.mean()) / (others.std() + 1e-9) + _PAIR_WEIGHT * pairs)
 
     def _pair_scores(self, known: Array) -> Array:
-        space, stage = self.scorer.space, self.scorer.pairs
-        assert stage
         asked = self._counts[:: -(-len(self._counts) // _MOST_PIECES_ASKED)]
-        placed = space.background.place(np.vstack([asked, known]))
-        read = readings(placed, space, space.located(space.vectors_of(placed)))
-        terms = [
-            [stage.terms(evidence(piece, own)).sum() for own in read[len(asked) :]] for piece in read[: len(asked)]
-        ]
-        return np.asarray(np.mean(terms, axis=0, dtype=float))
+        pairs = [((piece,), (len(asked) + writer,)) for piece in range(len(asked)) for writer in range(len(known))]
+        scores = Group(self.scorer, np.vstack([asked, known])).pair_scores(pairs)
+        return np.asarray(scores.reshape(len(asked), -1).mean(axis=0))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, fields, replace
 from samehand.core.errors import InputError
 from samehand.core.notices import WEAK_AT_MOST, Notice
 from samehand.core.problems import Corpus, Document, grouped
+from samehand.core.spelling import first_few
 from samehand.reading.files import MOST_CHARACTERS
 from samehand.text.language import (
     UNDETERMINED,
@@ -66,10 +67,6 @@ def by_file(documents: Sequence[Document]) -> dict[str, list[Document]]:
 
 def names_of(documents: Sequence[Document]) -> str:
     return first_few(list(by_file(documents)))
-
-
-def first_few(names: Sequence[str]) -> str:
-    return ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")
 
 
 def require_words(

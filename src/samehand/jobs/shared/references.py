@@ -10,7 +10,7 @@ from samehand.core.errors import InputError
 from samehand.core.names import same_person
 from samehand.core.notices import NEITHER_AT_MOST, Notice
 from samehand.core.problems import Corpus, Document, Problem
-from samehand.core.spelling import option
+from samehand.core.spelling import first_few, option
 from samehand.evaluation.calibrated import Calibrated
 from samehand.evaluation.calibration import Calibration
 from samehand.evaluation.drawing import Lengths
@@ -18,7 +18,7 @@ from samehand.evaluation.folds import truth_of
 from samehand.evaluation.groups import author_groups
 from samehand.evaluation.kinds import ADJUSTABLE, REFERENCE_SHARE
 from samehand.evaluation.labelled import draw_from, sample_problems
-from samehand.jobs.shared.case import first_few, without_form
+from samehand.jobs.shared.case import without_form
 from samehand.jobs.shared.validation import Trials
 from samehand.models.trained import Trained, word_counts
 from samehand.reading.messages import matching

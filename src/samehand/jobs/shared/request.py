@@ -78,17 +78,17 @@ class Request:
     def has_only_own_texts(self, language: str) -> bool:
         return self.model is None and self.reference is None and language not in builtin_languages()
 
-    def prepare_on_own(self, own: Corpus, language: str, case: Problem | None = None, **choices: bool) -> Prepared:
+    def prepare_on_own(
+        self, own: Corpus, language: str, case: Problem | None = None, validate: bool = True
+    ) -> Prepared:
         """With the job's own texts as the reference, cut up if there is no model and they are few."""
         cohort = cut_into_cohort(own, language) if self.has_only_own_texts(language) else own
-        if cohort is own:
-            prepared = replace(self, reference=own).prepare(language, (), case, **choices)
-            if not self.has_only_own_texts(language):
-                # The user gave no reference, and the model serves without one.
-                prepared.notices = [notice for notice in prepared.notices if notice.code != "small_reference"]
-            return prepared
-        prepared = replace(self, reference=cohort).prepare(language, (), case, **choices | {"validate": False})
-        prepared.notices = [*(n for n in prepared.notices if n.code != "small_reference"), OWN_COHORT]
+        is_cut = cohort is not own
+        prepared = replace(self, reference=cohort).prepare(language, (), case, validate=validate and not is_cut)
+        if is_cut or not self.has_only_own_texts(language):
+            # The user gave no reference, so its size is not theirs to mend.
+            prepared.notices = [notice for notice in prepared.notices if notice.code != "small_reference"]
+        prepared.notices += [OWN_COHORT] * is_cut
         return prepared
 
     def prepare(

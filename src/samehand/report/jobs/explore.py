@@ -8,6 +8,7 @@ from functools import cache
 from math import comb
 
 from samehand.core.output import MATRIX_CORNER
+from samehand.core.spelling import first_few
 from samehand.jobs.explore.groups import names_someone
 from samehand.jobs.explore.results import Exploration, Group, Loading
 from samehand.report.answer import Answer
@@ -18,7 +19,7 @@ from samehand.report.html.tree_figure import tree_figure
 from samehand.report.jobs.base import TERMINAL_ROWS, Report, ending, json_of, left_out
 from samehand.report.spreadsheet import csv_text
 from samehand.report.trees import Tree
-from samehand.report.wording import brief, count, some
+from samehand.report.wording import brief, count
 from samehand.text.language import length_unit
 
 EXPORTS = [
@@ -96,7 +97,7 @@ def _describe(result: Exploration) -> Blocks:
     yield OnPage(lambda: [*(Figure(*each) for each in _figures(result).values()), _axes(result), _groups(result)])
     yield InTerminal([_groups(result, in_full=False)])
     yield Items("Texts that lie with another label", strays)
-    yield Items("In no group", [some(alone, _MOST_ALONE)])
+    yield Items("In no group", [first_few(alone, _MOST_ALONE)])
     yield left_out(result)
     yield OnPage(lambda: [_texts(result)])
     yield from ending(result, _LIMITS)
@@ -149,7 +150,9 @@ def _finding(result: Exploration) -> str:
         finding += f" The labels name {count(len(authors), 'author')}."
     if strays := [brief(result.texts[stray.text].label) for stray in result.strays]:
         verb = "is" if len(strays) == 1 else "are"
-        finding += f" {count(len(strays), 'text')} {verb} grouped with another author's: {some(strays, _MOST_NAMES)}."
+        finding += (
+            f" {count(len(strays), 'text')} {verb} grouped with another author's: {first_few(strays, _MOST_NAMES)}."
+        )
     return finding
 
 
@@ -181,7 +184,7 @@ def _lies_with(result: Exploration) -> list[str]:
 def _members(result: Exploration, group: Group) -> str:
     named = [f"{brief(name)} ({texts})" for name, texts in group.authors.items() if names_someone(name)]
     unnamed = [result.texts[at].label for at in group.texts if not names_someone(result.texts[at].author)]
-    return some([*named, *map(brief, unnamed)], _MOST_NAMES)
+    return first_few([*named, *map(brief, unnamed)], _MOST_NAMES)
 
 
 def _groups(result: Exploration, *, in_full: bool = True) -> Table:

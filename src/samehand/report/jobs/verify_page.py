@@ -1,5 +1,6 @@
 """The details of the report on one case."""
 
+from samehand.core.spelling import first_few
 from samehand.evaluation.scale import SCALE_NAME, posterior
 from samehand.jobs.shared.reasons import SIDES
 from samehand.jobs.verify import Verification, WeighedCase
@@ -22,7 +23,7 @@ _SHADING = (
 
 def names(result: Verification) -> Blocks:
     listed = {role: [file["name"] for file in result.files if file["role"] == role] for role in _MOST_NAMED}
-    yield Facts({role.title(): wording.some(listed[role], most) for role, most in _MOST_NAMED.items()})
+    yield Facts({role.title(): first_few(listed[role], most) for role, most in _MOST_NAMED.items()})
 
 
 def strength(result: Verification) -> Blocks:
