@@ -77,8 +77,15 @@ class PairStage:
         network, first = self.network, self._about.take(found.features, axis=0)
         first += found.inputs @ network.inputs
         first += _through(network.lengths, found.lengths)
-        second = _through(network.hidden, np.maximum(first, 0, out=first))
-        return np.asarray(np.einsum("ij,ij->i", _through(network.outputs, np.maximum(second, 0)), found.factors))
+        outputs = _rectified_through(network.outputs, _rectified_through(network.hidden, first.T))
+        return np.asarray(np.einsum("ji,ij->i", outputs, found.factors))
+
+
+def _rectified_through(layer: Array, columns: Array) -> Array:
+    """With a column for each feature, and in place, which is much quicker for so narrow a layer."""
+    found: Array = layer[:-1].T @ np.maximum(columns, 0, out=columns)
+    found += layer[-1:].T
+    return found
 
 
 def _through(layer: Array, inputs: Array) -> Array:

@@ -55,18 +55,17 @@ class Group:
         """Terms that add up to the pair's score."""
         return np.bincount(*next(self._terms([(first, second)])), self.counts.shape[1])
 
+    def _read(self, sides: Sequence[Rows]) -> Iterator[tuple[Rows, Array]]:
+        space, placed = self.scorer.space, self._placed(np.array([self.counts[list(own)].sum(axis=0) for own in sides]))
+        return zip(sides, readings(placed, space, space.located(space.vectors_of(placed))), strict=True)
+
     def _terms(self, pairs: Sequence[tuple[Rows, Rows]]) -> Iterator[tuple[Array, Array]]:
-        sides, space, stage = (
-            list({side: None for pair in pairs for side in pair}),
-            self.scorer.space,
-            self.scorer.pairs,
-        )
+        sides, stage = list({side: None for pair in pairs for side in pair}), self.scorer.pairs
         if len(sides) > _SIDES_AT_ONCE:
             yield from self._terms(pairs[: len(pairs) // 2])
             yield from self._terms(pairs[len(pairs) // 2 :])
             return
         assert stage
-        placed = self._placed(np.array([self.counts[list(side)].sum(axis=0) for side in sides]))
-        read = dict(zip(sides, readings(placed, space, space.located(space.vectors_of(placed))), strict=True))
+        read = {side: row for rows in blocks(len(sides)) for side, row in self._read(sides[rows])}
         for found in (evidence(read[first], read[second]) for first, second in pairs):
             yield found.features, stage.terms(found)

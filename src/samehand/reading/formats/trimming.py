@@ -27,8 +27,8 @@ _SMALL_PRINT = r"(?m)^[ *]*START[ *]+THE SMALL PRINT"
 _INSERTS = (
     r"(?m)\[(?:(?:illustration|sidenote|footnote|transcriber['’]?s notes?)\b[^\[\]]{0,2000}|(?:pg|page) \w{1,6})\]"
     r"|\[(?:citation needed|edit source)\]|(?<=\w)\[edit\]$"
-    r"|^[ \t\f]{0,40}<<stamp>>[ \r]*$"
 )
+_STAMP = r"(?m)^[ \t\f]{0,40}<<stamp>>[ \r]*$"
 # What a mail program or a converter writes after a link's words, and the addresses that platforms put in.
 _LINK_TARGETS = (
     r" ?<(?:https?://|mailto:|tel:)[^<>\s]{1,2000}>| ?\[https?://[^\]\s]{1,2000}\]"
@@ -129,7 +129,8 @@ _APPARATUS: list[tuple[str, Callable[[str], Spans]]] = [
     (f.FURNITURE, _running_heads),
     (f.REFERENCES, reference_lists),
     (f.NOTES, _notes),
-    ("a printer's or scanner's marks", _matches(_INSERTS)),
+    ("a printer's or scanner's marks", _matches(_INSERTS, "[")),
+    ("a printer's or scanner's marks", _matches(_STAMP)),
     ("a mail server's notices", _matches(_BANNER)),
     ("a mail server's notices", _matches(_LIST_FOOTER, "____", "[[")),
     (f.RETWEETS, _matches(RETWEET + ".*", "T @")),
