@@ -30,6 +30,8 @@ TUNING = [
     *("en-books-gutenberg-nonfiction", "en-blogs-bac", "en-articles-opensourcecom"),
     *("en-technical-peps", "en-student-ics314"),
 ]
+# Their writers pass for each other. A larger line-up finds that out from its own strangers, and one of two cannot.
+TUNING_IN_TWOS = ["en-legal-scotus-majority", "en-speeches-sotu"]
 CROSSED_TUNING, CROSSED_TESTS = ["en-student-silshack", "en-student-ics314"], ["en-fanfiction-pan", "en-news-allsides"]
 CROSSED_DRAWS = {2: 25, 3: 20}
 MOST_TUNING_AUTHORS, MOST_TUNING_WORKS, MOST_TUNING_CHARACTERS = 45, 8, 30_000
@@ -62,7 +64,8 @@ def tuning_lineups(name):
     ]
     texts = [" ".join(piece) for works in writers for work in works for piece in work]
     scorer = scorer_without(name) or Scorer.of_texts(texts, language, "written")
-    for size in (size for size, draws in DRAWS.items() for _ in range(draws) if size < len(writers)):
+    sizes = {2: DRAWS[2]} if name in TUNING_IN_TWOS else DRAWS
+    for size in (size for size, draws in sizes.items() for _ in range(draws) if size < len(writers)):
         drawn = [[writers[at][w] for w in rng.permutation(len(writers[at]))] for at in rng.permutation(len(writers))]
         most = rng.choice([1, 2, 7], p=[0.25, 0.25, 0.5])
         absent = [work for turn in range(4) for works in drawn[size:] for work in works[turn:][:1]][: max(size, 8)]
@@ -148,7 +151,7 @@ def reliability(lineups):
 
 
 def tune():
-    sources = [*TUNING, *(f"{name}, crossed" for name in CROSSED_TUNING)]
+    sources = [*TUNING, *TUNING_IN_TWOS, *(f"{name}, crossed" for name in CROSSED_TUNING)]
     drawn = parallel_map(lineups_for_tuning, None, sources, None, "Line-ups", slow_items=True)
     found = dict(zip(sources, drawn, strict=True))
     every = [lineup for lineups in found.values() for lineup in lineups]

@@ -95,7 +95,9 @@ def test_the_pair_stage_weighs_the_three_closest_and_can_change_their_order():
 @pytest.mark.parametrize("size", [2, 3, 10])
 def test_a_lead_counts_for_less_among_candidates_with_one_work(size):
     def share_of_first(with_one_work):
-        scale = Scale(0.05, [3, 1.5, 0.5, with_one_work], np.zeros(size), np.zeros((size, size)), np.zeros((0, size)))
+        scale = Scale(
+            0.05, [3, 1.5, 0.5, with_one_work, 0], np.zeros(size), np.zeros((size, size)), np.zeros((0, size))
+        )
         return scale.probabilities(0.08 * np.eye(size)[:1], 0)[0, 0]
 
     assert 1 / size < share_of_first(1) < share_of_first(0)
@@ -140,7 +142,7 @@ def test_cosines_match_the_same_sums_done_on_features():
 @pytest.mark.parametrize("size", [2, 4, 20])
 def test_probabilities_add_up_and_follow_the_order_the_prior_and_a_cap(size):
     cosines = np.random.default_rng(size).normal(0, 0.15, (50, size))
-    scale = Scale(0.06, [3, 1, 0.5, 0], np.zeros(size), np.full((size, size), 0.3), np.zeros((0, size)))
+    scale = Scale(0.06, [3, 1, 0.5, 0, 0], np.zeros(size), np.full((size, size), 0.3), np.zeros((0, size)))
     low, high = (scale.probabilities(cosines, prior) for prior in (0.1, 0.6))
     assert low.sum(axis=1) == pytest.approx(1)
     assert (np.argsort(low[:, :-1]) == np.argsort(cosines)).all()
@@ -153,7 +155,7 @@ def test_naming_takes_more_where_strangers_pass_for_candidates():
     def scale_with(lookalikes):
         strangers = np.random.default_rng(0).normal(0, 0.03, (1000, 10))
         strangers[:lookalikes, 0] = np.linspace(0.12, 0.22, lookalikes)
-        return Scale(0.05, [3, 1.5, 0.5, 0], np.zeros(10), np.zeros((10, 10)), strangers)
+        return Scale(0.05, [3, 1.5, 0.5, 0, 0], np.zeros(10), np.zeros((10, 10)), strangers)
 
     easy, hard = scale_with(0), scale_with(300)
     assert easy.named_from() == hard.named_from(prior_none=0) == rule_for(10).named_from

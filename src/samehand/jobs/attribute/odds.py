@@ -55,7 +55,8 @@ class Scale:
     spread: float
     """Of a work's cosines with those who did not write it."""
     usual: list[float]
-    """The true author's score, the first's score and lead when the author is absent, and the share with one work."""
+    """The true author's score, the first's score and lead when the author is absent, the share with one work, and
+    the mean of all scores, which is high for a kind of text whose writers all look alike to the model."""
     standing: Array
     """How far above the usual each candidate's own works score."""
     alike: Array
@@ -71,7 +72,7 @@ class Scale:
         pooled = (len(own) * variance + _WORTH_IN_WORKS * _USUAL_SPREAD**2) / (len(own) + _WORTH_IN_WORKS)
         scale = cls(float(np.sqrt(pooled)), [], np.zeros(0), np.zeros(0), lineup.absent.cosines)
         seen = scale.scores(trials.cosines[own]), *_first_and_lead(scale.scores(lineup.absent.cosines)), lineup.in_parts
-        scale.usual = [float(values.mean()) if len(values) else 0.0 for values in seen]
+        scale.usual = [float(each.mean()) if len(each) else 0.0 for each in (*seen, scale.scores(trials.cosines))]
         scale.standing = (seen[0] - scale.usual[0]) @ own / (own.sum(axis=0) + _WORTH_IN_WORKS)
         scale.alike = _alike(own.T @ (seen[0][:, None] - scale.scores(trials.cosines)), own.sum(axis=0))
         return scale

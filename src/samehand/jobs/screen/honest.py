@@ -70,9 +70,8 @@ class HonestScores:
         lengths = np.log(words).sum(axis=1)
         self._own, self._others = _evened(own), (float(_evened(others).mean()), float(_evened(others).std()) + 1e-6)
         self._means = _evened(mean * np.exp(_LENGTH_POWER * (lengths - np.median(lengths)))[:, None])
-        self._spreads = _likely_spread(earlier, _SPREAD_TOGETHER if together else _USUAL_SPREAD) * np.exp(
-            _SPREAD_DOUBT * step
-        )
+        spread = _likely_spread(earlier, _SPREAD_TOGETHER if together else _USUAL_SPREAD)
+        self._spreads = spread * np.exp(_SPREAD_DOUBT * step)
         swapped = swapped * ~trusted[:, None]
         fits = np.log(
             (1 - swapped) * _density(self._own[:, None], self._means, self._spreads)
