@@ -154,7 +154,7 @@ def test_probabilities_add_up_and_follow_the_order_the_prior_and_a_cap(size):
 def test_naming_takes_more_where_strangers_pass_for_candidates():
     def scale_with(lookalikes):
         strangers = np.random.default_rng(0).normal(0, 0.03, (1000, 10))
-        strangers[:lookalikes, 0] = np.linspace(0.12, 0.22, lookalikes)
+        strangers[:lookalikes, 0] = np.linspace(0.13, 0.27, lookalikes)
         return Scale(0.05, [3, 1.5, 0.5, 0, 0], np.zeros(10), np.zeros((10, 10)), strangers)
 
     easy, hard = scale_with(0), scale_with(300)
