@@ -18,9 +18,8 @@ from benchmarks.measuring import SAMEHAND, cost_of, print_table
 from benchmarks.models import quarters_of
 from samehand.core.parallel import parallel_map
 from samehand.jobs.attribute import odds
-from samehand.jobs.attribute.closeness import Lineup
+from samehand.jobs.attribute.closeness import Lineup, scorer_of
 from samehand.jobs.attribute.pieces import cut, cut_works, piece_words, pieces_each
-from samehand.methods.general.scorer import Scorer
 from samehand.text.tokens import count_words
 from training.data import data_folder
 
@@ -62,8 +61,7 @@ def tuning_lineups(name):
     writers = [
         works for texts in writers if len(works := cut_works(texts, words, language, pieces_each(len(writers)))) > 1
     ]
-    texts = [" ".join(piece) for works in writers for work in works for piece in work]
-    scorer = scorer_without(name) or Scorer.of_texts(texts, language, "written")
+    scorer = scorer_without(name) or scorer_of(writers, language, "written")
     sizes = {2: DRAWS[2]} if name in TUNING_IN_TWOS else DRAWS
     for size in (size for size, draws in sizes.items() for _ in range(draws) if size < len(writers)):
         drawn = [[writers[at][w] for w in rng.permutation(len(writers[at]))] for at in rng.permutation(len(writers))]
@@ -76,7 +74,7 @@ def tuning_lineups(name):
 
 def crossed_lineups(name):
     """Each candidate has one known work, on a subject of their own. Each questioned text is on a rival's subject."""
-    (genre,) = (genre for genre in quarters_of("en").genres.values() if genre.about.name == name)
+    genre = quarters_of("en").genre_of(name)
     scorer, rng, answers = scorer_without(name), np.random.default_rng(0), {}
     for writer, texts in genre.works.items():
         for text in filter(genre.subjects.get, texts):
@@ -103,8 +101,8 @@ def crossed_draw(answers, size, rng):
 
 
 def lineups_for_tuning(_, source):
-    name, _, crossed = source.partition(", ")
-    return list((crossed_lineups if crossed else tuning_lineups)(name))
+    lineups_of, name = source
+    return list(lineups_of(name))
 
 
 def fit(lineups):
@@ -151,8 +149,9 @@ def reliability(lineups):
 
 
 def tune():
-    sources = [*TUNING, *TUNING_IN_TWOS, *(f"{name}, crossed" for name in CROSSED_TUNING)]
-    drawn = parallel_map(lineups_for_tuning, None, sources, None, "Line-ups", slow_items=True)
+    sources = {name: (tuning_lineups, name) for name in TUNING + TUNING_IN_TWOS}
+    sources |= {f"{name}, crossed": (crossed_lineups, name) for name in CROSSED_TUNING}
+    drawn = parallel_map(lineups_for_tuning, None, list(sources.values()), None, "Line-ups", slow_items=True)
     found = dict(zip(sources, drawn, strict=True))
     every = [lineup for lineups in found.values() for lineup in lineups]
     for rule in odds.rules():

@@ -64,9 +64,12 @@ class Quarters:
 
         return _saved(f"{self.language}-quarter-{fold}", make)
 
-    def home(self, corpus: str) -> int:
+    def genre_of(self, corpus: str) -> Genre:
         (genre,) = (genre for genre in self.genres.values() if corpus in [folder.name for folder in genre.folders])
-        return self.folds.home(genre)
+        return genre
+
+    def home(self, corpus: str) -> int:
+        return self.folds.home(self.genre_of(corpus))
 
     def lacking(self, corpus: str) -> Trained:
         return self.model(self.home(corpus))

@@ -12,6 +12,7 @@ from samehand.jobs.attribute.pieces import Work
 from samehand.jobs.shared.group import Group, Rows
 from samehand.jobs.shared.own_words import OwnWords
 from samehand.methods.general.scorer import Scorer
+from samehand.text.forms import Form
 
 _FOLDS = 5
 _PARTS_OF_AN_ONLY_WORK = 3
@@ -86,6 +87,11 @@ class Lineup:
             trials([(authors < size) & (authors % _FOLDS == fold) for fold in range(_FOLDS * (size > 2))]),
             np.array([len(works) == 1 for works in candidates]),
         )
+
+
+def scorer_of(writers: Sequence[Sequence[Work]], language: str, form: Form) -> Scorer:
+    """From the writers' own pieces, where no model has one."""
+    return Scorer.of_texts([" ".join(piece) for works in writers for work in works for piece in work], language, form)
 
 
 def _measured(scorer: Scorer, known: Sequence[Work], questioned: Sequence[Work]) -> tuple[Group, Array]:

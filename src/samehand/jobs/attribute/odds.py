@@ -71,10 +71,11 @@ class Scale:
         variance = trials.cosines[~own].var() if len(own) else 0
         pooled = (len(own) * variance + _WORTH_IN_WORKS * _USUAL_SPREAD**2) / (len(own) + _WORTH_IN_WORKS)
         scale = cls(float(np.sqrt(pooled)), [], np.zeros(0), np.zeros(0), lineup.absent.cosines)
-        seen = scale.scores(trials.cosines[own]), *_first_and_lead(scale.scores(lineup.absent.cosines)), lineup.in_parts
-        scale.usual = [float(each.mean()) if len(each) else 0.0 for each in (*seen, scale.scores(trials.cosines))]
+        scores = scale.scores(trials.cosines)
+        seen = scores[own], *_first_and_lead(scale.scores(lineup.absent.cosines)), lineup.in_parts, scores
+        scale.usual = [float(values.mean()) if len(values) else 0.0 for values in seen]
         scale.standing = (seen[0] - scale.usual[0]) @ own / (own.sum(axis=0) + _WORTH_IN_WORKS)
-        scale.alike = _alike(own.T @ (seen[0][:, None] - scale.scores(trials.cosines)), own.sum(axis=0))
+        scale.alike = _alike(own.T @ (seen[0][:, None] - scores), own.sum(axis=0))
         return scale
 
     def scores(self, cosines: Array) -> Array:

@@ -11,7 +11,7 @@ from samehand.core.errors import InputError
 from samehand.core.notices import Notice, cap_of
 from samehand.core.problems import Corpus, Document, Problem
 from samehand.core.spelling import command
-from samehand.jobs.attribute.closeness import Lineup
+from samehand.jobs.attribute.closeness import Lineup, scorer_of
 from samehand.jobs.attribute.held_out import HeldOut
 from samehand.jobs.attribute.lists import Shortlist
 from samehand.jobs.attribute.odds import PRIOR_NONE, Scale, by_bayes, from_ratios, ratios_of, rule_for
@@ -31,7 +31,6 @@ from samehand.jobs.shared.population import Prepared
 from samehand.jobs.shared.references import OWN_COHORT, as_reference, usable_texts
 from samehand.jobs.shared.request import Request
 from samehand.jobs.shared.weighing import Pieces, in_pieces, weigh_cases
-from samehand.methods.general.scorer import Scorer
 from samehand.reading.remarks import limit_of, reading_notices
 from samehand.text.forms import FORMS
 from samehand.text.language import scaled
@@ -165,8 +164,7 @@ def _lineup(candidates: Candidates, works: list[list[Work]], asked: Work, questi
     sides = {"": questioned} | {f"text of {name}": texts_of(own) for name, own in candidates.works.items()}
     form, model = form_of(sides, language)[0], candidates.request.given_model(language)
     form = max(form, model.familiarity.vocabulary.form, key=FORMS.index) if model else form
-    texts = [" ".join(piece) for own in works for work in own for piece in work]
-    scorer = models_scorer(model, language, form) or Scorer.of_texts(texts, language, form)
+    scorer = models_scorer(model, language, form) or scorer_of(works, language, form)
     return Lineup.of(scorer, works, [asked], _background(candidates, size))
 
 

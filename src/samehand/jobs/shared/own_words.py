@@ -7,7 +7,7 @@ import numpy as np
 from samehand.core.arrays import Array, look_up, ratio
 from samehand.scorer.features import WORDS
 from samehand.text.ngrams import ngrams_by_order, tally
-from samehand.text.symbols import MASK, is_among
+from samehand.text.symbols import symbols
 from samehand.text.tokens import Kind, tokenise
 from samehand.text.views import Vocabulary
 
@@ -43,7 +43,7 @@ class OwnWords:
 
 def _without_names(sides: Sequence[Sequence[str]], vocabulary: Vocabulary) -> list[Array]:
     """Anyone can type a writer's name or number, so rare words that no text has in lower case are masked."""
-    every = [tokenise(vocabulary.as_read(" ".join(side)), vocabulary.language) for side in sides]
-    plain = (own.codes[(own.kinds == Kind.LOWER) | ~own.is_word] for own in every)
-    kept = tally(np.concatenate([vocabulary.kept, *plain])).codes
-    return [np.where(is_among(own.codes, kept), own.codes, MASK) for own in every]
+    texts, language = [vocabulary.as_read(" ".join(side)) for side in sides], vocabulary.language
+    every = (tokenise(text, language) for text in texts)
+    kept = tally(np.concatenate([vocabulary.kept, *(own.codes[own.kinds == Kind.LOWER] for own in every)])).codes
+    return [symbols(text, language, "masked", kept) for text in texts]
